@@ -1,0 +1,1 @@
+"""Minds that act, and the interfaces that connect them to worlds."""

@@ -1,0 +1,1 @@
+"""The belief language: terms, syntax, inference, revision, explanation and chance."""

@@ -1,0 +1,27 @@
+"""The bounds past which work is refused instead of attempted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Each bound is set well above real use; `--limit NAME=VALUE` changes one."""
+
+    file_bytes: int = 64_000_000
+    nesting: int = 100
+    term_depth: int = 100
+    built_terms: int = 10_000
+    instances: int = 1_000_000
+    candidates: int = 200_000
+    solver_seconds: float = 10.0
+    chance_cases: int = 200_000
+    acts: int = 1_000_000
+    act_depth: int = 10_000
+    cave_rooms: int = 65_536
+
+
+def how_to_raise(name: str) -> str:
+    """The closing words of a refusal."""
+    return f"raise it with --limit {name}=N"

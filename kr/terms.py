@@ -1,0 +1,232 @@
+"""Terms as plain Python values, so that they hash, compare and pickle at C speed.
+
+A symbol is a `str`, a number an `int` or a non-whole `Fraction`, and a compound a tuple that
+starts with its functor: `Owl(hoot)` is `("Owl", "hoot")` and `Rain()` is `("Rain",)`. The
+functor of a connective is an `Op`, which no symbol can equal:
+
+    (NOT, p)
+    (ANDOR, i, j, member, ...)
+    (THRESH, i, j, member, ...)
+    (ENTAILS, k, (GROUP, antecedent, ...), (GROUP, consequent, ...))
+    (ALL, (GROUP, variable, ...), body)
+    (NEXISTS, i, j, k, (GROUP, variable, ...), (GROUP, r, ...), (GROUP, q, ...))   BLANK for `_`
+    (PLUS, a, b), (LESS, a, b) and the other infix operators
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from fractions import Fraction
+from typing import Any, ClassVar, TypeAlias
+from weakref import WeakValueDictionary
+
+
+class Op(Enum):
+    """The functors that the language reserves."""
+
+    NOT = "~"
+    ANDOR = "andor"
+    THRESH = "thresh"
+    ENTAILS = "=>"
+    ALL = "all"
+    NEXISTS = "nexists"
+    GROUP = "group"
+    BLANK = "_"
+    PLUS = "+"
+    MINUS = "-"
+    TIMES = "*"
+    DIVIDE = "/"
+    LESS = "<"
+    AT_MOST = "<="
+    MORE = ">"
+    AT_LEAST = ">="
+    EQUAL = "="
+    UNEQUAL = "!="
+
+    # Enum's own hash runs in Python, and every formula lookup would pay for it.
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+NOT, ANDOR, THRESH, ENTAILS = Op.NOT, Op.ANDOR, Op.THRESH, Op.ENTAILS
+ALL, NEXISTS, GROUP, BLANK = Op.ALL, Op.NEXISTS, Op.GROUP, Op.BLANK
+EQUAL, UNEQUAL = Op.EQUAL, Op.UNEQUAL
+QUANTIFIERS = frozenset({ALL, NEXISTS})
+CONNECTIVES = frozenset({NOT, ANDOR, THRESH, ENTAILS, ALL, NEXISTS})
+OPERATORS = frozenset({Op.PLUS, Op.MINUS, Op.TIMES, Op.DIVIDE})
+TESTS = frozenset({Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, EQUAL, UNEQUAL})
+
+# Acts and conditions whose first argument names the variables that they bind.
+BINDING_FORMS = frozenset(
+    {"withsome", "withsome/3", "withall", "withall/3", "withleast", "count", "sum"}
+)
+
+
+class Var:
+    """A variable. There is one object for each name, so identity is equality."""
+
+    __slots__ = ("__weakref__", "name")
+    _named: ClassVar[WeakValueDictionary[str, Var]] = WeakValueDictionary()
+    name: str
+
+    def __new__(cls, name: str) -> Var:
+        variable = cls._named.get(name)
+        if variable is None:
+            variable = super().__new__(cls)
+            variable.name = name
+            cls._named[name] = variable
+        return variable
+
+    def __reduce__(self) -> tuple[type[Var], tuple[str]]:
+        return Var, (self.name,)
+
+    def __repr__(self) -> str:
+        return f"?{self.name}"
+
+
+class TermSet(frozenset["Term"]):
+    """A set argument. `members` keeps the written order, so no result depends on hashing."""
+
+    __slots__ = ("members",)
+    members: tuple[Term, ...]
+
+    def __new__(cls, members: Iterable[Term]) -> TermSet:
+        ordered = tuple(dict.fromkeys(members))
+        made = super().__new__(cls, ordered)
+        made.members = ordered
+        return made
+
+    def __reduce__(self) -> tuple[type[TermSet], tuple[tuple[Term, ...]]]:
+        return TermSet, (self.members,)
+
+
+class Private:
+    """A symbol that the reasoner makes for itself, and that no text can name."""
+
+    __slots__ = ("label",)
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+
+    def __repr__(self) -> str:
+        return f"<{self.label}>"
+
+
+Number: TypeAlias = int | Fraction
+Compound: TypeAlias = tuple[Any, ...]
+Term: TypeAlias = str | int | Fraction | Var | Op | Private | TermSet | Compound
+Bindings: TypeAlias = dict[Var, Term]
+
+
+def number(value: Number) -> Number:
+    """The one term for this value: whole numbers are `int`."""
+    return value.numerator if value.denominator == 1 else value
+
+
+def set_of(members: Iterable[Term]) -> Term:
+    """A set argument. A set of one is its member."""
+    made = TermSet(members)
+    return made.members[0] if len(made) == 1 else made
+
+
+def members_of(term: Term) -> tuple[Term, ...]:
+    """The members of a set argument; any other term stands for the set of itself."""
+    return term.members if type(term) is TermSet else (term,)
+
+
+def functor_of(term: Term) -> Term:
+    """What a compound starts with; any other term is its own functor."""
+    return term[0] if type(term) is tuple else term
+
+
+def negate(formula: Term) -> Term:
+    """The negation, with no doubled `~`."""
+    return formula[1] if type(formula) is tuple and formula[0] is NOT else (NOT, formula)
+
+
+def split_sign(formula: Term) -> tuple[Term, bool]:
+    """The formula under any `~`s, and whether it is affirmed."""
+    affirmed = True
+    while type(formula) is tuple and formula[0] is NOT:
+        formula, affirmed = formula[1], not affirmed
+    return formula, affirmed
+
+
+def conjunction(members: Iterable[Term]) -> Compound:
+    """`and{...}`."""
+    listed = tuple(members)
+    return (ANDOR, len(listed), len(listed), *listed)
+
+
+def disjunction(members: Iterable[Term]) -> Compound:
+    """`or{...}`."""
+    listed = tuple(members)
+    return (ANDOR, 1, len(listed), *listed)
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    """The members of an `and`, nested ones included; any other formula is its own conjunct."""
+    if type(formula) is tuple and formula[0] is ANDOR and formula[1] == len(formula) - 3:
+        return [part for member in formula[3:] for part in conjuncts(member)]
+    return [formula]
+
+
+def parts_of(term: Term) -> tuple[Term, ...]:
+    """The terms directly inside this one, its functor included."""
+    if type(term) is tuple:
+        return term
+    return term.members if type(term) is TermSet else ()
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """Every term inside this one, parts before the whole."""
+    for part in parts_of(term):
+        yield from subterms(part)
+    yield term
+
+
+def bound_by(term: Compound) -> tuple[Var, ...]:
+    """The variables that a quantifier, `withsome` or the like binds."""
+    functor = term[0]
+    if functor is ALL:
+        return tuple(term[1][1:])
+    if functor is NEXISTS:
+        return tuple(term[4][1:])
+    if functor in BINDING_FORMS and len(term) > 3:
+        return tuple(member for member in members_of(term[1]) if type(member) is Var)
+    return ()
+
+
+def free_variables(term: Term) -> list[Var]:
+    """The variables that nothing in the term binds, in order of first appearance."""
+    found: dict[Var, None] = {}
+    _collect_free(term, (), found)
+    return list(found)
+
+
+def _collect_free(term: Term, bound: tuple[Var, ...], found: dict[Var, None]) -> None:
+    if type(term) is Var:
+        if term not in bound:
+            found[term] = None
+        return
+    if type(term) is tuple:
+        bound += bound_by(term)
+    for part in parts_of(term):
+        if type(part) is not str:
+            _collect_free(part, bound, found)
+
+
+def sort_key(term: Term) -> tuple[Any, ...]:
+    """A total order on terms: numbers, symbols, variables, compounds, sets."""
+    if type(term) is str:
+        return (1, term)
+    if type(term) is tuple:
+        return (3, *map(sort_key, term))
+    if isinstance(term, int | Fraction):
+        return (0, term)
+    if isinstance(term, TermSet):
+        return (4, *sorted(map(sort_key, term.members)))
+    return (2, repr(term))
