@@ -1,0 +1,1 @@
+"""The Wumpus World and its agents."""
