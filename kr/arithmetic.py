@@ -1,0 +1,83 @@
+"""Exact arithmetic and the tests that compare terms."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from kr.errors import InputError, LimitError
+from kr.terms import EQUAL, OPERATORS, UNEQUAL, Compound, Number, Op, Term, number
+
+MOST_BITS = 10_000
+
+
+class CalculationError(InputError):
+    """Arithmetic that has no value."""
+
+
+def _divide(dividend: Number, divisor: Number) -> Number:
+    if divisor == 0:
+        raise CalculationError("division by zero")
+    return Fraction(dividend) / divisor
+
+
+def _round(value: Number, places: Number = 0) -> Number:
+    """Halves round away from zero, as on paper."""
+    if type(places) is not int or abs(places) > MOST_BITS:
+        raise CalculationError("round takes a small whole number of places")
+    scale = Fraction(10) ** places
+    magnitude = math.floor(abs(value) * scale + Fraction(1, 2)) / scale
+    return magnitude if value >= 0 else -magnitude
+
+
+_FUNCTIONS: dict[Term, Callable[..., Number]] = {
+    Op.PLUS: operator.add,
+    Op.MINUS: operator.sub,
+    Op.TIMES: operator.mul,
+    Op.DIVIDE: _divide,
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "round": _round,
+}
+_ARITIES: dict[Term, range] = {
+    **dict.fromkeys(OPERATORS, range(2, 3)),
+    "abs": range(1, 2),
+    "min": range(2, 2**31),
+    "max": range(2, 2**31),
+    "round": range(1, 3),
+}
+_ORDERINGS: dict[Term, Callable[[Any, Any], bool]] = {
+    Op.LESS: operator.lt,
+    Op.AT_MOST: operator.le,
+    Op.MORE: operator.gt,
+    Op.AT_LEAST: operator.ge,
+}
+ARITHMETIC = frozenset(_FUNCTIONS)
+NUMBERS = frozenset({int, Fraction})
+
+
+def is_arithmetic(term: Term) -> bool:
+    """Whether the term has a value once its arguments are numbers."""
+    return type(term) is tuple and term[0] in _ARITIES and len(term) - 1 in _ARITIES[term[0]]
+
+
+def calculate(functor: Term, args: Sequence[Number]) -> Number:
+    """The value of an operator, or of `abs`, `min`, `max` or `round`."""
+    value = _FUNCTIONS[functor](*args)
+    if value.numerator.bit_length() > MOST_BITS or value.denominator.bit_length() > MOST_BITS:
+        raise LimitError(f"a calculation gave a number of more than {MOST_BITS} bits")
+    return value if type(value) is int else number(value)
+
+
+def passes(test: Compound) -> bool:
+    """Whether a test without variables holds. Only numbers are ordered."""
+    functor, left, right = test
+    if functor is EQUAL:
+        return bool(left == right)
+    if functor is UNEQUAL:
+        return bool(left != right)
+    return type(left) in NUMBERS and type(right) in NUMBERS and _ORDERINGS[functor](left, right)

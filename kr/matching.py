@@ -1,0 +1,249 @@
+"""Filling in a term's variables, and finding the values that make one term another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from kr.arithmetic import ARITHMETIC, NUMBERS, CalculationError, calculate, is_arithmetic, passes
+from kr.terms import (
+    ALL,
+    ANDOR,
+    BINDING_FORMS,
+    CONNECTIVES,
+    ENTAILS,
+    EQUAL,
+    GROUP,
+    NEXISTS,
+    NOT,
+    OPERATORS,
+    QUANTIFIERS,
+    THRESH,
+    Bindings,
+    Compound,
+    Term,
+    TermSet,
+    Var,
+    bound_by,
+    free_variables,
+    members_of,
+    negate,
+    parts_of,
+    set_of,
+    sort_key,
+    split_sign,
+)
+
+_NOT_PLAIN = ARITHMETIC | QUANTIFIERS | BINDING_FORMS
+_NOT_REBUILT_AS_IS = _NOT_PLAIN | {NOT}
+_Pairs = list[tuple[Term, Term]]
+
+
+def substitute(term: Term, bindings: Bindings) -> Term:
+    """The term with its free variables replaced, and any arithmetic that this completes done."""
+    if type(term) is tuple:
+        if term[0] in _NOT_REBUILT_AS_IS:
+            return _substitute_special(term, bindings)
+        parts: list[Term] = []
+        for part in term:
+            if type(part) is Var:
+                parts.append(bindings.get(part, part))
+            elif type(part) is str:
+                parts.append(part)
+            else:
+                parts.append(substitute(part, bindings))
+        return tuple(parts)
+    if type(term) is Var:
+        return bindings.get(term, term)
+    if type(term) is TermSet:
+        return set_of([substitute(member, bindings) for member in term.members])
+    return term
+
+
+def _substitute_special(term: Compound, bindings: Bindings) -> Term:
+    functor = term[0]
+    if functor is NOT:
+        return negate(substitute(term[1], bindings))
+    if functor not in ARITHMETIC:
+        shadowed = bound_by(term)
+        bindings = {name: value for name, value in bindings.items() if name not in shadowed}
+        return tuple([substitute(part, bindings) for part in term])
+    args: Compound = tuple([substitute(part, bindings) for part in term[1:]])
+    if NUMBERS.issuperset(map(type, args)) and is_arithmetic(term):
+        return calculate(functor, args)
+    if functor in OPERATORS:
+        for arg in args:
+            if type(arg) not in NUMBERS and not free_variables(arg):
+                raise _not_a_number(arg)
+    return (functor, *args)
+
+
+def _not_a_number(term: Term) -> CalculationError:
+    from kr.syntax import show
+
+    return CalculationError(f"arithmetic needs numbers, and {show(term)} is not one")
+
+
+def is_plain(term: Compound) -> bool:
+    """Whether putting values into the term's arguments is no more than copying them."""
+    return len(term) > 1 and term[0] not in _NOT_REBUILT_AS_IS
+
+
+def is_ground(term: Term) -> bool:
+    """Whether the term has no free variable."""
+    for part in parts_of(term):
+        if type(part) is not str and type(part) is not int:
+            return not free_variables(term)
+    return type(term) is not Var
+
+
+def matches(pattern: Term, term: Term, bindings: Bindings) -> list[Bindings]:
+    """Each way to extend the bindings so that the pattern is the term."""
+    found = bindings.copy()
+    put_off: _Pairs = []
+    if not _match(pattern, term, found, put_off):
+        return []
+    solutions = [found]
+    # Arithmetic goes last, when the rest has bound its variables.
+    for hard_pattern, hard_term in sorted(put_off, key=_is_sum) if put_off else ():
+        solutions = [new for old in solutions for new in _match_hard(hard_pattern, hard_term, old)]
+    return solutions
+
+
+def _is_sum(pair: tuple[Term, Term]) -> bool:
+    return is_arithmetic(pair[0])
+
+
+def _match(pattern: Term, term: Term, found: Bindings, put_off: _Pairs) -> bool:
+    """Bind what can only be bound one way, and put off sets, binders and arithmetic."""
+    if type(pattern) is Var:
+        return found.setdefault(pattern, term) == term and type(term) is not TermSet
+    if type(pattern) is tuple and pattern[0] not in _NOT_PLAIN:
+        if type(term) is not tuple or len(term) != len(pattern):
+            return False
+        for inner_pattern, inner in zip(pattern, term, strict=False):
+            if type(inner_pattern) is str:
+                if inner_pattern != inner:
+                    return False
+            elif not _match(inner_pattern, inner, found, put_off):
+                return False
+        return True
+    if type(pattern) is tuple or type(pattern) is TermSet:
+        put_off.append((pattern, term))
+        return True
+    return pattern == term
+
+
+def _match_hard(pattern: Term, term: Term, bindings: Bindings) -> list[Bindings]:
+    if type(pattern) is not tuple:
+        same_size = len(members_of(pattern)) == len(members_of(term))
+        return _match_some_members(pattern, term, bindings) if same_size else []
+    if is_arithmetic(pattern) and type(term) in NUMBERS:
+        try:
+            return [bindings] if substitute(pattern, bindings) == term else []
+        except CalculationError:
+            return []
+    if type(term) is not tuple or term[0] != pattern[0]:
+        return []
+    local = bound_by(pattern)
+    inner = bindings | dict(zip(local, bound_by(term), strict=False))
+    outer = [variable for variable in free_variables(pattern) if variable not in bindings]
+    return [
+        bindings | {variable: solution[variable] for variable in outer}
+        for solution in matches((GROUP, *pattern[1:]), (GROUP, *term[1:]), inner)
+        if not local or all(is_ground(solution[variable]) for variable in outer)
+    ]
+
+
+def _match_some_members(pattern: Term, term: Term, bindings: Bindings) -> list[Bindings]:
+    """Match each member of the pattern with a different member of the term."""
+    available = term if type(term) is TermSet else (term,)
+    wanted = [substitute(member, bindings) for member in members_of(pattern)]
+    fixed = [member for member in wanted if is_ground(member)]
+    if len(set(fixed)) < len(fixed) or not all(member in available for member in fixed):
+        return []
+    partial = [(bindings, frozenset(fixed))]
+    for open_member in (member for member in wanted if not is_ground(member)):
+        partial = [
+            (extended, used | {member})
+            for so_far, used in partial
+            for member in members_of(term)
+            if member not in used
+            for extended in matches(open_member, member, so_far)
+        ]
+    return [solution for solution, _ in partial]
+
+
+def reductions(pattern: Compound, atom: Compound, bindings: Bindings) -> list[Bindings]:
+    """Each way to make the pattern follow from the atom by taking subsets of its arguments."""
+    solutions = [bindings]
+    for wanted, offered in zip(pattern, atom, strict=True):
+        solutions = [new for old in solutions for new in _match_some_members(wanted, offered, old)]
+    return solutions
+
+
+def solve_test(test: Term, bindings: Bindings) -> list[Bindings] | None:
+    """The ways that a possibly negated test holds, or None while it lacks a value it needs."""
+    comparison, affirmed = split_sign(test)
+    assert type(comparison) is tuple
+    functor = comparison[0]
+    left, right = substitute(comparison[1], bindings), substitute(comparison[2], bindings)
+    left_known, right_known = is_ground(left), is_ground(right)
+    if left_known and right_known:
+        return [bindings] if passes((functor, left, right)) == affirmed else []
+    if functor is EQUAL and affirmed and (left_known or right_known):
+        pattern, value = (right, left) if left_known else (left, right)
+        if set(free_variables(pattern)) <= set(bindable_variables(pattern)):
+            return matches(pattern, value, bindings)
+    return None
+
+
+def bindable_variables(pattern: Term) -> list[Var]:
+    """The free variables that matching can give values to: those outside arithmetic."""
+    if type(pattern) is Var:
+        return [pattern]
+    if is_arithmetic(pattern):
+        return []
+    local = bound_by(pattern) if type(pattern) is tuple else ()
+    inner = (part for part in parts_of(pattern) if type(part) is not str)
+    return [found for part in inner for found in bindable_variables(part) if found not in local]
+
+
+def with_standard_names(formula: Term, depth: int = 0) -> Term:
+    """The formula with its quantified variables renamed by position."""
+    if type(formula) is not tuple or (formula[0] not in CONNECTIVES and formula[0] is not GROUP):
+        return formula
+    names: Bindings = {old: Var(f"#{depth + i}") for i, old in enumerate(bound_by(formula))}
+    parts: Iterable[Term] = (substitute(part, names) for part in formula) if names else formula
+    return tuple([with_standard_names(part, depth + len(names)) for part in parts])
+
+
+def canonical(formula: Term) -> Term:
+    """One term for all spellings of a formula: variable names and member order do not matter."""
+    if variables := free_variables(formula):
+        formula = (ALL, (GROUP, *variables), formula)
+    return _with_sorted_members(with_standard_names(formula))
+
+
+def _with_sorted_members(formula: Term) -> Term:
+    if type(formula) is not tuple:
+        return formula
+    functor = formula[0]
+    if functor in (ANDOR, THRESH, GROUP):
+        fixed = 1 if functor is GROUP else 3
+        members = sorted(map(_with_sorted_members, formula[fixed:]), key=sort_key)
+        return (*formula[:fixed], *members)
+    if functor in (NOT, ENTAILS, ALL, NEXISTS):
+        return tuple(map(_with_sorted_members, formula))
+    return formula
+
+
+def is_too_big(term: Term, depth: int) -> bool:
+    """Whether a term nests deeper than `depth`, or is huge through repeating its own parts."""
+    level = [term]
+    for _ in range(depth + 1):
+        level = [part for whole in level for part in parts_of(whole) if parts_of(part)]
+        if not level:
+            return False
+        if len(level) > 1000 * depth:
+            break
+    return True
