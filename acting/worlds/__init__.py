@@ -1,0 +1,52 @@
+"""What a new world, agent, sensor or reward is built from, and the checkers for each."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from acting.worlds.agent import Actor, Agent
+from acting.worlds.checkers import (
+    ContractError,
+    check_agent,
+    check_observation_function,
+    check_reward_aggregator,
+    check_world,
+)
+from acting.worlds.models import Model, QLearner, RandomModel
+from acting.worlds.observation import BayesFilter, NotEnumerableError, ObservationFunction
+from acting.worlds.rewards import RewardAggregator
+from acting.worlds.specs import ActionSpec, ObservationSpec
+from acting.worlds.world import World
+
+if TYPE_CHECKING:
+    from acting.worlds.gym_world import GymWorld
+
+__all__ = [
+    "ActionSpec",
+    "Actor",
+    "Agent",
+    "BayesFilter",
+    "ContractError",
+    "GymWorld",
+    "Model",
+    "NotEnumerableError",
+    "ObservationFunction",
+    "ObservationSpec",
+    "QLearner",
+    "RandomModel",
+    "RewardAggregator",
+    "World",
+    "check_agent",
+    "check_observation_function",
+    "check_reward_aggregator",
+    "check_world",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Gymnasium is slow to import, and most games never need it.
+    if name == "GymWorld":
+        from acting.worlds.gym_world import GymWorld
+
+        return GymWorld
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

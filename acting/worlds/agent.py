@@ -1,0 +1,118 @@
+"""An agent joins a model to a world: look, choose, act, remember."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import deque
+from typing import Self
+
+import numpy as np
+
+from acting.worlds.models import Model, Transition
+from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
+from acting.worlds.world import World, WorldError
+
+
+class Agent(ABC):
+    """The agent loop. `Actor` fills it in for any `World`; subclass this for anything else."""
+
+    def __init__(
+        self,
+        observation_spec: ObservationSpec,
+        action_spec: ActionSpec,
+        model: Model,
+        location: object = None,
+    ) -> None:
+        self.observation_spec = observation_spec
+        self.action_spec = action_spec
+        self.model = model
+        self.location = location
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Get ready for a new game."""
+
+    @abstractmethod
+    def pov(self, world: World) -> Observation:
+        """What the agent senses now, as an array of the observation spec's shape."""
+
+    @abstractmethod
+    def get_action(self, state: Observation) -> int:
+        """The number of the action to do next."""
+
+    @abstractmethod
+    def act(self, world: World, action: int) -> float:
+        """Do the action, and give the reward."""
+
+    @abstractmethod
+    def is_done(self, world: World) -> bool:
+        """Whether the game is over for this agent."""
+
+    @property
+    def memory(self) -> deque[Transition]:
+        """The latest transitions, which the model may learn from."""
+        return self.model.memory
+
+    def add_memory(self, state: Observation, action: int, reward: float, done: bool) -> None:
+        """Remember a step. The oldest is forgotten when the memory is full."""
+        self.memory.append(Transition(state, action, reward, done))
+
+    def transition(self, world: World) -> Transition:
+        """Run one whole step, remember it, and give it."""
+        state = self.pov(world)
+        action = self.get_action(state)
+        reward = self.act(world, action)
+        done = self.is_done(world)
+        self.add_memory(state, action, reward, done)
+        return Transition(state, action, reward, done)
+
+
+class Actor(Agent):
+    """The agent of one named actor in a `World`. The world's exceptions become `WorldError`."""
+
+    name = "agent"
+    #: What the last action paid each actor of the world, in their order.
+    payout: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, world: World, model: Model, name: str | None = None) -> Self:
+        """An agent with the world's specs, who plays its first actor unless one is named."""
+        actor = cls(world.observation_spec, world.action_spec, model)
+        actor.name = world.actors[0] if name is None else name
+        return actor
+
+    def reset(self) -> None:
+        self.location = None
+        self.model.reset()
+
+    def pov(self, world: World) -> Observation:
+        try:
+            self.location = world.locate(self.name)
+            # A copy, because the memory must outlast a buffer that the world reuses.
+            return np.array(world.observe(self.name))
+        except Exception as cause:
+            raise WorldError.during("being observed", cause) from cause
+
+    def get_action(self, state: Observation) -> int:
+        return self.model.take_action(state)
+
+    def act(self, world: World, action: int) -> float:
+        try:
+            self.payout = self._shares(world, world.step(self.name, action))
+            self.location = world.locate(self.name)
+        except Exception as cause:
+            raise WorldError.during("taking a step", cause) from cause
+        return self.payout[world.actors.index(self.name)]
+
+    def is_done(self, world: World) -> bool:
+        try:
+            return bool(world.is_done(self.name))
+        except Exception as cause:
+            raise WorldError.during("deciding whether the game is over", cause) from cause
+
+    def _shares(self, world: World, reward: object) -> tuple[float, ...]:
+        if isinstance(reward, int | float | np.number):
+            return tuple([float(reward) if name == self.name else 0.0 for name in world.actors])
+        if np.shape(np.asarray(reward)) != (len(world.actors),):
+            raise TypeError(f"step() must give a number, or one for each actor, not {reward!r}")
+        return tuple(np.asarray(reward, dtype=float).tolist())

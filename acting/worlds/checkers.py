@@ -1,0 +1,212 @@
+"""Checks that users can run on their own agents, sensors, aggregators and worlds.
+
+Each returns nothing if all is well, and raises `ContractError` at the first broken promise.
+"""
+
+from __future__ import annotations
+
+import copy
+import json
+import math
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from acting.worlds.agent import Actor, Agent
+from acting.worlds.models import RandomModel
+from acting.worlds.observation import NotEnumerableError, ObservationFunction
+from acting.worlds.rewards import RewardAggregator
+from acting.worlds.world import World
+from kr.errors import ThinkaloudError
+
+_SAMPLES = 2_000
+
+
+class ContractError(ThinkaloudError):
+    """An implementation that does not keep a promise of its interface."""
+
+
+def _require(kept: object, subject: object, promise: str) -> None:
+    if not kept:
+        raise ContractError(f"{type(subject).__name__}: {promise}")
+
+
+def check_agent(agent: Agent, world: World, steps: int = 50) -> None:
+    """Play up to `steps` steps of a fresh game, checking each part of the loop."""
+    world.reset(0)
+    agent.reset()
+    _require(agent.memory.maxlen is not None, agent, "the memory must be bounded")
+    _require(not agent.is_done(world), agent, "is_done() must be false in a fresh game")
+    for _ in range(steps):
+        _check_step(agent, world)
+        if agent.is_done(world):
+            break
+
+
+def _check_step(agent: Agent, world: World) -> None:
+    seen, shape = agent.pov(world), agent.observation_spec.shape
+    _require(isinstance(seen, np.ndarray), agent, "pov() must give a numpy array")
+    _require(seen.shape == shape, agent, f"pov() must have the shape {shape}, not {seen.shape}")
+    seen = seen.copy()
+    _require(np.array_equal(seen, agent.pov(world)), agent, "pov() must change only with an act")
+    before = agent.memory[-1] if agent.memory else None
+    agent.transition(world)
+    _require(
+        agent.memory and agent.memory[-1] is not before, agent, "transition() must store its step"
+    )
+    state, action, reward, done = agent.memory[-1]
+    _require(np.array_equal(state, seen), agent, "the memory must keep the state before the act")
+    _require(
+        isinstance(action, int | np.integer) and 0 <= action < len(agent.action_spec),
+        agent,
+        f"get_action() must give an int from 0 to {len(agent.action_spec) - 1}, not {action!r}",
+    )
+    _require(
+        isinstance(reward, int | float | np.number) and math.isfinite(reward),
+        agent,
+        f"act() must give a finite reward, not {reward!r}",
+    )
+    _require(isinstance(done, bool | np.bool_), agent, f"is_done() must give a bool, not {done!r}")
+
+
+def check_observation_function(
+    sensors: ObservationFunction[Any, Any, Any], cases: Iterable[tuple[Any, Any]]
+) -> None:
+    """Check that the methods agree with each other on each `(state, action)` of `cases`."""
+    listed = list(cases)
+    _require(listed, sensors, "the check needs at least one (state, action)")
+    try:
+        observations = list(sensors.all_observations())
+    except NotEnumerableError:
+        observations = None
+    _require(
+        sensors.can_enumerate() == (observations is not None),
+        sensors,
+        "can_enumerate() must say whether all_observations() works",
+    )
+    for state, action in listed:
+        case = f"after {action!r} in {state!r}"
+        if observations is not None:
+            _check_distribution(sensors, observations, state, action, case)
+        first, second = random.Random(0), random.Random(0)
+        samples = [sensors.sample(state, action, first) for _ in range(_SAMPLES)]
+        again = [sensors.sample(state, action, second) for _ in range(_SAMPLES)]
+        _require(samples == again, sensors, "sample() must draw only from the given generator")
+        counts = Counter(samples)
+        _require(
+            all(sensors.probability(seen, state, action) > 0 for seen in counts),
+            sensors,
+            f"sample() must not give an observation of probability 0, {case}",
+        )
+        for seen in observations or ():
+            chance = sensors.probability(seen, state, action)
+            slack = 5 * math.sqrt(_SAMPLES * chance * abs(1 - chance)) + 3
+            _require(
+                abs(counts[seen] - _SAMPLES * chance) <= slack,
+                sensors,
+                f"sample() must give {seen!r} as often as probability() says, {case}",
+            )
+
+
+def _check_distribution(
+    sensors: ObservationFunction[Any, Any, Any],
+    observations: list[Any],
+    state: Any,
+    action: Any,
+    case: str,
+) -> None:
+    chances = {seen: sensors.probability(seen, state, action) for seen in observations}
+    total = sum(chances.values())
+    _require(len(chances) == len(observations), sensors, "each observation must be listed once")
+    _require(
+        math.isclose(total, 1) and min(chances.values()) >= 0,
+        sensors,
+        f"probabilities must be 0 or more and sum to 1, but they sum to {total} {case}",
+    )
+    given = sensors.distribution(state, action)
+    _require(
+        given.keys() == {seen for seen, chance in chances.items() if chance > 0}
+        and all(math.isclose(chance, chances[seen]) for seen, chance in given.items()),
+        sensors,
+        f"distribution() must hold just the non-zero entries of probability(), {case}",
+    )
+
+
+def check_reward_aggregator(
+    aggregator: RewardAggregator,
+    steps: Sequence[Sequence[object]],
+    actors: Sequence[str] = ("agent",),
+    state: Any = None,
+) -> None:
+    """Check an aggregator on the events of a game, one list for each step."""
+    _require(steps, aggregator, "the check needs the events of at least one step")
+    _require(
+        all(isinstance(kind, type) for kind in aggregator.get_interfaces()),
+        aggregator,
+        "get_interfaces() must list event classes",
+    )
+
+    def rewards(of: RewardAggregator, played: Sequence[Sequence[object]]) -> list[Any]:
+        found = []
+        for events in played:
+            of.receive(events)
+            reward = of.summarize_reward(state)
+            _require(
+                isinstance(reward, int | float | np.number | np.ndarray)
+                and np.shape(reward) in {(), (len(actors),)}
+                and np.isfinite(reward).all(),
+                aggregator,
+                f"summarize_reward() must give a float or an entry for each actor, not {reward!r}",
+            )
+            found.append(np.asarray(reward).tolist())
+        return found
+
+    aggregator.reset(actors)
+    unused = copy.deepcopy(aggregator)
+    expected = rewards(aggregator, steps)
+    aggregator.reset(actors)
+    _require(
+        rewards(aggregator, steps) == expected, aggregator, "reset() must forget the last game"
+    )
+    for cut in range(0, len(steps), 1 + len(steps) // 20):
+        aggregator.reset(actors)
+        rewards(aggregator, steps[:cut])
+        twin = copy.deepcopy(unused)
+        twin.clone_from(aggregator)
+        _require(
+            rewards(twin, steps[cut:]) == rewards(aggregator, steps[cut:]) == expected[cut:],
+            aggregator,
+            "clone_from() must copy all of the state, and share none",
+        )
+
+
+def check_world(world: World, steps: int = 50) -> None:
+    """Play at random, checking the specs, the seed and `clone`."""
+    for spec in ("observation_spec", "action_spec"):
+        _require(hasattr(world, spec), world, f"a world must have an {spec}")
+    check_agent(Actor.of(world, RandomModel(len(world.action_spec))), world, steps)
+    try:
+        json.dumps(world.options())
+    except (TypeError, ValueError):
+        _require(False, world, "options() must be JSON-able")
+    for seed in range(5):
+        world.reset(seed)
+        twin = world.clone()
+        game = _random_game(world, seed, steps)
+        _require(game == _random_game(twin, seed, steps), world, "a clone must play on alike")
+        world.reset(seed)
+        _require(game == _random_game(world, seed, steps), world, "a seed must fix the game")
+
+
+def _random_game(world: World, seed: int, rounds: int) -> list[object]:
+    model = RandomModel(len(world.action_spec), seed)
+    agents = [Actor.of(world, model, name) for name in world.actors]
+    game: list[object] = []
+    for agent in agents * rounds:
+        if not agent.is_done(world):
+            state, *rest = agent.transition(world)
+            game.append((world.observation_spec.percepts(np.asarray(state)), rest))
+    return game

@@ -1,0 +1,77 @@
+"""The two translations between a world's numbers and a mind's terms.
+
+>>> ActionSpec(["listen", ("open", "left")]).index(("open", "left"))
+1
+>>> ObservationSpec.flags([("Feel", "breeze")]).percepts(np.array([0]))
+[(NOT, ('Feel', 'breeze'))]
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from kr.errors import InputError
+from kr.terms import Compound, Term, negate
+
+Observation: TypeAlias = NDArray[Any]
+
+
+class ObservationSpec:
+    """The shape of an observation, and the percept literals that it stands for."""
+
+    def __init__(
+        self, shape: Sequence[int], decode: Callable[[Observation], Iterable[Term]]
+    ) -> None:
+        self.shape = tuple(shape)
+        self._decode = decode
+
+    @classmethod
+    def flags(cls, propositions: Iterable[Term]) -> ObservationSpec:
+        """One entry for each proposition, which is perceived false where the entry is 0."""
+        literals = [(negate(proposition), proposition) for proposition in propositions]
+
+        def decode(observation: Observation) -> list[Term]:
+            flags = observation.tolist()
+            return [pair[bool(flag)] for pair, flag in zip(literals, flags, strict=True)]
+
+        return cls([len(literals)], decode)
+
+    def percepts(self, observation: Observation) -> list[Term]:
+        """What a mind comes to believe on this observation."""
+        return list(self._decode(observation))
+
+
+class ActionSpec:
+    """The acts that a world offers, numbered from 0. A bare name `left` is the act `left()`."""
+
+    def __init__(self, acts: Iterable[str | Compound]) -> None:
+        self.acts: tuple[Compound, ...] = tuple(
+            (act,) if isinstance(act, str) else act for act in acts
+        )
+        self._indices = {act: index for index, act in enumerate(self.acts)}
+        if not self.acts or len(self._indices) < len(self.acts):
+            raise InputError("a world needs at least one act, and each only once")
+
+    def __len__(self) -> int:
+        return len(self.acts)
+
+    def __contains__(self, act: Term) -> bool:
+        return act in self._indices
+
+    @property
+    def names(self) -> list[str]:
+        """The functors of the acts, each once."""
+        return list(dict.fromkeys(act[0] for act in self.acts))
+
+    def index(self, act: Compound) -> int:
+        """The number of an act."""
+        return self._indices[act]
+
+    def act(self, action: int) -> Compound:
+        """The act with this number."""
+        if not 0 <= action < len(self.acts):
+            raise InputError(f"actions are numbered 0 to {len(self.acts) - 1}, not {action}")
+        return self.acts[action]

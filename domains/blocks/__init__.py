@@ -1,0 +1,1 @@
+"""The blocks world: one arm, some blocks and a tower to build."""

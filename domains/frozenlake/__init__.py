@@ -1,0 +1,1 @@
+"""Gymnasium's FrozenLake, as an example of adapting a world that exists already."""

@@ -1,0 +1,1 @@
+"""The Tiger problem: listen, or open one of two doors."""

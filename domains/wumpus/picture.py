@@ -1,0 +1,58 @@
+"""Caves as JSON-able pictures, which the terminal, the REPL and the viewer all draw.
+
+    {"rooms": [{"x": 0, "y": 0, "marks": ["visited", "safe"]}, ...],
+     "agents": [{"name": "agent", "x": 0, "y": 0, "facing": "east", "has": ["arrow"]}],
+     "wumpus_dead": false}
+
+The marks are "visited", "safe", "pit", "wumpus", "gold" and "wall". A room with none is unknown.
+"""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from domains.wumpus.world import DIRECTIONS, WumpusWorld
+
+
+class RoomPicture(TypedDict):
+    x: int
+    y: int
+    marks: list[str]
+
+
+class AgentPicture(TypedDict):
+    name: str
+    x: int
+    y: int
+    facing: str | None
+    has: list[str]
+
+
+class Picture(TypedDict):
+    rooms: list[RoomPicture]
+    agents: list[AgentPicture]
+    wumpus_dead: bool
+
+
+def real_picture(world: WumpusWorld) -> Picture:
+    """The cave as it is, with everybody who has not climbed out."""
+    rooms: list[RoomPicture] = []
+    for x, y in world.cave.rooms():
+        marks = world.cave.contents((x, y))
+        if world.gold_taken and "gold" in marks:
+            marks.remove("gold")
+        if "pit" not in marks and ("wumpus" not in marks or world.wumpus_dead):
+            marks.insert(0, "safe")
+        rooms.append({"x": x, "y": y, "marks": marks})
+    agents: list[AgentPicture] = [
+        {
+            "name": one.name,
+            "x": one.room[0],
+            "y": one.room[1],
+            "facing": DIRECTIONS[one.heading],
+            "has": ["arrow"] * one.has_arrow + ["gold"] * one.has_gold,
+        }
+        for one in world.explorers.values()
+        if one.fate in (None, "died")
+    ]
+    return {"rooms": rooms, "agents": agents, "wumpus_dead": world.wumpus_dead}
