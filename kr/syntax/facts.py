@@ -1,0 +1,54 @@
+"""A short cut past the grammar for plain ground facts, which are most of any large file."""
+
+from __future__ import annotations
+
+import re
+
+from kr.arithmetic import ARITHMETIC
+from kr.statements import Statement, Tell
+from kr.syntax.lexicon import RESERVED_FUNCTORS
+from kr.syntax.source import Source
+from kr.terms import BINDING_FORMS, NOT, Term
+
+_SYMBOL = r"[A-Za-z_]\w*+(?:-\w++)*+"
+_CONSTANT = rf'(?:{_SYMBOL}|-?[0-9]{{1,18}}+|"[^"\\\n]*+")'
+_ARGUMENT = rf"(?:{_SYMBOL}\((?:{_CONSTANT}(?:, *+{_CONSTANT})*+)?\)|{_CONSTANT})"
+_FACT = re.compile(rf"\s*+((~?)({_SYMBOL})\(((?:{_ARGUMENT}(?:, *+{_ARGUMENT})*+)?)\)\.)")
+_PIECE = re.compile(r'"[^"]*"|[\w-]+\(?|\)')
+_SPECIAL = frozenset({*RESERVED_FUNCTORS, *BINDING_FORMS, *ARITHMETIC})
+_DEEPEST = 4
+
+
+def take_facts(source: Source, offset: int, statements: list[Statement]) -> int:
+    """Append the run of plain facts that starts at this offset, and say where it stopped."""
+    if source.limits.nesting < _DEEPEST:
+        return offset
+    while found := _FACT.match(source.text, offset):
+        fact = _compound(found[3], found[4])
+        if fact is None:
+            break
+        statements.append(Tell(source.place(found.start(1)), (NOT, fact) if found[2] else fact))
+        offset = found.end()
+    return offset
+
+
+def _compound(functor: str, arguments: str) -> Term | None:
+    if functor in _SPECIAL:
+        return None
+    outer: list[Term] = [functor]
+    parts = outer
+    for piece in _PIECE.findall(arguments):
+        if piece[0] == '"':
+            parts.append(piece[1:-1])
+        elif piece[0] in "-0123456789":
+            parts.append(int(piece))
+        elif piece == ")":
+            outer.append(tuple(parts))
+            parts = outer
+        elif piece[-1] != "(":
+            parts.append(piece)
+        elif piece[:-1] in _SPECIAL:
+            return None
+        else:
+            parts = [piece[:-1]]
+    return tuple(outer)

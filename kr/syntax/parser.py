@@ -1,0 +1,134 @@
+"""Parsing whole texts: statement by statement, so that one mistake does not hide the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from lark import Token, Tree, UnexpectedToken
+
+from kr.errors import LimitError, ParseError
+from kr.limits import Limits
+from kr.statements import Command, Statement
+from kr.syntax.commands import StatementBuilder
+from kr.syntax.facts import take_facts
+from kr.syntax.formulas import TermBuilder
+from kr.syntax.lisp import read_lisp, starts_lisp
+from kr.syntax.scanner import offset_of, scan_statement, scan_term, skip_gap
+from kr.syntax.source import Source
+from kr.syntax.tables import lalr_parser
+from kr.terms import Term
+
+_DEFAULT_LIMITS = Limits()
+_MOST_ERRORS = 100
+
+
+def parse_program(
+    text: str, file: str = "<text>", limits: Limits = _DEFAULT_LIMITS, first_line: int = 1
+) -> list[Statement]:
+    """The statements of a program. One `ParseError` carries all of its mistakes."""
+    source = Source(text, file, limits, first_line)
+    statements: list[Statement] = []
+    errors: list[ParseError] = []
+    offset = 0
+    while (offset := skip_gap(source, take_facts(source, offset, statements))) < len(source.text):
+        if len(errors) == _MOST_ERRORS:
+            errors.append(source.error("too many errors; the rest was not read", offset))
+            break
+        offset = _take_statement(source, offset, statements, errors)
+    if errors:
+        from kr.syntax.mistakes import python_program
+
+        raise python_program(source) or ParseError(errors[0].message, errors[0].place, errors[1:])
+    return statements
+
+
+def parse_term(text: str, file: str = "<text>", limits: Limits = _DEFAULT_LIMITS) -> Term:
+    """One formula, act, condition or other term. A final full stop is allowed."""
+    source = Source(text, file, limits)
+    tokens = scan_term(source).tokens
+    if not tokens:
+        raise source.error("expected a term, but there is nothing here", 0)
+    tree = _parse(source, tokens, "term")
+    if tokens[-1].type == "END" and tokens[-1] != ".":
+        message = f"expected only a term; leave out the `{tokens[-1]}`"
+        raise source.error(message, offset_of(tokens[-1]))
+    with _within_the_stack(source, 0):
+        return TermBuilder(source).term(tree.children[0])
+
+
+def is_complete(text: str) -> bool:
+    """False if the text stops in the middle of a statement that another line could finish."""
+    offset, unfinished = 0, False
+    try:
+        source = Source(text, "<text>", _DEFAULT_LIMITS)
+        while (offset := skip_gap(source, offset)) < len(source.text):
+            read = read_lisp if starts_lisp(source.text, offset) else scan_statement
+            piece = read(source, offset)
+            offset, unfinished = piece.end, piece.unfinished
+    except LimitError:
+        return True
+    return not unfinished
+
+
+def _take_statement(
+    source: Source, start: int, statements: list[Statement], errors: list[ParseError]
+) -> int:
+    """Append the statement at this offset, or its error, and say where to go on."""
+    if starts_lisp(source.text, start):
+        lisp = read_lisp(source, start)
+        statements += lisp.statements
+        if lisp.unfinished:
+            closer = "`^^` or a `)`" if source.text.startswith("^^", start) else "a `)`"
+            errors.append(source.error(f"this Lisp never ends: {closer} is missing", start))
+        return lisp.end
+    if source.text.startswith(("#", "%", "//", "/*", "--"), start):
+        from kr.syntax.mistakes import foreign_comment
+
+        error, end = foreign_comment(source, start)
+        errors.append(error)
+        return end
+    scanned = scan_statement(source, start)
+    try:
+        if scanned.tokens:
+            statements.append(_statement(source, scanned.tokens))
+    except ParseError as error:
+        # What follows a mistake on its line is too often only the rest of that mistake.
+        if not (errors and str(errors[-1].place) == str(source.place(start))):
+            errors.append(error)
+    return scanned.end
+
+
+def _statement(source: Source, tokens: list[Token]) -> Statement:
+    first = tokens[0]
+    place = source.place(offset_of(first))
+    if len(tokens) == 1 and first.startswith("wff") and first[3:].isdecimal():
+        return Command(place, "describe-terms", (first.value,))
+    tree = _parse(source, tokens, "statement")
+    with _within_the_stack(source, offset_of(first)):
+        return StatementBuilder(source, place).statement(tree)
+
+
+def _parse(source: Source, tokens: list[Token], rule: str) -> Tree[Token]:
+    parser: Any = lalr_parser().parse_interactive("", start=rule)
+    accepted = 0
+    try:
+        for token in tokens:
+            parser.feed_token(token)
+            accepted += 1
+        tree: Tree[Token] = parser.feed_eof()
+    except UnexpectedToken:
+        from kr.syntax.mistakes import diagnose
+
+        raise diagnose(source, tokens, accepted, parser.accepts()) from None
+    return tree
+
+
+@contextmanager
+def _within_the_stack(source: Source, offset: int) -> Iterator[None]:
+    """Python's own stack is the last limit, when `nesting` has been raised far."""
+    try:
+        yield
+    except RecursionError:
+        raise LimitError("this is nested too deep for Python", source.place(offset)) from None

@@ -1,0 +1,219 @@
+"""Finding where a statement ends, and its tokens, before the grammar sees it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from lark import Token
+
+from kr.syntax.lexicon import (
+    BEFORE_BRACES,
+    BEFORE_BRACKETS,
+    COMMAND_TERMINALS,
+    OPERAND_ENDS,
+    PUNCTUATION,
+    pattern,
+)
+from kr.syntax.source import Source
+
+_NAME = pattern("NAME")
+_BLANKS = rf"[^\S\n]*+(?:{pattern('COMMENT')})?+"
+_LINE_BREAK = rf"(?P<NEWLINE>\n|\Z)|(?P<CONTINUATION>\\{_BLANKS}(?:\n|\Z))"
+_INFIX = (
+    rf"(?:and|or)(?![\w/-]|\s*\{{)|[-+*/]\s|[<>=&|]|!=|:[=-]|->"
+    rf"|{pattern('ARROW')}"
+)
+
+_GAP = re.compile(rf"(?:\s+|{pattern('COMMENT')})*+")
+_FORMULA_TOKEN = re.compile(
+    rf"{_BLANKS}(?:(?P<ARROW>{pattern('ARROW')})"
+    rf"|(?P<NUMBER>(?>{pattern('NUMBER')})(?!(?:-+|/)?\w))"
+    rf"|(?P<NAME>\??{_NAME})"
+    rf"|(?P<PUNCTUATION>{'|'.join(map(re.escape, PUNCTUATION))})"
+    rf"|(?P<END>{pattern('END')})|(?P<STRING>{pattern('STRING')})"
+    rf'|{_LINE_BREAK}|(?P<STRAY>".*|.))'
+)
+# These two are compiled when a command first needs them. A path takes no escapes.
+_WORD_TOKEN = (
+    rf'{_BLANKS}(?:(?P<STRING>"[^"\n]*")|(?P<WORD>{pattern("WORD")})|(?P<PUNCTUATION>,)'
+    rf'|(?P<END>[.?])|{_LINE_BREAK}|(?P<STRAY>".*|.))'
+)
+_FRAME_TOKEN = (
+    rf"{_BLANKS}(?:(?P<STRING>{pattern('STRING')})|(?P<PUNCTUATION>[(),])|(?P<END>[.?])"
+    rf'|{_LINE_BREAK}|(?P<WORD>[^\s,;"().]+)|(?P<STRAY>".*|.))'
+)
+_COMMAND_WORD = re.compile(rf"([A-Za-z][\w-]*+)(?![(/]|[^\S\n]*+(?:{_INFIX}))")
+_STARTS_INFIX = re.compile(_INFIX)
+_LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
+
+_INFIX_WORDS = {"and": "AND", "or": "OR"}
+_PRIOR_WORDS = {"for": "FOR", "of": "OF"}
+_KEYWORDS = frozenset({*BEFORE_BRACES, *BEFORE_BRACKETS, *_PRIOR_WORDS, "one", "why"})
+_NEEDS_MORE = frozenset(
+    {"ARROW", "IFF", "AND", "OR", "COMPARISON", "ADDITION", "MULTIPLICATION", "TILDE"}
+    | {"DEFINED_AS", "COMMA", "FOR", "OF", "CONNECTIVE"}
+)
+_BRACKETS_AFTER = {"ALL": 2, "ANDOR": 2, "THRESH": 2, "NEXISTS": 3}
+
+
+@dataclass(slots=True)
+class Scanned:
+    """The tokens of one statement. It is `unfinished` if the text ran out in its middle."""
+
+    tokens: list[Token] = field(default_factory=list)
+    end: int = 0
+    unfinished: bool = False
+
+
+def offset_of(token: Token) -> int:
+    """Where a token starts in its source."""
+    return token.start_pos or 0
+
+
+def skip_gap(source: Source, offset: int) -> int:
+    """The first offset from this one that is neither blank nor comment."""
+    gap = _GAP.match(source.text, offset)
+    return gap.end() if gap else offset
+
+
+def scan_statement(source: Source, start: int) -> Scanned:
+    """The statement that starts at this offset."""
+    scanner = _Scanner(source, start)
+    scanner.take_command_word()
+    return scanner.scan(stop_at_line_end=True)
+
+
+def scan_term(source: Source) -> Scanned:
+    """A text that is one term, laid out in any way."""
+    return _Scanner(source, 0).scan(stop_at_line_end=False)
+
+
+class _Scanner:
+    def __init__(self, source: Source, start: int) -> None:
+        self.source = source
+        self.text = source.text
+        self.offset = start
+        self.tokens: list[Token] = []
+        self.token_pattern = _FORMULA_TOKEN
+        self.command = ""
+        self.last = ""
+        self.depth = 0
+        self.brackets_owed = 0
+
+    def take_command_word(self) -> None:
+        found = _COMMAND_WORD.match(self.text, self.offset)
+        if not found or found[1].lower() not in COMMAND_TERMINALS:
+            return
+        word, after = found[1].lower(), self.text[found.end() : found.end() + 2]
+        # `Normal.` and `Expert (ann).` are facts; only lower case is surely a command.
+        if word != found[1] and after.lstrip(" ").startswith((".", "!", "?", "(")):
+            return
+        self.command = COMMAND_TERMINALS[word]
+        self._add(self.command, word, self.offset)
+        self.offset = found.end()
+        if self.command == "WORD_COMMAND":
+            self.token_pattern = re.compile(_WORD_TOKEN)
+        elif self.command == "DEFINE_FRAME":
+            self.token_pattern = re.compile(_FRAME_TOKEN)
+
+    def scan(self, stop_at_line_end: bool) -> Scanned:
+        while True:
+            if self.command == "SHOW" and not self.depth:
+                self._take_picture()
+            found = self.token_pattern.match(self.text, self.offset)
+            assert found and found.lastgroup, "STRAY and NEWLINE leave nothing unmatched"
+            kind = found.lastgroup
+            value, (start, self.offset) = found[kind], found.span(kind)
+            if kind == "PUNCTUATION":
+                self._add_punctuation(value, start)
+            elif kind == "NAME":
+                self._add(self._kind_of_name(value), value, start)
+            elif kind == "NEWLINE":
+                following = skip_gap(self.source, start)
+                if following == len(self.text):
+                    return Scanned(self.tokens, following, self._is_open())
+                if stop_at_line_end and not self._continues_at(following):
+                    return Scanned(self.tokens, following)
+                self.offset = following
+            elif kind == "CONTINUATION":
+                if self.offset == len(self.text):
+                    return Scanned(self.tokens, self.offset, unfinished=True)
+            elif kind == "ARROW" and self.last not in OPERAND_ENDS and value[0] not in "=&":
+                # With no antecedent before it, the `2` of `x > 2=> P` is an operand.
+                self._add("NAME" if value[0] == "v" else "NUMBER", value[:-2], start)
+                self.offset -= 2
+            else:
+                self._add(kind, value, start)
+                if stop_at_line_end and self._ends_statement(kind, value):
+                    return Scanned(self.tokens, self.offset)
+
+    def _add(self, kind: str, value: str, start: int) -> None:
+        self.tokens.append(Token(kind, value, start))
+        self.last = kind
+
+    def _add_punctuation(self, value: str, start: int) -> None:
+        if value in "({":
+            if not self.depth:
+                self.brackets_owed = max(0, _BRACKETS_AFTER.get(self.last, self.brackets_owed) - 1)
+            self.depth += 1
+            # Some forms spend two brackets on one level; the exact depth is checked later.
+            if self.depth > 2 * self.source.limits.nesting + 2:
+                raise self.source.too_deep(start)
+        elif value in ")}":
+            self.depth = max(0, self.depth - 1)
+        self._add(PUNCTUATION[value], value, start)
+
+    def _take_picture(self) -> None:
+        found = re.compile(rf"[^\S\n]++({pattern('PICTURE')})").match(self.text, self.offset)
+        if found:
+            self._add("PICTURE", found[1], found.start(1))
+            self.offset = found.end()
+
+    def _kind_of_name(self, name: str) -> str:
+        if name not in _KEYWORDS:
+            return "VARIABLE" if name[0] == "?" else "NAME"
+        following = skip_gap(self.source, self.offset)
+        bracket = self.text[following : following + 1]
+        opens_members = self.command == "CONTEXT_COMMAND" and len(self.tokens) == 2
+        if self.last in OPERAND_ENDS and not opens_members:
+            if name in _INFIX_WORDS:
+                return _INFIX_WORDS[name]
+            if name in _PRIOR_WORDS and self.command == "PRIOR":
+                return _PRIOR_WORDS[name]
+        if bracket == "(" and name in BEFORE_BRACKETS:
+            return BEFORE_BRACKETS[name]
+        if bracket == "{" and name in BEFORE_BRACES and self.last != "CONTEXT_COMMAND":
+            return "CONNECTIVE"
+        is_modifier = (self.last, name) in (("PRIOR", "one"), ("SHOW", "why"))
+        return (
+            name.upper() if is_modifier and not self.text.startswith("(", self.offset) else "NAME"
+        )
+
+    def _ends_statement(self, kind: str, value: str) -> bool:
+        if kind == "END":
+            # Inside brackets it is a mistake; at a line's end, the mistake is a missing bracket.
+            return not self.depth or bool(_LINE_IS_OVER.match(self.text, self.offset))
+        return kind == "STRAY" and value[0] == '"'
+
+    def _is_open(self) -> bool:
+        return bool(self.depth or self.brackets_owed) or self.last in _NEEDS_MORE
+
+    def _continues_at(self, offset: int) -> bool:
+        """Whether the line whose first token is at this offset belongs to the statement."""
+        first = self.text[offset]
+        if self.command == "WORD_COMMAND":
+            return self.last == "COMMA"
+        if _STARTS_INFIX.match(self.text, offset):
+            return True
+        indented = self.text[offset - 1] != "\n"
+        if self.depth:
+            # Two operands in a row never parse, so a bracket was left open: start afresh.
+            return indented or self.last not in OPERAND_ENDS or not first.isalnum()
+        if self.command == "PRIOR" and re.match(r"(for|of)\s", self.text[offset : offset + 4]):
+            return True
+        if self.command in ("GLOSS", "DEFINE_FRAME") and first == '"' and indented:
+            return True
+        if self.brackets_owed:
+            return first in "({"
+        return self.last in _NEEDS_MORE or (first in ".!" and not self.command)
