@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+from fractions import Fraction
 
 from kr.arithmetic import ARITHMETIC
 from kr.statements import Statement, Tell
 from kr.syntax.lexicon import RESERVED_FUNCTORS
 from kr.syntax.source import Source
-from kr.terms import BINDING_FORMS, NOT, Term
+from kr.terms import BINDING_FORMS, NOT, Term, number
 
 _SYMBOL = r"[A-Za-z_]\w*+(?:-\w++)*+"
-_CONSTANT = rf'(?:{_SYMBOL}|-?[0-9]{{1,18}}+|"[^"\\\n]*+")'
-_ARGUMENT = rf"(?:{_SYMBOL}\((?:{_CONSTANT}(?:, *+{_CONSTANT})*+)?\)|{_CONSTANT})"
-_FACT = re.compile(rf"\s*+((~?)({_SYMBOL})\(((?:{_ARGUMENT}(?:, *+{_ARGUMENT})*+)?)\)\.)")
-_PIECE = re.compile(r'"[^"]*"|[\w-]+\(?|\)')
+_CONSTANT = rf'(?:{_SYMBOL}|-?[0-9]{{1,18}}+(?:\.[0-9]{{1,18}}+)?+|"[^"\\\n]*+")'
+# Each list item is followed by a comma and another item, or by the closing bracket.
+_NEXT = r"(?:, *+(?!\))|(?=\)))"
+_ARGUMENT = rf"(?:{_SYMBOL}\((?:{_CONSTANT}{_NEXT})*+\)|{_CONSTANT})"
+_FACT = re.compile(rf"(?:\s+|;.*)*+((~?)({_SYMBOL})\(((?:{_ARGUMENT}{_NEXT})*+)\)(\.|!(?!=)))")
+_PIECE = re.compile(r'"[^"]*"|[\w.-]+\(?|\)')
 _SPECIAL = frozenset({*RESERVED_FUNCTORS, *BINDING_FORMS, *ARITHMETIC})
 _DEEPEST = 4
 
@@ -27,7 +30,8 @@ def take_facts(source: Source, offset: int, statements: list[Statement]) -> int:
         fact = _compound(found[3], found[4])
         if fact is None:
             break
-        statements.append(Tell(source.place(found.start(1)), (NOT, fact) if found[2] else fact))
+        place = source.place(found.start(1))
+        statements.append(Tell(place, (NOT, fact) if found[2] else fact, found[5] == "!"))
         offset = found.end()
     return offset
 
@@ -41,7 +45,7 @@ def _compound(functor: str, arguments: str) -> Term | None:
         if piece[0] == '"':
             parts.append(piece[1:-1])
         elif piece[0] in "-0123456789":
-            parts.append(int(piece))
+            parts.append(number(Fraction(piece)) if "." in piece else int(piece))
         elif piece == ")":
             outer.append(tuple(parts))
             parts = outer

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from lark import Token
 
 from kr.errors import ParseError
-from kr.syntax.lexicon import CLOSERS, COMMAND_TERMINALS, COMMANDS, OPERAND_ENDS
+from kr.syntax.lexicon import CLOSERS, COMMAND_TERMINALS, COMMANDS, OPERAND_ENDS, PUNCTUATION
 from kr.syntax.scanner import offset_of
 from kr.syntax.source import Source
 
@@ -144,7 +144,7 @@ class _Failure:
                 if token and self.text.startswith(sign, offset_of(token)):
                     return f"`{sign}` is not in the language; {fix}", offset_of(token)
         if self.found in ("!", "-") and "NAME" in self.expected:
-            return f"{_NEGATION}, or `0 - x` for a negative number", self.offset
+            return _NEGATION + ", or `0 - x` to negate a number" * (self.found == "-"), self.offset
         if self.found.type == "STRAY":
             name = unicodedata.name(self.found[0], f"U+{ord(self.found[0]):04X}").lower()
             fix = "a name that holds it needs double quotes"
@@ -203,7 +203,8 @@ class _Failure:
             return (f"this `{self.found}` closes nothing", self.offset) if is_closer else None
         opener, closer = opened[-1], CLOSERS[opened[-1]]
         at_end = not self.found or (self.found.type == "END" and self.found is self.tokens[-1])
-        if (at_end or (is_closer and self.found != closer)) and "COMMA" in self.expected:
+        could_close = PUNCTUATION[closer] in self.expected
+        if (at_end or (is_closer and self.found != closer)) and could_close:
             lines_up = self.text.count("\n", offset_of(opener), self.offset)
             column = offset_of(opener) - self.text.rfind("\n", 0, offset_of(opener))
             where = f", {lines_up} line{'s' * (lines_up > 1)} up" if lines_up else ""
@@ -235,6 +236,8 @@ class _Failure:
         found = _quoted(self.found) if self.found else "the end of the line"
         if "END" in self.expected and "$END" not in self.expected:
             fix = "`.` (or `!` or `?`) to end the formula"
+            if not self.found and self.tokens[0] in _ACTS:
+                return f"`{self.tokens[0]}` is an act; put `perform` before it", self.offset
             if not self.found:
                 return f"a full stop is missing: expected {fix}", self.offset
             return f"expected {fix}, but found {found}", self.offset
@@ -251,7 +254,7 @@ class _Failure:
         if "$END" in self.expected:
             choices.append("the end of the line")
         if not choices:
-            choices = ["`{`" if "LBRACE" in self.expected else "`(`"]
+            return "`{`" if "LBRACE" in self.expected else "an opening bracket, `(`"
         return " or ".join(choices)
 
 

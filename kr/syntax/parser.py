@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
 from lark import Token, Tree, UnexpectedToken
@@ -40,7 +41,7 @@ def parse_program(
     if errors:
         from kr.syntax.mistakes import python_program
 
-        raise python_program(source) or ParseError(errors[0].message, errors[0].place, errors[1:])
+        raise python_program(source) or _as_one(errors)
     return statements
 
 
@@ -72,6 +73,12 @@ def is_complete(text: str) -> bool:
     return not unfinished
 
 
+def _as_one(errors: list[ParseError]) -> ParseError:
+    # What follows a mistake on its line is too often only the rest of that mistake.
+    first, *others = (next(same) for _, same in groupby(errors, lambda error: str(error.place)))
+    return ParseError(first.message, first.place, others)
+
+
 def _take_statement(
     source: Source, start: int, statements: list[Statement], errors: list[ParseError]
 ) -> int:
@@ -94,9 +101,7 @@ def _take_statement(
         if scanned.tokens:
             statements.append(_statement(source, scanned.tokens))
     except ParseError as error:
-        # What follows a mistake on its line is too often only the rest of that mistake.
-        if not (errors and str(errors[-1].place) == str(source.place(start))):
-            errors.append(error)
+        errors.append(error)
     return scanned.end
 
 

@@ -50,10 +50,9 @@ _LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
 _INFIX_WORDS = {"and": "AND", "or": "OR"}
 _PRIOR_WORDS = {"for": "FOR", "of": "OF"}
 _KEYWORDS = frozenset({*BEFORE_BRACES, *BEFORE_BRACKETS, *_PRIOR_WORDS, "one", "why"})
-_NEEDS_MORE = frozenset(
-    {"ARROW", "IFF", "AND", "OR", "COMPARISON", "ADDITION", "MULTIPLICATION", "TILDE"}
-    | {"DEFINED_AS", "COMMA", "FOR", "OF", "CONNECTIVE"}
-)
+_CHAINING = frozenset({"ARROW", "ADDITION", "MULTIPLICATION", "TILDE"})
+_SEPARATING = frozenset({"COMMA", "AND", "OR", "IFF"})
+_NEEDS_MORE = _CHAINING | _SEPARATING | {"COMPARISON", "DEFINED_AS", "FOR", "OF", "CONNECTIVE"}
 _BRACKETS_AFTER = {"ALL": 2, "ANDOR": 2, "THRESH": 2, "NEXISTS": 3}
 
 
@@ -100,6 +99,7 @@ class _Scanner:
         self.last = ""
         self.depth = 0
         self.brackets_owed = 0
+        self.chained = 0
 
     def take_command_word(self) -> None:
         found = _COMMAND_WORD.match(self.text, self.offset)
@@ -151,6 +151,13 @@ class _Scanner:
     def _add(self, kind: str, value: str, start: int) -> None:
         self.tokens.append(Token(kind, value, start))
         self.last = kind
+        if kind in _CHAINING:
+            # Such a chain is too deep however it parses, and need not be read to its end.
+            self.chained += 1
+            if self.chained > self.source.limits.nesting**2:
+                raise self.source.too_deep(start)
+        elif kind in _SEPARATING:
+            self.chained = 0
 
     def _add_punctuation(self, value: str, start: int) -> None:
         if value in "({":
