@@ -1,0 +1,12 @@
+"""Finding likely mistakes in a program without running it.
+
+>>> program = Program.from_text("Owl(hoot).\\nall(x)(owl(x) => Hunts(x)).")
+>>> [finding.message for finding in check(program)]
+['owl is tested, but nothing can make it true; did you mean Owl?']
+"""
+
+from acting.check.analysis import check, missing_acts
+from acting.check.findings import Finding, Given
+from acting.check.program import Program
+
+__all__ = ["Finding", "Given", "Program", "check", "missing_acts"]

@@ -1,0 +1,32 @@
+"""All the checks, run over a program."""
+
+from __future__ import annotations
+
+from acting.check.findings import Finding, Given
+from acting.check.names import Names
+from acting.check.program import Program
+from acting.check.rules import Rules
+from acting.check.survey import Survey
+from acting.check.variables import variable_findings
+
+_NOTHING = Given()
+
+
+def check(program: Program, given: Given = _NOTHING) -> list[Finding]:
+    """The likely mistakes in a program, by file and line, and at most one at any place."""
+    findings: dict[tuple[str, int, int], Finding] = {}
+    for sites in program.lives():
+        survey = Survey(sites)
+        for finding in (
+            *variable_findings(sites),
+            *survey.findings,
+            *Names(survey, given).findings(),
+            *Rules(sites).findings(),
+        ):
+            findings.setdefault(finding.place[:3], finding)
+    return [findings[place] for place in sorted(findings)]
+
+
+def missing_acts(program: Program) -> list[str]:
+    """The names of the acts that the program performs but has no plan for."""
+    return [str(use.name) for use in Names(Survey(program.sites), _NOTHING).missing_acts()]

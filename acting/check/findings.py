@@ -1,0 +1,25 @@
+"""What a check is told, and what it reports."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kr.errors import Place
+
+
+class Finding(NamedTuple):
+    """One likely mistake. `kind` names the check that found it."""
+
+    place: Place
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """What a world or Python supplies: each name's arities, which are empty if any will do."""
+
+    acts: Mapping[str, frozenset[int]] = field(default_factory=dict)
+    predicates: Mapping[str, frozenset[int]] = field(default_factory=dict)

@@ -1,0 +1,118 @@
+"""Checks on variables: unused ones, and symbols that were meant to be variables or sums."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from acting.check.findings import Finding
+from acting.check.program import Site
+from kr.statements import Ask, Command, NamedCondition, Prior, PriorOne, Statement, Tell
+from kr.terms import (
+    ENTAILS,
+    GROUP,
+    NEXISTS,
+    QUANTIFIERS,
+    THRESH,
+    Term,
+    Var,
+    bound_by,
+    free_variables,
+    functor_of,
+    parts_of,
+    subterms,
+)
+
+_LOOKS_LIKE_A_VARIABLE = r"[x-zX-Z]\d?|_"
+
+
+def variable_findings(sites: list[Site]) -> Iterator[Finding]:
+    """The findings about the variables of these statements."""
+    parts = {site: list(subterms(_whole(site.statement))) for site in sites}
+    is_fact = {site: _is_plain(site.statement, inside) for site, inside in parts.items()}
+    individuals = {
+        part for site in sites if is_fact[site] for part in parts[site] if type(part) is str
+    }
+    for site, inside in parts.items():
+        if not is_fact[site]:
+            sums = list(_hyphenated_sums(site, inside))
+            yield from sums or _unused(site, inside)
+            yield from _meant_as_variables(site, inside, individuals)
+
+
+def _whole(statement: Statement) -> Term:
+    """The terms of a statement, as one."""
+    match statement:
+        case Tell(_, formula) | Ask(_, formula):
+            return (GROUP, formula)
+        case NamedCondition(_, first, second) | PriorOne(_, first, second):
+            return (GROUP, first, second)
+        case Prior(_, proposition, chance, among):
+            return (GROUP, proposition, chance, among)
+        case Command(terms=terms):
+            return (GROUP, *terms)
+    return (GROUP,)
+
+
+def _is_plain(statement: Statement, parts: list[Term]) -> bool:
+    """Whether the statement is about named things only, and neither a rule nor a question."""
+    is_general = any(type(part) is Var or part is ENTAILS or part is THRESH for part in parts)
+    return not is_general and not isinstance(statement, Ask | NamedCondition)
+
+
+def _hyphenated_sums(site: Site, parts: list[Term]) -> Iterator[Finding]:
+    variables = {part.name for part in parts if type(part) is Var}
+    for part in dict.fromkeys(part for part in parts if isinstance(part, str | Var)):
+        name = part.name if isinstance(part, Var) else part
+        operands = re.split("[-/]", name)
+        if len(operands) == 1 or variables.isdisjoint(operands):
+            continue
+        written = f"?{name}" if isinstance(part, Var) else name
+        if all(each in variables or each.isdigit() for each in operands) and site.find(written):
+            spaced = re.sub("([-/])", r" \1 ", written)
+            message = f"{written} is one name; for arithmetic, write {spaced}"
+            yield site.finding("arithmetic", message, written)
+
+
+def _unused(site: Site, parts: list[Term]) -> Iterator[Finding]:
+    for part in parts:
+        if type(part) is not tuple or not (names := bound_by(part)):
+            continue
+        scope = part[5:] if part[0] is NEXISTS else part[2:3]
+        used = free_variables((GROUP, *scope))
+        what = "the formula" if part[0] in QUANTIFIERS else f"the condition of {part[0]}"
+        for name in (variable.name for variable in names if variable not in used):
+            yield site.finding("unused", f"{what} does not use {name}", name, f"?{name}")
+    match site.statement:
+        case NamedCondition(_, head, body):
+            yield from _only_in(site, head, body, "the condition does not use ?{}")
+        case Tell(_, (functor, _, antecedents, _) as rule) if functor is ENTAILS:
+            lone = [v for v in free_variables(rule) if parts.count(v) == 1]
+            message = "?{} is in no antecedent, so the rule holds for every value of it"
+            # A lone variable on each side suggests one name spelt in two ways.
+            if set(lone) & set(free_variables(antecedents)):
+                yield from _only_in(site, (GROUP, *lone), antecedents, message)
+
+
+def _only_in(site: Site, term: Term, other: Term, message: str) -> Iterator[Finding]:
+    elsewhere = free_variables(other)
+    for name in (variable.name for variable in free_variables(term) if variable not in elsewhere):
+        yield site.finding("unused", message.format(name), f"?{name}")
+
+
+def _meant_as_variables(site: Site, parts: list[Term], individuals: set[str]) -> Iterator[Finding]:
+    variables = {part.name for part in parts if type(part) is Var}
+    functors = {functor_of(part) for part in parts if type(part) is tuple}
+    arguments = (
+        argument
+        for part in parts
+        if functor_of(part) is not GROUP and type(functor_of(part)) is str
+        for argument in parts_of(part)[1:]
+    )
+    for name in dict.fromkeys(argument for argument in arguments if type(argument) is str):
+        is_suspect = name in variables or re.fullmatch(_LOOKS_LIKE_A_VARIABLE, name)
+        if is_suspect and name not in individuals and name not in functors and site.find(name):
+            message = (
+                f"{name} is a constant here; for a variable, write ?{name} or bind it with all"
+            )
+            yield site.finding("unbound", message, name)
