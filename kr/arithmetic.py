@@ -29,7 +29,7 @@ def _round(value: Number, places: Number = 0) -> Number:
     if type(places) is not int or abs(places) > MOST_BITS:
         raise CalculationError("round takes a small whole number of places")
     scale = Fraction(10) ** places
-    magnitude = math.floor(abs(value) * scale + Fraction(1, 2)) / scale
+    magnitude = math.floor(max(value, -value) * scale + Fraction(1, 2)) / scale
     return magnitude if value >= 0 else -magnitude
 
 

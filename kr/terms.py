@@ -195,7 +195,7 @@ def bound_by(term: Compound) -> tuple[Var, ...]:
         return tuple(term[1][1:])
     if functor is NEXISTS:
         return tuple(term[4][1:])
-    if functor in BINDING_FORMS and len(term) > 3:
+    if functor in BINDING_FORMS and len(term) > (4 if functor == "sum" else 3):
         return tuple(member for member in members_of(term[1]) if type(member) is Var)
     return ()
 

@@ -1,1 +1,84 @@
-"""Agents that reason in logic, act on what they believe, and say why."""
+"""Agents that reason in logic, act on what they believe, and say why in the first person.
+
+>>> from thinkaloud import Mind, Truth
+>>> Mind("Rain => Wet. Rain.").ask("Wet").truth is Truth.TRUE
+True
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from acting.answers import Answer, Answers, Truth
+    from acting.causes import ActFailedError
+    from acting.events import (
+        Acted,
+        Believed,
+        Dropped,
+        Event,
+        Failed,
+        Perceived,
+        Revised,
+        Said,
+        Warned,
+    )
+    from acting.mind import Mind
+    from acting.values import Compound
+    from kr.errors import (
+        ContradictionError,
+        ExpectationError,
+        InputError,
+        LimitError,
+        ParseError,
+        ThinkaloudError,
+    )
+    from kr.limits import Limits
+
+__version__ = "0.1.0"
+__all__ = [
+    "ActFailedError",
+    "Acted",
+    "Answer",
+    "Answers",
+    "Believed",
+    "Compound",
+    "ContradictionError",
+    "Dropped",
+    "Event",
+    "ExpectationError",
+    "Failed",
+    "InputError",
+    "LimitError",
+    "Limits",
+    "Mind",
+    "ParseError",
+    "Perceived",
+    "Revised",
+    "Said",
+    "ThinkaloudError",
+    "Truth",
+    "Warned",
+]
+
+_HOMES = (
+    "kr.errors",
+    "kr.limits",
+    "acting.causes",
+    "acting.events",
+    "acting.values",
+    "acting.answers",
+    "acting.mind",
+)
+
+# Names load on first use, so that `python -m thinkaloud` can set its import path first.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            for module in map(import_module, _HOMES):
+                if getattr(getattr(module, name, None), "__module__", None) == module.__name__:
+                    return getattr(module, name)
+        raise AttributeError(f"module 'thinkaloud' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

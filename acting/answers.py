@@ -1,0 +1,119 @@
+"""Answers to questions: believed, believed false, or unknown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from acting.doing import sorted_rows
+from acting.values import to_value
+from kr.engine.individuals import atoms_in
+from kr.engine.quantified import has_quantifier
+from kr.matching import is_ground, substitute
+from kr.syntax import show
+from kr.terms import Bindings, Compound, Term, Var, free_variables, negate
+
+if TYPE_CHECKING:
+    from acting.core import Core
+
+
+class Truth(Enum):
+    """Three values, so it refuses to be used as a bool: compare it with `is`."""
+
+    TRUE = "true"
+    FALSE = "false"
+    UNKNOWN = "unknown"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a Truth has three values; compare it, as in `truth is Truth.TRUE`")
+
+
+class Answer(Mapping[str, Any]):
+    """One believed instance: the values of the variables by name, and `str()` for the formula."""
+
+    __slots__ = ("_question", "_row", "_variables")
+
+    def __init__(self, question: Term, variables: Sequence[Var], row: Compound) -> None:
+        self._question = question
+        self._variables = variables
+        self._row = row
+
+    def __getitem__(self, name: str) -> Any:
+        for variable, value in zip(self._variables, self._row, strict=True):
+            if variable.name == name:
+                return to_value(value)
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (variable.name for variable in self._variables)
+
+    def __len__(self) -> int:
+        return len(self._variables)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __str__(self) -> str:
+        return show(substitute(self._question, dict(zip(self._variables, self._row, strict=True))))
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class Answers:
+    """Iterating gives the believed instances; `denied` has those believed false."""
+
+    def __init__(self, believed: list[Answer], denied: list[Answer], truth: Truth) -> None:
+        self.believed = believed
+        self.denied = denied
+        self.truth = truth
+
+    def __iter__(self) -> Iterator[Answer]:
+        return iter(self.believed)
+
+    def __len__(self) -> int:
+        return len(self.believed)
+
+    def __getitem__(self, index: int) -> Answer:
+        return self.believed[index]
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("an answer may be true, false or unknown; test `.truth is Truth.TRUE`")
+
+    def __repr__(self) -> str:
+        listed = ", ".join(map(str, (*self.believed, *self.denied)))
+        return f"<Answers {listed or 'unknown'}>"
+
+
+def find(core: Core, question: Term, positive: bool, negative: bool) -> tuple[list[Compound], ...]:
+    """The values of the question's variables that make it believed, and believed false."""
+    variables = free_variables(question)
+
+    def rows(solutions: list[Bindings]) -> list[Compound]:
+        found = {tuple([each.get(name, name) for name in variables]) for each in solutions}
+        return sorted_rows(found)
+
+    def ask() -> tuple[list[Compound], ...]:
+        solve = core.conditions.solve
+        believed = rows(list(solve(question, {}))) if positive else []
+        if not negative or (believed and not variables):
+            return believed, []
+        if not positive or (is_ground(question) and not has_quantifier(question)):
+            return believed, rows(list(solve(negate(question), {})))
+        if any(map(core.conditions.is_special, atoms_in(question))):
+            return believed, []
+        return believed, rows(core.questions.denials(question))
+
+    return core.asking(ask)
+
+
+def answers_to(core: Core, question: Term) -> Answers:
+    variables = free_variables(question)
+    believed, denied = find(core, question, positive=True, negative=True)
+    truth = Truth.TRUE if believed else Truth.FALSE if denied and not variables else Truth.UNKNOWN
+    return Answers(
+        [Answer(question, variables, row) for row in believed],
+        [Answer(negate(question), variables, row) for row in denied],
+        truth,
+    )

@@ -1,0 +1,107 @@
+"""Why an act is being done: a chain that leads up to the act that was first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from kr.engine.hypothesis import Hypothesis
+from kr.errors import Place, ThinkaloudError
+from kr.matching import substitute
+from kr.syntax import show
+from kr.terms import Bindings, Term
+
+Kind = Literal["act", "goal", "precondition", "choice", "policy"]
+
+
+class Cause:
+    """One link. Its `subject` is an act, a goal, a precondition, the condition of the branch
+    that was chosen, or the belief that fired a policy.
+
+    `origin` is the hypothesis with the plan or policy, and `condition` what had to hold for it,
+    with its variables' values in `bindings`.
+    """
+
+    __slots__ = ("bindings", "condition", "kind", "origin", "parent", "progress", "subject")
+    # For a precondition: how far the mind had come when it set out to meet it.
+    progress: tuple[int, int]
+
+    def __init__(
+        self,
+        kind: Kind,
+        subject: Term,
+        parent: Cause | None,
+        bindings: Bindings | None = None,
+        origin: Hypothesis | None = None,
+        condition: Term | None = None,
+    ) -> None:
+        self.kind = kind
+        self.subject = subject
+        self.parent = parent
+        self.bindings = bindings
+        self.origin = origin
+        self.condition = condition
+
+    def upward(self) -> Iterator[Cause]:
+        link: Cause | None = self
+        while link is not None:
+            yield link
+            link = link.parent
+
+    @property
+    def term(self) -> Term:
+        """The subject with its variables' values."""
+        return substitute(self.subject, self.bindings) if self.bindings else self.subject
+
+    @property
+    def grounds(self) -> Term | None:
+        """The condition as it held."""
+        return None if self.condition is None else substitute(self.condition, self.bindings or {})
+
+    @property
+    def place(self) -> Place | None:
+        """Where the nearest plan or policy was written."""
+        link: Cause | None = self
+        while link is not None and link.origin is None:
+            link = link.parent
+        return link.origin.place if link and link.origin else None
+
+    def chain(self) -> list[str]:
+        """The acts, goals and policies from the outermost down to this one."""
+        return [str(link) for link in self.upward() if link.kind != "choice"][::-1]
+
+    def __str__(self) -> str:
+        return _WORDING[self.kind].format(show(self.term))
+
+
+_WORDING = {
+    "act": "{}",
+    "goal": "achieve({})",
+    "precondition": "the precondition {}",
+    "choice": "the branch for {}",
+    "policy": "the policy on {}",
+}
+_LINKS_SHOWN = 12
+
+
+def describe_chain(cause: Cause | None) -> str:
+    """Lines that say what was being done, innermost first, to follow a message."""
+    links = [link for link in cause.upward() if link.kind != "choice"] if cause else []
+    lines = [
+        f"\n  in {link}" + (f"  ({link.origin.place})" if link.origin and link.origin.place else "")
+        for link in links[:_LINKS_SHOWN]
+    ]
+    if len(links) > _LINKS_SHOWN:
+        lines.append(f"\n  and {len(links) - _LINKS_SHOWN} more")
+    return "".join(lines)
+
+
+class ActFailedError(ThinkaloudError):
+    """An act could not be done. It rises to the nearest `try`."""
+
+    exit_status = 1
+
+    def __init__(self, reason: str, place: Place | None = None) -> None:
+        super().__init__(reason, place)
+        self.reason = reason
+        self.traced = False

@@ -1,0 +1,81 @@
+"""Between Python values and terms."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import unicodedata
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from kr.errors import InputError
+from kr.matching import substitute
+from kr.syntax import show
+from kr.terms import Op, Term, TermSet, Var, free_variables, number, set_of, sort_key
+
+_DEEPEST = 100
+
+
+class Compound(tuple[Any, ...]):
+    """A compound term as a tuple: `cell(1, 2)` equals `("cell", 1, 2)`, and prints as written."""
+
+    __slots__ = ()
+
+    @property
+    def functor(self) -> str:
+        return str(self[0].value if isinstance(self[0], Op) else self[0])
+
+    @property
+    def args(self) -> tuple[Any, ...]:
+        return tuple(self[1:])
+
+    def __repr__(self) -> str:
+        return show(to_term(self))
+
+
+def to_value(term: Term) -> Any:
+    """A symbol is a `str`, and a number an `int`, a `float` where that is exact in decimal, or
+    else a `Fraction`."""
+    if type(term) is tuple:
+        return Compound(map(to_value, term))
+    if type(term) is Fraction and abs(term) < 1e300 and Fraction(repr(float(term))) == term:
+        return float(term)
+    return frozenset(map(to_value, term.members)) if type(term) is TermSet else term
+
+
+def to_term(value: object, depth: int = 0) -> Term:
+    """The reverse of `to_value`. A string is always one symbol, and is never parsed."""
+    if depth > _DEEPEST:
+        raise InputError(f"a Python value nests more than {_DEEPEST} deep")
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", str.__str__(value))
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, numbers.Rational):
+        return number(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, numbers.Real | Decimal) and math.isfinite(value):
+        return number(Fraction(str(value)))
+    if isinstance(value, Op | Var):
+        return value
+    if isinstance(value, tuple) and value and isinstance(value[0], str | Op | Var):
+        return tuple([to_term(part, depth + 1) for part in value])
+    if isinstance(value, set | frozenset | list):
+        return set_of(sorted((to_term(member, depth + 1) for member in value), key=sort_key))
+    raise InputError(
+        f"{value!r} has no form in the language; give a string, a finite number, a set, "
+        'or a tuple that starts with a name, such as ("cell", 1, 2)'
+    )
+
+
+def fill_in(term: Term, parameters: Mapping[str, object]) -> Term:
+    """The term with the value of each parameter in place of the free variable of its name."""
+    return substitute(term, {Var(name): to_term(value) for name, value in parameters.items()})
+
+
+def check_used(parameters: Mapping[str, object], terms: list[Term]) -> None:
+    names = {variable.name for term in terms for variable in free_variables(term)}
+    for name in parameters:
+        if name not in names:
+            raise InputError(f"the parameter {name} is not used: write ?{name} where it belongs")

@@ -1,0 +1,1 @@
+"""The incremental reasoner: rules, their instances, forced beliefs, and clingo for the rest."""

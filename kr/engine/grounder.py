@@ -1,0 +1,246 @@
+"""Installs hypotheses, and makes and drops instances until the forced beliefs are current."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Collection, Iterator, Sequence
+
+from kr.engine.compiler import specialise
+from kr.engine.ground import Ground
+from kr.engine.hypothesis import Hypothesis
+from kr.engine.individuals import Individuals
+from kr.engine.instances import ActiveRule, Instance
+from kr.engine.joins import Rows, Trigger
+from kr.engine.network import Atom, Constraint, Network
+from kr.engine.recipes import PREDICATE, THING, recipes_for
+from kr.engine.relations import Triggers
+from kr.engine.rules import Rule, Signature, signature
+from kr.engine.schemas import is_about_acts
+from kr.engine.subsets import Link
+from kr.errors import InputError, LimitError
+from kr.limits import Limits, how_to_raise
+from kr.memory import collector_paused
+from kr.terms import Term, functor_of
+
+Holding = Sequence[Constraint | ActiveRule]
+
+# Work of this size pauses Python's cycle collector, which would rescan the network as it grows.
+_BULK = 200
+
+
+class Grounder:
+    def __init__(
+        self, limits: Limits, distinct_variables: bool, true_by_default: Collection[Signature]
+    ) -> None:
+        self.limits = limits
+        self.distinct_variables = distinct_variables
+        self.network = Network()
+        self.ground = Ground(self.network, true_by_default)
+        self.individuals = Individuals(self.ground)
+        self.rules: dict[ActiveRule, None] = {}
+        self.ranging_rules: dict[ActiveRule, None] = {}
+        self.awaited: list[tuple[Signature, bool]] = []
+        self.warnings: dict[Hypothesis, str] = {}
+        self.instance_count = 0
+        self.concludes_about_acts = False
+        self._holdings: dict[Hypothesis | Instance, Holding] = {}
+        self._starting: list[ActiveRule] = []
+        self._echoed = 0
+
+    def install_all(self, hypotheses: Collection[Hypothesis]) -> None:
+        if len(hypotheses) > _BULK and gc.isenabled():
+            with collector_paused():
+                return self.install_all(hypotheses)
+        for hypothesis in hypotheses:
+            self.install(hypothesis)
+        return None
+
+    def install(self, hypothesis: Hypothesis) -> None:
+        if hypothesis.fact is not None:
+            self._holdings[hypothesis] = (self.ground.state(*hypothesis.fact, hypothesis),)
+        else:
+            self._holdings[hypothesis] = self._hold(hypothesis.rules, hypothesis)
+        if hypothesis.logic is not None:
+            self.individuals.enter(hypothesis, hypothesis.logic)
+
+    def uninstall(self, owner: Hypothesis | Instance) -> None:
+        self.individuals.leave(owner)
+        for held in self._holdings.pop(owner, ()):
+            if isinstance(held, Constraint):
+                self.ground.discard(held)
+                continue
+            held.stop()
+            del self.rules[held]
+            self.ranging_rules.pop(held, None)
+            for instance in list(held.instances.values()):
+                self._drop(instance)
+
+    def constraints_of(self, owner: Hypothesis | Instance) -> Iterator[Constraint]:
+        for held in self._holdings.get(owner, ()):
+            if isinstance(held, Constraint):
+                yield held
+                continue
+            for instance in held.instances.values():
+                yield instance
+                yield from self.constraints_of(instance)
+
+    def specialise(self, instance: Instance) -> None:
+        """Add the rule that an instance names, now that its predicates have values."""
+        active, bindings = instance.rule, instance.bindings
+        atoms = (literal.atom for literal in active.recipe.rule.literals)
+        names = (bindings.get(atom[0], "") for atom in atoms if type(atom) is tuple)
+        if all(type(name) is str for name in names):
+            try:
+                rules = specialise(active.recipe.rule, bindings)
+            except InputError as error:
+                active.warn(error.message)
+            else:
+                self._holdings[instance] = self._hold(rules, active.origin)
+
+    def default_of(self, atom: Term) -> bool:
+        return bool(self.ground.true_by_default) and signature(atom) in self.ground.true_by_default
+
+    def _hold(self, rules: Sequence[Rule], origin: Hypothesis) -> Holding:
+        held: list[Constraint | ActiveRule] = []
+        for rule in rules:
+            self.concludes_about_acts |= any(is_about_acts(each.atom) for each in rule.literals)
+            if rule.variables:
+                recipes = recipes_for(rule, self.default_of)
+                held += [self._activate(ActiveRule(recipe, origin, self)) for recipe in recipes]
+                continue
+            literals = tuple(self.ground.literal(*literal) for literal in rule.literals)
+            guards = 0 if rule.is_clause else len(rule.guards)
+            bound = len(literals) - 1 if rule.is_clause else rule.bound
+            held.append(self.ground.impose(Constraint(literals, bound, origin, guards)))
+        return held
+
+    def _activate(self, active: ActiveRule) -> ActiveRule:
+        self.rules[active] = None
+        self._starting.append(active)
+        self.awaited += [(signature(atom), positive) for atom, positive in active.recipe.awaited]
+        if any(functor_of(trigger) in (THING, PREDICATE) for trigger in active.recipe.triggers):
+            self.individuals.track()
+            self.ranging_rules[active] = None
+        return active
+
+    def _drop(self, constraint: Constraint) -> None:
+        self.ground.discard(constraint)
+        if isinstance(constraint, Instance):
+            del constraint.rule.instances[constraint.values]
+            self.instance_count -= 1
+            self.uninstall(constraint)
+        elif isinstance(constraint, Link):
+            self.ground.subsets.forget(constraint)
+
+    def settle(self) -> None:
+        """Reach the point where no instance is missing or spare, and nothing more is forced."""
+        ground, network, subsets = self.ground, self.network, self.ground.subsets
+        collecting = gc.isenabled()
+        try:
+            while True:
+                if len(network.changed) > _BULK:
+                    gc.disable()
+                if woken := ground.wake():
+                    self._trigger(woken)
+                elif self._starting:
+                    self._start_rules()
+                elif subsets.unlinked or subsets.due:
+                    self._link_subsets()
+                elif network.agenda:
+                    network.propagate()
+                elif len(network.changed) > self._echoed:
+                    self._echo()
+                elif ground.doubted:
+                    ground.sweep(self._drop)
+                else:
+                    ground.collect()
+                    self._echoed = len(network.changed)
+                    return
+        finally:
+            if collecting:
+                gc.enable()
+
+    def take_changes(self) -> tuple[list[Atom], list[Constraint]]:
+        """The atoms and constraints that have changed since this was last asked."""
+        network = self.network
+        changes = network.changed, network.rewired
+        network.changed, network.rewired, self._echoed = [], [], 0
+        return changes
+
+    def _start_rules(self) -> None:
+        starting, self._starting = self._starting, []
+        for active in starting:
+            if active in self.rules:
+                active.start()
+
+    def _trigger(self, atoms: Sequence[Atom]) -> None:
+        seeds: dict[Trigger, Rows] = {}
+        for atom in atoms:
+            relation = atom.relation
+            if relation.triggers:
+                _seed(relation.triggers, atom, seeds)
+            if relation.has_sets:
+                self.ground.subsets.due.append(atom)
+        for trigger, rows in seeds.items():
+            trigger.owner.make(trigger.solutions(rows), needed=True)
+
+    def _echo(self) -> None:
+        """Make the instances that newly forced literals name, and doubt those that lost theirs."""
+        changed = self.network.changed
+        seeds: dict[Trigger, Rows] = {}
+        for atom in dict.fromkeys(changed[self._echoed :]):
+            denials, affirmations = atom.relation.echoes
+            if denials or affirmations:
+                for triggers, literal in ((denials, atom.no), (affirmations, atom.yes)):
+                    if literal.forced:
+                        _seed(triggers, atom, seeds)
+                    elif triggers:
+                        self.ground.doubted += [each for each in literal.occurs if not each.needed]
+        self._echoed = len(changed)
+        for trigger, rows in seeds.items():
+            trigger.owner.make(trigger.solutions(rows), needed=False)
+
+    def _link_subsets(self) -> None:
+        subsets = self.ground.subsets
+        atoms, subsets.due = subsets.due, []
+        for atom in atoms:
+            if atom.source is None:
+                continue
+            if subsets.size(atom) > self.limits.instances:
+                origin = atom.source.origin
+                raise LimitError(
+                    f"the sets of {atom.row[0]} would pass the limit of {self.limits.instances} "
+                    f"instances; {how_to_raise('instances')}",
+                    origin.place if origin else None,
+                )
+            subsets.link_down(atom)
+        subsets.link_up()
+
+    def feeds_itself(self, active: ActiveRule) -> bool:
+        """Whether what a rule concludes can lead back to what it waits for."""
+        import networkx
+
+        graph: networkx.DiGraph[object] = networkx.DiGraph()
+        for each in self.rules:
+            rule = each.recipe.rule
+            for literal in rule.literals:
+                predicate = functor_of(literal.atom)
+                if literal.positive or literal in rule.antecedents:
+                    graph.add_edge(predicate, each)
+                if literal not in rule.antecedents:
+                    graph.add_edge(each, predicate)
+            if each in self.ranging_rules:
+                graph.add_edge(THING, each)
+            elif each.recipe.builds:
+                graph.add_edge(each, THING)
+        return any(networkx.has_path(graph, after, active) for after in graph.successors(active))
+
+
+def _seed(triggers: Triggers, atom: Atom, seeds: dict[Trigger, Rows]) -> None:
+    row = atom.row
+    for index in triggers.values():
+        for trigger in index.buckets.get(index.key(row), ()):
+            if trigger in seeds:
+                seeds[trigger].append(row)
+            else:
+                seeds[trigger] = [row]

@@ -1,0 +1,119 @@
+"""The known individuals: what a variable ranges over when nothing else binds it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from kr.engine.ground import Ground
+from kr.engine.network import Constraint
+from kr.engine.recipes import PREDICATE, THING
+from kr.engine.schemas import is_about_acts
+from kr.matching import is_ground
+from kr.terms import (
+    ALL,
+    ANDOR,
+    CONNECTIVES,
+    ENTAILS,
+    GROUP,
+    NEXISTS,
+    THRESH,
+    Compound,
+    Private,
+    Term,
+    TermSet,
+    functor_of,
+    parts_of,
+)
+
+# There is always at least one individual: this one, while no other is known.
+SOMEONE = Private("someone")
+_FIRST_MEMBER: dict[Term, int] = {ANDOR: 3, THRESH: 3, ENTAILS: 2, ALL: 2, NEXISTS: 5}
+
+
+def atoms_in(formula: Term) -> Iterator[Term]:
+    """The atoms and tests that a formula is made of."""
+    functor = functor_of(formula)
+    if functor in CONNECTIVES or functor is GROUP:
+        for member in parts_of(formula)[_FIRST_MEMBER.get(functor, 1) :]:
+            yield from atoms_in(member)
+    else:
+        yield formula
+
+
+def _things_in(argument: Term) -> Iterator[Term]:
+    if type(argument) is not TermSet and is_ground(argument):
+        yield argument
+    if functor_of(argument) in CONNECTIVES:
+        inner: Compound = tuple(atoms_in(argument))
+    else:
+        inner = parts_of(argument)[type(argument) is tuple :]
+    for part in inner:
+        yield from _things_in(part)
+
+
+def _mentions(formula: Term) -> Iterator[Compound]:
+    for atom in atoms_in(formula):
+        if type(atom) is tuple and not is_about_acts(atom):
+            if type(atom[0]) is str:
+                yield (PREDICATE, atom[0], len(atom))
+            for argument in atom[1:]:
+                for thing in _things_in(argument):
+                    yield (THING, thing)
+
+
+def things_in(formula: Term) -> list[Term]:
+    """The ground terms among the arguments of a formula's atoms, at any depth."""
+    return [mention[1] for mention in dict.fromkeys(_mentions(formula)) if mention[0] is THING]
+
+
+class Individuals:
+    """Individuals become atoms only once some rule ranges over them."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._ground = ground
+        self._formulas: dict[Hashable, Term] = {}
+        self._counts: dict[Compound, int] = {}
+        self._facts: dict[Compound, Constraint] = {}
+        self.tracked = False
+        self.count = 0
+
+    def enter(self, owner: Hashable, formula: Term) -> None:
+        """Know the individuals of the formula until its owner leaves."""
+        self._formulas[owner] = formula
+        if self.tracked:
+            self._tally(formula, 1)
+
+    def leave(self, owner: Hashable) -> None:
+        formula = self._formulas.pop(owner, None)
+        if self.tracked and formula is not None:
+            self._tally(formula, -1)
+
+    def track(self) -> None:
+        if not self.tracked:
+            self.tracked = True
+            self._tally((GROUP, *self._formulas.values()), 1)
+
+    def known(self) -> list[Term]:
+        if self.tracked:
+            return [mention[1] for mention in self._counts if mention[0] is THING]
+        return things_in((GROUP, *self._formulas.values()))
+
+    def are_new_in(self, formula: Term) -> bool:
+        """Whether rules that range over individuals have yet to meet one of this formula's."""
+        return self.tracked and any(each not in self._counts for each in _mentions(formula))
+
+    def _tally(self, formula: Term, change: int) -> None:
+        for mention in _mentions(formula):
+            count = self._counts[mention] = self._counts.get(mention, 0) + change
+            if count == 0 or count == change:
+                self.count += change * (mention[0] is THING)
+                self._set(mention, count > 0)
+            if count == 0:
+                del self._counts[mention]
+        self._set((THING, SOMEONE), self.count == 0)
+
+    def _set(self, mention: Compound, known: bool) -> None:
+        if known and mention not in self._facts:
+            self._facts[mention] = self._ground.state(mention, True, None)
+        elif not known and mention in self._facts:
+            self._ground.discard(self._facts.pop(mention))

@@ -1,0 +1,111 @@
+"""Which literals have become believed or ceased to be, for policies, rules and listeners."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from kr.engine.cases import Cases
+from kr.engine.ground import Ground
+from kr.engine.individuals import SOMEONE
+from kr.engine.network import Atom, Constraint, Literal
+from kr.engine.recipes import BELIEVED
+from kr.engine.rules import Signature
+from kr.terms import Term
+
+
+class News(dict[Term, bool]):
+    """Literals gained (True) and lost (False). One that comes and goes again is no news."""
+
+    def record(self, formula: Term, gained: bool) -> None:
+        if self.pop(formula, gained) == gained:
+            self[formula] = gained
+
+
+class Lookout:
+    """Keeps `Atom.known` current for the watched predicates, or for `everything`.
+
+    Reasoning by cases is spent only on watched literals and those already known. The other
+    undecided atoms wait in `_unjudged` until someone asks for a thorough look.
+    """
+
+    def __init__(self, ground: Ground, cases: Cases, news: News) -> None:
+        self._ground = ground
+        self._cases = cases
+        self._news = news
+        self._pending: dict[Atom, None] = {}
+        self._unjudged: dict[Atom, None] = {}
+        self._stand_ins: dict[Literal, Constraint] = {}
+        self.everything = False
+
+    def watch(self, predicate: Signature, positive: bool, for_a_rule: bool = False) -> None:
+        relation = self._ground.relation(predicate)
+        if relation.watched[positive] and relation.awaited[positive] >= for_a_rule:
+            return
+        relation.watched[positive] = True
+        relation.awaited[positive] |= for_a_rule
+        self._pending.update(dict.fromkeys(relation.atoms.values()))
+        if not positive:
+            self._ground.tallies.force_all_denials(predicate)
+
+    def watch_everything(self) -> None:
+        self.everything = True
+        for relation in self._ground.relations.values():
+            self.notice(relation.atoms.values())
+
+    def notice(self, atoms: Iterable[Atom]) -> None:
+        pending = self._pending
+        for atom in atoms:
+            relation = atom.relation
+            if True in relation.watched or (self.everything and not relation.private):
+                pending[atom] = None
+
+    def look(self, thoroughly: bool = False) -> bool:
+        """Record what has changed. True if rules that build terms now have more or less to do."""
+        if thoroughly:
+            self._pending.update(self._unjudged)
+        pending, self._pending = self._pending, {}
+        beliefs = [(atom, self._belief(atom, thoroughly)) for atom in pending]
+        rules_affected = False
+        for atom, belief in beliefs:
+            if belief is not atom.known:
+                self._report(atom.known, False)
+                self._report(belief, True)
+                atom.known = belief
+            if True in atom.relation.awaited:
+                rules_affected |= self._stand_in(atom.yes) | self._stand_in(atom.no)
+        return rules_affected
+
+    def retire(self) -> None:
+        """Report everything as lost, so that a new network's gains cancel out."""
+        for relation in self._ground.relations.values():
+            for atom in relation.atoms.values():
+                self._report(atom.known, False)
+
+    def _belief(self, atom: Atom, thoroughly: bool) -> Literal | None:
+        self._unjudged.pop(atom, None)
+        if atom.reason is not None or atom.source is None:
+            return atom.value
+        guess = atom.yes if atom.yes.guessed else atom.no
+        if thoroughly or guess is atom.known or atom.relation.watched[guess is atom.yes]:
+            return guess if self._cases.follows(guess) else None
+        if self.everything:
+            self._unjudged[atom] = None
+        return None
+
+    def _report(self, literal: Literal | None, gained: bool) -> None:
+        if literal and not literal.atom.relation.private and SOMEONE not in literal.atom.row:
+            self._news.record(literal.formula, gained)
+
+    def _stand_in(self, literal: Literal) -> bool:
+        """Keep the private atom that tells rules that this literal is believed."""
+        atom, positive = literal.atom, literal.positive
+        wanted = atom.known is literal and atom.relation.awaited[positive]
+        if wanted == (literal in self._stand_ins):
+            return False
+        if wanted:
+            self._stand_ins[literal] = self._ground.state(
+                (BELIEVED[positive], *atom.row), True, None
+            )
+        else:
+            self._ground.discard(self._stand_ins.pop(literal))
+        return True

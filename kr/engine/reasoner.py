@@ -1,0 +1,263 @@
+"""A set of hypotheses, and the network that keeps their consequences current.
+
+`add` and `remove` are cheap and lazy. `settle` brings the network up to date and says whether the
+hypotheses are consistent; everything that reads the network expects that they are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from kr.engine.cases import Cases
+from kr.engine.defaults import better_default
+from kr.engine.grounder import Grounder
+from kr.engine.hypothesis import Hypothesis
+from kr.engine.network import Constraint
+from kr.engine.news import Lookout, News
+from kr.engine.rules import Signature, signature
+from kr.errors import Place
+from kr.journal import Journal
+from kr.limits import Limits
+from kr.terms import Term
+
+
+class Reasoner:
+    """`version` grows with every change of the hypotheses."""
+
+    def __init__(self, limits: Limits, journal: Journal | None = None) -> None:
+        self.limits = limits
+        self.journal = journal or Journal()
+        self.hypotheses: dict[Term, Hypothesis] = {}
+        self.news = News()
+        self.version = 0
+        self.distinct_variables = False
+        self.on_schemas: Callable[[Hypothesis, bool], None] = lambda _hypothesis, _held: None
+        self.on_warning: Callable[[str, Place | None], None] = lambda _message, _place: None
+        self._clock = 0
+        self._true_by_default: set[Signature] = set()
+        self._false_by_default: set[Signature] = set()
+        self._watched: dict[tuple[Signature, bool], None] = {}
+        self._watches_everything = False
+        self._offers: dict[Term, Constraint | None] = {}
+        self._warned: set[Term] = set()
+        self._guests: list[Hypothesis] = []
+        self._build()
+
+    def _build(self) -> None:
+        defaults = frozenset(self._true_by_default)
+        self.grounder = Grounder(self.limits, self.distinct_variables, defaults)
+        self.ground = self.grounder.ground
+        self.cases = Cases(self.grounder.network, self.limits.solver_seconds)
+        self.lookout = Lookout(self.ground, self.cases, self.news)
+        self.lookout.everything = self._watches_everything
+        for predicate, positive in self._watched:
+            self.lookout.watch(predicate, positive)
+        self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
+        self._leaving: list[Hypothesis] = []
+        self._offers = {term: self._offer(term) for term in self._offers}
+        self._spoiled = self.settled = False
+
+    def in_order(self) -> list[Hypothesis]:
+        """The hypotheses from old to new."""
+        return sorted(self.hypotheses.values(), key=lambda hypothesis: hypothesis.age)
+
+    def add(self, hypothesis: Hypothesis) -> Hypothesis:
+        """Hold a hypothesis as the newest. If it is held already, give the one that is."""
+        held = self.hypotheses.get(hypothesis.key)
+        if held is not None and (hypothesis.taken or not held.taken or held.fact):
+            hypothesis = held
+        self._clock += 1
+        self.restore(hypothesis.key, (hypothesis, self._clock))
+        return hypothesis
+
+    def remove(self, hypothesis: Hypothesis) -> None:
+        self.restore(hypothesis.key, None)
+
+    def put_back(self, hypothesis: Hypothesis) -> None:
+        """Hold a hypothesis again, with the age that it had."""
+        self._clock = max(self._clock, hypothesis.age)
+        self.restore(hypothesis.key, (hypothesis, hypothesis.age))
+
+    def restore(self, key: Term, entry: tuple[Hypothesis, int] | None) -> None:
+        """Set the hypothesis under a key and its age: the one place where hypotheses change."""
+        old = self.hypotheses.get(key)
+        self.journal.note(self, key, old and (old, old.age), entry)
+        new = None
+        if entry is not None:
+            new = entry[0]
+            new.age = entry[1]
+        if new is old:
+            return
+        self.version += 1
+        if self._watches_everything:
+            for each, gained in ((old, False), (new, True)):
+                if each is not None and each.fact is None:
+                    self.news.record(each.formula, gained)
+        self.settled = False
+        if old is not None:
+            del self.hypotheses[key]
+            self._depart(old)
+            if old.schemas:
+                self.on_schemas(old, False)
+        if new is not None:
+            self.hypotheses[key] = new
+            self._arriving[new] = None
+            if new.schemas:
+                self.on_schemas(new, True)
+
+    def _depart(self, hypothesis: Hypothesis) -> None:
+        if hypothesis in self._arriving:
+            del self._arriving[hypothesis]
+        else:
+            self._leaving.append(hypothesis)
+
+    def set_distinct_variables(self, distinct: bool) -> None:
+        """Whether two variables of a rule must take different values."""
+        if distinct != self.distinct_variables:
+            self.distinct_variables = distinct
+            self._spoil()
+
+    def watch(self, atom: Term, positive: bool) -> None:
+        """Put changes of the literals with this atom's predicate and this sign in the news."""
+        predicate = signature(atom)
+        if (predicate, positive) not in self._watched:
+            self._watched[predicate, positive] = None
+            self._keep_false(predicate)
+            self.lookout.watch(predicate, positive)
+            self.settled = False
+
+    def watch_everything(self) -> None:
+        """Put every change of a forced literal in the news."""
+        if not self._watches_everything:
+            self._watches_everything = True
+            self.lookout.watch_everything()
+            self.settled = False
+
+    def offer(self, atom: Term) -> None:
+        """Keep a ground atom live for good, so that all that bears on it has instances."""
+        if atom not in self._offers:
+            self._offers[atom] = None if self._spoiled else self._offer(atom)
+            self.settled = False
+
+    def _offer(self, atom: Term) -> Constraint:
+        offer = self.ground.offer(atom)
+        self.grounder.individuals.enter(offer, atom)
+        return offer
+
+    def _keep_false(self, predicate: Signature) -> None:
+        self._false_by_default.add(predicate)
+        if predicate in self._true_by_default:
+            self._true_by_default.remove(predicate)
+            self._spoil()
+
+    def _spoil(self) -> None:
+        """The network can no longer be trusted: make it anew before it is next used."""
+        self._spoiled, self.settled = True, False
+
+    def settle(self, thoroughly: bool = False) -> list[Hypothesis] | None:
+        """Catch up with the changes. Give hypotheses that conflict, if some do.
+
+        `thoroughly` also puts in the news what follows only by cases, watched or not.
+        """
+        if self.settled and not thoroughly:
+            return None
+        try:
+            while True:
+                self._ground_changes()
+                conflict = self.cases.find_conflict()
+                if conflict is not None:
+                    return conflict
+                changed, rewired = self.grounder.take_changes()
+                self.lookout.notice(changed)
+                self.lookout.notice(self.cases.forget(changed, rewired))
+                if not self.lookout.look(thoroughly):
+                    break
+        except BaseException:
+            self._spoil()
+            raise
+        self.settled = True
+        if self.grounder.warnings:
+            self._warn()
+        return None
+
+    def _ground_changes(self) -> None:
+        while True:
+            if self._spoiled:
+                self.lookout.retire()
+                self._build()
+            grounder = self.grounder
+            for hypothesis in self._leaving:
+                grounder.uninstall(hypothesis)
+            grounder.install_all(self._arriving)
+            self._leaving.clear()
+            self._arriving.clear()
+            if grounder.ranging_rules and (
+                predicate := better_default(grounder, self._false_by_default)
+            ):
+                self._true_by_default.add(predicate)
+                self._spoil()
+                continue
+            grounder.settle()
+            if not grounder.awaited:
+                return
+            while grounder.awaited:
+                predicate, positive = grounder.awaited.pop()
+                self._keep_false(predicate)
+                self.lookout.watch(predicate, positive, for_a_rule=True)
+
+    def _warn(self) -> None:
+        warnings, self.grounder.warnings = self.grounder.warnings, {}
+        for hypothesis, message in warnings.items():
+            if hypothesis.key not in self._warned:
+                self._warned.add(hypothesis.key)
+                self.on_warning(message, hypothesis.place)
+
+    def conflict_with(self, supposed: Hypothesis, explain: bool = True) -> list[Hypothesis] | None:
+        """What `settle` would give with one more hypothesis, which is not kept."""
+        grounder, network = self.grounder, self.grounder.network
+        guesses = network.guesses_to_restore = {}
+        try:
+            grounder.install(supposed)
+            grounder.settle()
+            conflict = self.cases.find_conflict(explain)
+            grounder.uninstall(supposed)
+            grounder.settle()
+            network.guesses_to_restore = None
+            for atom, literal in guesses.items():
+                if not literal.guessed and atom.reason is None:
+                    network.guess(literal)
+            self.cases.find_conflict()
+            # Every value is as it was, so only constraints that have stayed can be news.
+            self.lookout.notice(self.cases.forget([], grounder.take_changes()[1]))
+        except BaseException:
+            self._spoil()
+            raise
+        return conflict
+
+    @contextmanager
+    def meeting(self, formula: Term) -> Iterator[None]:
+        """Count the formula's terms among the known individuals for a while."""
+        if not (self.grounder.ranging_rules and self.grounder.individuals.are_new_in(formula)):
+            yield
+            return
+        guest = Hypothesis("guest")
+        guest.fact, guest.logic = None, formula
+        self._guests.append(guest)
+        self._arriving[guest] = None
+        self.settled = False
+        try:
+            # Hypotheses that leave no room for another individual say nothing of it.
+            if self.settle() is not None:
+                self._see_out(guest)
+                self.settle()
+            yield
+        finally:
+            self._see_out(guest)
+        self.settle()
+
+    def _see_out(self, guest: Hypothesis) -> None:
+        if guest in self._guests:
+            self._guests.remove(guest)
+            self._depart(guest)
+            self.settled = False

@@ -1,0 +1,244 @@
+"""When a rule needs an instance.
+
+Every atom has a default value, and a rule that the defaults satisfy needs no instance. So an
+instance waits for its *triggers*, the literals that are false by default, to become live.
+Where a rule's own literals are not the right triggers, private atoms stand in:
+
+    (THING, t)            t is a known individual; binds a variable that nothing else does
+    (PREDICATE, f, n)     the same, for a variable that names a predicate
+    (BELIEVED[sign], ..)  a literal is believed; a rule that builds terms waits for this
+    (wanted, ...)         some member of a counting rule is live
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from kr.arithmetic import is_arithmetic
+from kr.engine.compiler import arithmetic_in, bound_through
+from kr.engine.rules import QUOTED, Counted, Nested, Rule, Signed
+from kr.matching import bindable_variables, is_ground
+from kr.terms import (
+    EQUAL,
+    GROUP,
+    Compound,
+    Private,
+    Term,
+    TermSet,
+    Var,
+    bound_by,
+    disjunction,
+    free_variables,
+    functor_of,
+    parts_of,
+)
+
+THING = Private("thing")
+PREDICATE = Private("predicate")
+BELIEVED = (Private("believed false"), Private("believed"))
+
+Default = Callable[[Term], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """How to make the instances of a rule: join `triggers`, pass `tests`, fill in `literals`.
+
+    The literals start with those that the triggers matched. One at a position in `echoes` binds
+    every variable, so forcing it makes an instance too, which gives contraposition. An instance
+    of a recipe that `specialises` is no constraint, but the rule again with these values in it.
+    """
+
+    rule: Rule
+    variables: tuple[Var, ...]
+    triggers: tuple[Term, ...]
+    tests: tuple[Term, ...]
+    literals: tuple[Signed, ...]
+    guards: int
+    bound: int
+    echoes: tuple[int, ...] = ()
+    builds: tuple[Term, ...] = ()
+    awaited: tuple[Signed, ...] = ()
+    specialises: bool = False
+
+    @property
+    def ranging(self) -> int:
+        """How many of its triggers range over all known individuals."""
+        return sum(functor_of(t) is THING and type(parts_of(t)[1]) is Var for t in self.triggers)
+
+
+def row_of(atom: Term) -> Compound:
+    return atom if type(atom) is tuple else (atom,)
+
+
+def recipes_for(rule: Rule, default: Default) -> list[Recipe]:
+    """The recipes that together make every instance of the rule that could matter."""
+    if any(type(functor_of(literal.atom)) is Var for literal in rule.literals):
+        return [_specialising(rule, default)]
+    departing = [each for each in rule.members if each.positive != default(each.atom)]
+    guarded = _variables_of([g for g in rule.guards if g.positive != default(g.atom)])
+    if (
+        rule.is_clause
+        or len(rule.members) - len(departing) > rule.bound
+        or bound_through(rule.tests, guarded).issuperset(rule.variables)
+    ):
+        return [_recipe(rule, default)]
+    name = Nested(disjunction(member.formula for member in departing), rule.variables)
+    wanted = (name, *rule.variables)
+    askers = [
+        replace(rule, guards=(*rule.guards, member), members=(Signed(wanted, False),), bound=0)
+        for member in departing
+    ]
+    counting = replace(rule, guards=(*rule.guards, Signed(wanted, True)))
+    return [
+        *(replace(_recipe(each, default), echoes=()) for each in askers),
+        _recipe(counting, default),
+    ]
+
+
+def _recipe(rule: Rule, default: Default) -> Recipe:
+    gating = rule.literals if rule.is_clause else rule.guards
+    builds = _new_terms(rule, gating)
+    awaited = rule.antecedents if builds else ()
+    own = [each for each in gating if each.positive != default(each.atom) and each not in awaited]
+    stand_ins: list[Term] = [(BELIEVED[each.positive], *row_of(each.atom)) for each in awaited]
+    if not builds:
+        # A term that only a negative antecedent mentions is looked for among the known ones.
+        matched = {term for each in own for term in _compounds(each.atom)}
+        denied = (term for each in rule.antecedents for term in _compounds(each.atom))
+        stand_ins += [(THING, term) for term in denied if term not in matched]
+    bound = _variables_of([*own, *(Signed(atom, True) for atom in stand_ins)])
+    stand_ins += [(THING, variable) for variable in _unbound(rule.variables, rule.tests, bound)]
+
+    first = [*(Signed(atom, True) for atom in stand_ins), *own]
+    rest = list(gating)
+    for literal in own:
+        rest.remove(literal)
+    literals = (*first, *rest) if rule.is_clause else (*first, *rest, *rule.members)
+    triggers, equations = _without_arithmetic([literal.atom for literal in first])
+    return Recipe(
+        rule,
+        rule.variables,
+        triggers,
+        (*rule.tests, *equations),
+        literals,
+        guards=0 if rule.is_clause else len(first) + len(rest),
+        bound=len(literals) - 1 if rule.is_clause else rule.bound,
+        echoes=() if builds or not own else _echoes(rule, literals, len(first)),
+        builds=builds,
+        awaited=awaited,
+    )
+
+
+def _specialising(rule: Rule, default: Default) -> Recipe:
+    """A recipe that finds values for the variables that stand for predicates or propositions."""
+    higher = [each.atom for each in rule.literals if type(functor_of(each.atom)) is Var]
+    wanted = {functor_of(atom) for atom in higher}
+    own = [
+        each
+        for each in (rule.literals if rule.is_clause else rule.guards)
+        if each.atom not in higher
+        and each.positive != default(each.atom)
+        and wanted.intersection(bindable_variables(each.atom))
+        and not arithmetic_in(each.atom)
+    ]
+    if not own:
+        atom = higher[0]
+        own = [
+            Signed((PREDICATE, atom[0], len(atom)) if type(atom) is tuple else (THING, atom), True)
+        ]
+    triggers = tuple(each.atom for each in own)
+    variables = tuple(free_variables((GROUP, *triggers)))
+    return Recipe(rule, variables, triggers, (), tuple(own), 0, len(own), specialises=True)
+
+
+def _variables_of(literals: list[Signed]) -> set[Var]:
+    return {variable for literal in literals for variable in bindable_variables(literal.atom)}
+
+
+def _unbound(variables: tuple[Var, ...], tests: tuple[Term, ...], bound: set[Var]) -> list[Var]:
+    """Variables that, once they have values, leave none without."""
+    ranging: list[Var] = []
+    for variable in variables:
+        if variable not in bound and variable not in bound_through(tests, bound | set(ranging)):
+            ranging.append(variable)
+    return ranging
+
+
+def _compounds(atom: Term) -> Iterator[Term]:
+    """The compound terms with variables among an atom's arguments, at any depth."""
+    if functor_of(atom) is not QUOTED:
+        first = 2 if isinstance(functor_of(atom), Counted) else 1
+        for argument in parts_of(atom)[first:]:
+            yield from _open_compounds(argument)
+
+
+def _open_compounds(term: Term) -> Iterator[Term]:
+    if not parts_of(term) or is_ground(term):
+        return
+    if type(term) is tuple:
+        yield term
+    if type(term) is TermSet or not (type(term) is tuple and bound_by(term)):
+        for part in parts_of(term):
+            yield from _open_compounds(part)
+
+
+def _new_terms(rule: Rule, gating: tuple[Signed, ...]) -> tuple[Term, ...]:
+    """The terms that an instance would mention without having matched them."""
+    matched = [each for each in gating if each.positive]
+    found = {term for each in matched for term in _compounds(each.atom)}
+    found.update(
+        term
+        for each in rule.antecedents
+        for term in _compounds(each.atom)
+        if not arithmetic_in(term)
+    )
+    new = [term for each in rule.literals for term in _compounds(each.atom) if term not in found]
+    if any(functor_of(test) is EQUAL for test in rule.tests):
+        bound = _variables_of([*matched, *rule.antecedents])
+        used = free_variables((GROUP, *(each.atom for each in rule.literals)))
+        calculated = bound_through(rule.tests, bound) - bound
+        if any(_compounds_in_equation(test, bound) for test in rule.tests):
+            new += [variable for variable in used if variable in calculated]
+    return tuple(dict.fromkeys(new))
+
+
+def _compounds_in_equation(test: Term, bound: set[Var]) -> bool:
+    """Whether an `=` puts values together, instead of only taking one apart or copying it."""
+    sides = parts_of(test)[1:] if functor_of(test) is EQUAL else ()
+    return any(
+        arithmetic_in(side) or (parts_of(side) and bound.intersection(free_variables(side)))
+        for side in sides
+    )
+
+
+def _echoes(rule: Rule, literals: tuple[Signed, ...], required: int) -> tuple[int, ...]:
+    """The literals that name a whole instance without making up a term."""
+    counts = any(isinstance(functor_of(member.atom), Counted) for member in rule.members)
+    compounds = {term for literal in literals for term in _compounds(literal.atom)}
+    return tuple(
+        position
+        for position, literal in enumerate(literals)
+        if (position > 0 or required > 1)
+        and (literal in rule.antecedents if counts else literal in rule.literals)
+        and set(bindable_variables(literal.atom)).issuperset(rule.variables)
+        and compounds.issubset(_compounds(literal.atom))
+    )
+
+
+def _without_arithmetic(atoms: list[Term]) -> tuple[tuple[Term, ...], list[Term]]:
+    """`Num(x + 1)` as `Num(v)` and `v = x + 1`, so that it can be matched before x is known."""
+    equations: list[Term] = []
+
+    def plain(term: Term) -> Term:
+        if is_arithmetic(term):
+            equations.append((EQUAL, Var(f"={len(equations)}"), term))
+            return parts_of(equations[-1])[1]
+        if not arithmetic_in(term):
+            return term
+        parts = map(plain, parts_of(term))
+        return TermSet(parts) if type(term) is TermSet else tuple(parts)
+
+    triggers = (tuple(map(plain, atom)) if type(atom) is tuple else atom for atom in atoms)
+    return tuple(triggers), equations

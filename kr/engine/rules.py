@@ -1,0 +1,82 @@
+"""What formulas compile to: "when these guards hold, at most so many of these members do"."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kr.terms import NOT, Private, Term, TermSet, Var
+
+# (QUOTED, formula) is the atom that stands for an `all` or `nexists` in an antecedent.
+QUOTED = Private("quoted")
+ABSURD = (Private("absurd"),)
+
+Signature = tuple[Term, int] | tuple[Term, int, tuple[int, ...]]
+
+
+def signature(atom: Term) -> Signature:
+    """The predicate of an atom. Atoms with set arguments are filed apart, by their positions."""
+    if type(atom) is not tuple:
+        return (atom, 0)
+    if TermSet in map(type, atom):
+        return (atom[0], len(atom), tuple(i for i, a in enumerate(atom) if type(a) is TermSet))
+    return (atom[0], len(atom))
+
+
+class Signed(NamedTuple):
+    """An atom, perhaps with variables, or its negation."""
+
+    atom: Term
+    positive: bool
+
+    @property
+    def formula(self) -> Term:
+        return self.atom if self.positive else (NOT, self.atom)
+
+
+class Nested(Private):
+    """The predicate of the atom that stands for a nested formula, over its free variables."""
+
+    __slots__ = ("formula", "variables")
+
+    def __init__(self, formula: Term, variables: tuple[Var, ...]) -> None:
+        super().__init__("nested")
+        self.formula = formula
+        self.variables = variables
+
+
+class Counted(Nested):
+    """The predicate of the things that one bound of an `nexists` counts.
+
+    Its atoms are `(self, bound, *variables)`. Those that agree on the first `shared` variables
+    are counted together, and at most `bound` of them are true.
+    """
+
+    __slots__ = ("shared",)
+
+    def __init__(self, formula: Term, shared: list[Var], counted: tuple[Var, ...]) -> None:
+        super().__init__(formula, (*shared, *counted))
+        self.label = "counted"
+        self.shared = len(shared)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """For all values of the variables that pass the tests: if every guard holds, then at most
+    `bound` members do. `antecedents` are the guards that were written as antecedents."""
+
+    variables: tuple[Var, ...]
+    tests: tuple[Term, ...]
+    guards: tuple[Signed, ...]
+    antecedents: tuple[Signed, ...]
+    members: tuple[Signed, ...]
+    bound: int
+
+    @property
+    def literals(self) -> tuple[Signed, ...]:
+        return self.guards + self.members
+
+    @property
+    def is_clause(self) -> bool:
+        """Whether it only forbids all of its literals holding together."""
+        return self.bound == len(self.members) - 1

@@ -1,0 +1,78 @@
+"""Undo: a record of what each entry of a mind's tables was before it first changed."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeVar
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+
+class Restorable(Protocol):
+    def restore(self, key: Any, old: Any) -> None:
+        """Put an entry back as it was; None means that there was none."""
+
+
+Changes = dict[tuple[int, Hashable], tuple[Restorable, Any]]
+
+
+class Journal:
+    """Changes are recorded only inside a transaction. One made and unmade leaves nothing."""
+
+    def __init__(self) -> None:
+        self.tables: list[Table[Any, Any]] = []
+        self._open: list[Changes] = []
+
+    def note(self, table: Restorable, key: Hashable, old: object, new: object) -> None:
+        for changes in self._open:
+            entry = (id(table), key)
+            if changes.setdefault(entry, (table, old))[1] is new:
+                del changes[entry]
+
+    @contextmanager
+    def transaction(self) -> Iterator[Changes]:
+        """Undo what the block changed if it raises. What it yields can be undone later too."""
+        changes: Changes = {}
+        self._open.append(changes)
+        try:
+            yield changes
+        except BaseException:
+            self.undo(changes)
+            raise
+        finally:
+            self._open.pop()
+
+    def undo(self, changes: Changes) -> None:
+        for (_, key), (table, old) in list(changes.items()):
+            table.restore(key, old)
+
+    def keep_all(self) -> None:
+        """Put what has changed so far beyond the reach of the open transactions."""
+        for changes in self._open:
+            changes.clear()
+
+
+class Table(dict[K, V]):
+    """A dictionary whose changes can be undone, when they are made with `put`."""
+
+    def __init__(self, journal: Journal) -> None:
+        super().__init__()
+        self._journal = journal
+        journal.tables.append(self)
+
+    def put(self, key: K, value: V | None) -> None:
+        """Set an entry, or with None remove it."""
+        self._journal.note(self, key, self.get(key), value)
+        if value is None:
+            self.pop(key, None)
+        else:
+            self[key] = value
+
+    def restore(self, key: K, old: V | None) -> None:
+        self.put(key, old)
+
+    def empty(self) -> None:
+        for key in list(self):
+            self.put(key, None)

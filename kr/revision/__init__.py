@@ -1,0 +1,1 @@
+"""Belief revision: ranking hypotheses, and giving up the fewest and least that conflict."""

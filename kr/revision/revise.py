@@ -1,0 +1,86 @@
+"""Revision: keep each hypothesis that is consistent with those kept above it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from kr.engine.hypothesis import Hypothesis
+from kr.engine.reasoner import Reasoner
+from kr.revision.conflicts import Rank, minimal_conflict, weigh
+
+
+class Loss:
+    """A hypothesis that was given up, and kept ones that it conflicts with."""
+
+    def __init__(
+        self, hypothesis: Hypothesis, conflict: Sequence[Hypothesis], like: Reasoner
+    ) -> None:
+        self.hypothesis = hypothesis
+        self.involved = conflict
+        self._like = like
+
+    @cached_property
+    def conflict(self) -> list[Hypothesis]:
+        """A minimal conflict, with the loser in it. It is worked out only for those who ask."""
+        return minimal_conflict(self.involved, self._like)
+
+
+def revise(reasoner: Reasoner, rank: Rank) -> list[Loss]:
+    """Make the hypotheses consistent. If that fails, they are left as they were.
+
+    Dropping the weakest member of each conflict is right as long as no conflict loses a second
+    member: every loser then conflicts with kept hypotheses that all rank above it. Only when
+    conflicts overlap does the solver have to weigh them together.
+    """
+    losses: list[Loss] = []
+    try:
+        _drop_weakest(reasoner, rank, losses)
+        if len(losses) > 1 and _overlap(losses):
+            _weigh_together(reasoner, rank, losses)
+    except BaseException:
+        take_back(reasoner, losses)
+        raise
+    return losses
+
+
+def take_back(reasoner: Reasoner, losses: list[Loss]) -> None:
+    """Hold again what was given up."""
+    while losses:
+        reasoner.put_back(losses.pop().hypothesis)
+
+
+def _drop_weakest(reasoner: Reasoner, rank: Rank, losses: list[Loss]) -> None:
+    while (conflict := reasoner.settle()) is not None:
+        weakest = min(conflict, key=rank)
+        reasoner.remove(weakest)
+        losses.append(Loss(weakest, conflict, reasoner))
+
+
+def _overlap(losses: list[Loss]) -> bool:
+    dropped = {loss.hypothesis for loss in losses}
+    return any(len(dropped.intersection(loss.involved)) > 1 for loss in losses)
+
+
+def _weigh_together(reasoner: Reasoner, rank: Rank, losses: list[Loss]) -> None:
+    conflicts = [loss.involved for loss in losses]
+    while True:
+        take_back(reasoner, losses)
+        reasoner.settle()
+        kept, dropped = weigh(reasoner, conflicts, rank)
+        for hypothesis in dropped:
+            reasoner.remove(hypothesis)
+            losses.append(Loss(hypothesis, (), reasoner))
+        # Keeping what the short cut dropped can bring out conflicts in other parts.
+        _drop_weakest(reasoner, rank, losses)
+        weighed = {*kept, *dropped}.union(*conflicts)
+        later = [loss.involved for loss in losses[len(dropped) :]]
+        if weighed.issuperset(each for conflict in later for each in conflict):
+            break
+        conflicts += later
+    for loss in losses[: len(dropped)]:
+        loser = loss.hypothesis
+        conflict = reasoner.conflict_with(loser)
+        if conflict is None or min(conflict, key=rank) is not loser:
+            conflict = [loser, *(each for each in kept if rank(each) > rank(loser))]
+        loss.involved = conflict

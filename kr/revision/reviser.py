@@ -1,0 +1,96 @@
+"""Who decides a conflict: the order in force, or a person."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+
+from kr.engine.hypothesis import Hypothesis
+from kr.engine.questions import Questions
+from kr.engine.reasoner import Reasoner
+from kr.errors import ContradictionError
+from kr.journal import Table
+from kr.revision.conflicts import minimal_conflict
+from kr.revision.orders import Below, default_rank, lowest, ranked_by, read_order
+from kr.revision.revise import Loss, revise, take_back
+from kr.terms import Term, negate
+
+# Shown hypotheses of which at least one must go, gives those to drop; none calls the change off.
+Arbiter = Callable[[Sequence[Hypothesis]], Sequence[Hypothesis]]
+
+
+class Reviser:
+    def __init__(self, reasoner: Reasoner, settings: Table[str, str]) -> None:
+        self.reasoner = reasoner
+        self.settings = settings
+        self.fluents: Table[Term, bool] = Table(reasoner.journal)
+        self.arbiter: Arbiter | None = None
+
+    def resolve(self) -> list[Loss]:
+        """Settle what statements have added, in the way that `br-mode` says."""
+        if self.settings["br-mode"] == "auto":
+            return self.revise(may_ask=True)
+        losses: list[Loss] = []
+        while (found := self.reasoner.settle()) is not None:
+            conflict = minimal_conflict(found, self.reasoner)
+            losses += self._ask(conflict, conflict)
+        return losses
+
+    def put_first(self, hypotheses: Sequence[Hypothesis]) -> list[Loss]:
+        """Hold these above all others, the later above the earlier, and give up what conflicts."""
+        reasoner = self.reasoner
+        losses: list[Loss] = []
+        foremost: dict[Hypothesis, None] = {}
+        for hypothesis in hypotheses:
+            held = reasoner.add(hypothesis)
+            foremost[held] = None
+            # A literal's own negation must go whatever else does, and needs no reasoning to find.
+            if held.fact and (opposite := reasoner.hypotheses.get(negate(held.formula))):
+                reasoner.remove(opposite)
+                losses.append(Loss(opposite, (opposite, held), reasoner))
+        return losses + self.revise(foremost)
+
+    def revise(self, foremost: Collection[Hypothesis] = (), may_ask: bool = False) -> list[Loss]:
+        """Give up what the order in force ranks lowest."""
+        reasoner, order = self.reasoner, self.settings["set-order"]
+        by_default = default_rank(self.fluents, foremost)
+        losses = revise(reasoner, by_default)
+        if not losses or order == "fluent":
+            return losses
+        stated = read_order(order, Questions(reasoner))
+
+        def below(one: Hypothesis, other: Hypothesis) -> bool:
+            return one not in foremost and (other in foremost or stated(one, other))
+
+        # Only hypotheses that are in some conflict need places, and a new ranking can find more.
+        contested: dict[Hypothesis, None] = {}
+        while new := [each for loss in losses for each in loss.conflict if each not in contested]:
+            contested.update(dict.fromkeys(new))
+            take_back(reasoner, losses)
+            losses = revise(reasoner, ranked_by(below, contested, by_default))
+        if may_ask and self.arbiter and self.settings["br-tie-mode"] == "manual":
+            return self._ask_about_ties(losses, below)
+        return losses
+
+    def _ask_about_ties(self, losses: list[Loss], below: Below) -> list[Loss]:
+        for loss in losses:
+            tied = lowest(loss.conflict, below)
+            if len(tied) > 1:
+                take_back(self.reasoner, losses)
+                return self._ask(tied, loss.conflict) + self.revise(may_ask=True)
+        return losses
+
+    def _ask(self, candidates: list[Hypothesis], conflict: list[Hypothesis]) -> list[Loss]:
+        chosen = self.arbiter(candidates) if self.arbiter else ()
+        if not chosen:
+            raise contradiction(conflict)
+        for hypothesis in chosen:
+            self.reasoner.remove(hypothesis)
+        return [Loss(hypothesis, conflict, self.reasoner) for hypothesis in chosen]
+
+
+def contradiction(conflict: Sequence[Hypothesis]) -> ContradictionError:
+    """The error for a minimal conflict, located at its newest statement."""
+    heading = "these cannot all be true" if len(conflict) > 1 else "this cannot be true"
+    listed = "".join(f"\n  {hypothesis}" for hypothesis in conflict)
+    place = next((each.place for each in reversed(conflict) if each.place), None)
+    return ContradictionError(f"contradiction: {heading}:{listed}", place)

@@ -1,0 +1,78 @@
+"""The command line. A command imports what is heavy only when it runs."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from kr.errors import ThinkaloudError
+from thinkaloud import __version__
+from thinkaloud.cli import programs
+from thinkaloud.output import Output
+
+EXAMPLES = """\
+\b
+Examples:
+  thinkaloud wumpus --cave nrac05       watch an agent play, and hear why
+  thinkaloud                            open the REPL
+  thinkaloud run owls.snlog             run a program
+  thinkaloud test examples/             check every `expect` under a folder
+"""
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=EXAMPLES,
+)
+app.command()(programs.run)
+app.command()(programs.test)
+
+
+@app.callback(invoke_without_command=True)
+def _main(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Agents that reason in logic, act on what they believe, and say why."""
+    if version:
+        print(f"thinkaloud {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def start() -> None:
+    """Run the command line, and turn whatever stops it into a message and an exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            app(prog_name="thinkaloud")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes again as it exits, and must find somewhere to write.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+    except (ThinkaloudError, OSError, MemoryError) as problem:
+        error = as_error(problem)
+        Output(as_json="--json" in sys.argv[1:]).error(error)
+        sys.exit(error.exit_status)
+
+
+def as_error(problem: ThinkaloudError | OSError | MemoryError) -> ThinkaloudError:
+    if isinstance(problem, OSError):
+        cause = problem.strerror or str(problem)
+        return ThinkaloudError(f"{problem.filename}: {cause}" if problem.filename else cause)
+    if isinstance(problem, MemoryError):
+        return ThinkaloudError(
+            "out of memory; a lower --limit instances=N refuses such work sooner"
+        )
+    return problem

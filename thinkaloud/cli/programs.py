@@ -1,0 +1,71 @@
+"""The commands that run programs: `run` and `test`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kr.errors import InputError, ThinkaloudError
+from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
+from thinkaloud.output import Output
+
+
+def run(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Programs, in order.")],
+    as_json: JsonOption = False,
+    seed: SeedOption = 0,
+    limit: LimitOption = None,
+) -> None:
+    """Run programs in one mind, and print the answers and what is said.
+
+    \b
+    Example: thinkaloud run owls.snlog --json
+    """
+    from acting.mind import Mind
+
+    mind = Mind(seed=seed, limits=limits_from(limit))
+    Output(as_json).follow(mind)
+    for file in files:
+        mind.load(file)
+
+
+def test(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Programs or folders.")],
+    seed: SeedOption = 0,
+    limit: LimitOption = None,
+) -> None:
+    """Run each program in a mind of its own, and check its `expect` statements.
+
+    \b
+    Example: thinkaloud test examples/
+    """
+    from acting.events import Warned
+    from acting.mind import Mind
+
+    output, limits = Output(as_json=False), limits_from(limit)
+    files = [file for path in paths for file in _programs_in(path)]
+    statuses = []
+    for file in files:
+        mind = Mind(seed=seed, limits=limits)
+        mind.subscribe(output.event, Warned)
+        try:
+            mind.load(file)
+        except ThinkaloudError as error:
+            statuses.append(error.exit_status)
+            output.line(f"FAIL {file}", "red")
+            output.line(str(error))
+        else:
+            output.line(f"ok   {file}")
+    output.line(f"{len(files) - len(statuses)} passed, {len(statuses)} failed")
+    raise typer.Exit(max(statuses, default=0))
+
+
+def _programs_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = sorted(file for file in path.rglob("*.snlog") if file.is_file())
+    if not files:
+        raise InputError(f"there are no .snlog files under {path}")
+    return files

@@ -1,0 +1,72 @@
+"""Events and errors as lines of text or of JSON. Users' text never reaches a terminal raw."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from typing import TYPE_CHECKING, Any, TextIO
+
+from kr.errors import ParseError, ThinkaloudError
+
+if TYPE_CHECKING:
+    from acting.events import Event
+    from acting.mind import Mind
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_STYLES = {"red": "31", "green": "32", "yellow": "33", "cyan": "36", "dim": "2", "bold": "1"}
+
+
+def printable(text: str) -> str:
+    """The text with each control character but newline and tab spelled out."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def in_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+class Output:
+    """Text goes to standard output, and its warnings and errors to standard error."""
+
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+
+    def follow(self, mind: Mind) -> None:
+        """Print what the mind's statements give."""
+        from thinkaloud.wording import SHOWN
+
+        mind.subscribe(self.event, *SHOWN)
+
+    def event(self, event: Event) -> None:
+        from thinkaloud.wording import style_of, words_for
+
+        if self.as_json:
+            self.json(event.as_json())
+            return
+        stream = sys.stderr if event.name == "warning" else sys.stdout
+        if lines := words_for(event):
+            self.line("\n".join(lines), style_of(event), stream)
+
+    def error(self, error: ThinkaloudError) -> None:
+        from acting.events import located
+
+        if not self.as_json:
+            self.line(str(error) if error.place else f"error: {error}", "red", sys.stderr)
+            return
+        for each in (error, *(error.others if isinstance(error, ParseError) else ())):
+            self.json({"event": "error", **located(each.place, each.message)})
+
+    def json(self, record: dict[str, Any]) -> None:
+        print(json.dumps(record))
+
+    def line(self, text: str, style: str | None = None, stream: TextIO | None = None) -> None:
+        stream = stream or sys.stdout
+        text = printable(text)
+        if stream is not sys.stdout:
+            sys.stdout.flush()
+        print(
+            f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if style and in_colour(stream) else text,
+            file=stream,
+        )

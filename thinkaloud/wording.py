@@ -1,0 +1,71 @@
+"""How each event reads in a terminal."""
+
+from __future__ import annotations
+
+from functools import singledispatch
+
+from acting.events import Answered, Event, Inferred, Listed, Revised, Said, Warned
+from kr.syntax import show
+
+# The events that `run` and the REPL print without being asked to trace.
+SHOWN: tuple[type[Event], ...] = (Answered, Inferred, Listed, Revised, Said, Warned)
+
+_STYLES = {"say": "cyan", "warning": "yellow", "revision": "yellow"}
+
+
+def style_of(event: Event) -> str | None:
+    return _STYLES.get(event.name)
+
+
+@singledispatch
+def words_for(event: Event) -> list[str]:
+    """The lines to print for an event."""
+    return [" ".join([event.name, *map(str, event.details().values())])]
+
+
+@words_for.register
+def _said(event: Said) -> list[str]:
+    return [event.text]
+
+
+@words_for.register
+def _answered(event: Answered) -> list[str]:
+    question = event.question
+    if not event.answers:
+        sought = "known to be false" if not question.positive else "believed"
+        if question.positive and question.negative:
+            return [f"I don't know: {show(question.formula)}"]
+        return [f"No instance is {sought}: {show(question.formula)}"]
+    if question.show_bindings and event.answers[0][1]:
+        return [
+            ", ".join(f"?{name.name} = {show(value)}" for name, value in bindings.items())
+            for _, bindings in event.answers
+        ]
+    return [show(answer) for answer, _ in event.answers]
+
+
+@words_for.register
+def _inferred(event: Inferred) -> list[str]:
+    return [f"So {show(term)}" for term in event.terms]
+
+
+@words_for.register
+def _listed(event: Listed) -> list[str]:
+    return list(event.lines)
+
+
+@words_for.register
+def _revised(event: Revised) -> list[str]:
+    lines = []
+    for loss in event.losses:
+        others = [each for each in loss.conflict if each is not loss.hypothesis]
+        reason = "which conflicts with:" if others else "which cannot be true"
+        lines += [f"I give up {show(loss.hypothesis.formula)}, {reason}"]
+        lines += [f"  {each}" for each in others]
+    return lines
+
+
+@words_for.register
+def _warned(event: Warned) -> list[str]:
+    where = f"{event.place}:{event.place.column}: " if event.place else ""
+    return [f"{where}warning: {event.message}"]
