@@ -6,13 +6,17 @@ import importlib
 import importlib.util
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from acting.worlds.episode import Episode
+from acting.worlds.program import Program
 from acting.worlds.world import World, WorldError
 from domains.lookup import find_file, unknown_name
 from kr.errors import InputError, ThinkaloudError
+from kr.limits import Limits
 
 WORLDS = {
     "wumpus": "domains.wumpus.world:WumpusWorld",
@@ -47,17 +51,25 @@ def make_world(name: str, /, **options: Any) -> World:
     for spec in ("observation_spec", "action_spec"):
         if not hasattr(world, spec):
             raise InputError(f"the world {name} has no {spec}")
+    world.name, world.made_with = name, options
     return world
 
 
-def find_agent(world: World, name: str | Path | None = None) -> Path:
-    """The program of an agent: a file, one of the world's own by name, or its default."""
-    default = None if world.default_agent is None else Path(world.default_agent)
-    if name is not None:
-        return find_file(name, "agent", default and default.parent, ".snlog")
-    if default is None:
-        raise InputError("this world has no agent of its own; name a program with --agent FILE")
-    return default
+def find_agent(world: World, name: str | Path) -> Path:
+    """The program of an agent: a file, or one of the world's own by name."""
+    folder = Path(world.default_agent).parent if world.default_agent else None
+    return find_file(name, "agent", folder, ".snlog")
+
+
+def rebuild(
+    description: Mapping[str, Any], agent: Program | Path, limits: Limits | None = None
+) -> Episode:
+    """The episode that `Episode.describe` described. It imports whatever world that names."""
+    settings = dict(description)
+    name, options = settings.pop("world"), settings.pop("options")
+    if name == "wumpus" and limits is not None:
+        options = options | {"limits": limits}
+    return Episode(make_world(name, **options), agent, limits=limits, **settings)
 
 
 def _import(name: str) -> ModuleType:

@@ -12,6 +12,8 @@ from acting.worlds.checkers import (
     check_reward_aggregator,
     check_world,
 )
+from acting.worlds.episode import Episode
+from acting.worlds.mind_model import MindModel
 from acting.worlds.models import Model, QLearner, RandomModel
 from acting.worlds.observation import BayesFilter, NotEnumerableError, ObservationFunction
 from acting.worlds.rewards import RewardAggregator
@@ -27,7 +29,9 @@ __all__ = [
     "Agent",
     "BayesFilter",
     "ContractError",
+    "Episode",
     "GymWorld",
+    "MindModel",
     "Model",
     "NotEnumerableError",
     "ObservationFunction",

@@ -10,7 +10,7 @@ import numpy as np
 
 from acting.worlds.models import Model, Transition
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
-from acting.worlds.world import World, WorldError
+from acting.worlds.world import World, blamed_on_world
 
 
 class Agent(ABC):
@@ -86,29 +86,23 @@ class Actor(Agent):
         self.model.reset()
 
     def pov(self, world: World) -> Observation:
-        try:
+        with blamed_on_world("being observed"):
             self.location = world.locate(self.name)
             # A copy, because the memory must outlast a buffer that the world reuses.
             return np.array(world.observe(self.name))
-        except Exception as cause:
-            raise WorldError.during("being observed", cause) from cause
 
     def get_action(self, state: Observation) -> int:
         return self.model.take_action(state)
 
     def act(self, world: World, action: int) -> float:
-        try:
+        with blamed_on_world("taking a step"):
             self.payout = self._shares(world, world.step(self.name, action))
             self.location = world.locate(self.name)
-        except Exception as cause:
-            raise WorldError.during("taking a step", cause) from cause
         return self.payout[world.actors.index(self.name)]
 
     def is_done(self, world: World) -> bool:
-        try:
+        with blamed_on_world("deciding whether the game is over"):
             return bool(world.is_done(self.name))
-        except Exception as cause:
-            raise WorldError.during("deciding whether the game is over", cause) from cause
 
     def _shares(self, world: World, reward: object) -> tuple[float, ...]:
         if isinstance(reward, int | float | np.number):

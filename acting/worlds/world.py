@@ -3,26 +3,42 @@
 from __future__ import annotations
 
 import copy
+import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from acting.worlds.rewards import Reward
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
 from kr.errors import ThinkaloudError
 from kr.terms import Term
 
+if TYPE_CHECKING:
+    from acting.mind import Mind
+
 
 class WorldError(ThinkaloudError):
-    """An exception inside a world's own code, which is its `__cause__`."""
+    """The world could not do something. An exception in its own code is the `__cause__`."""
 
     exit_status = 1
 
     @classmethod
     def during(cls, doing: str, cause: Exception) -> WorldError:
         """The error for `cause`, raised while the world was `doing` something."""
-        return cls(f"the world raised {type(cause).__name__} while {doing}: {cause}")
+        file, line = traceback.extract_tb(cause.__traceback__)[-1][:2]
+        where = f"{Path(file).name}:{line}"
+        return cls(f"the world raised {type(cause).__name__} at {where} while {doing}: {cause}")
+
+
+@contextmanager
+def blamed_on_world(doing: str) -> Iterator[None]:
+    """Turn an exception in the block into a `WorldError`."""
+    try:
+        yield
+    except Exception as cause:
+        raise WorldError.during(doing, cause) from cause
 
 
 class World(ABC):
@@ -33,6 +49,9 @@ class World(ABC):
     actors: tuple[str, ...] = ("agent",)
     #: The program that plays when the user names none. Its folder is searched by `load`.
     default_agent: Path | None = None
+    #: How the registry was asked for this world. It fills these in.
+    name = ""
+    made_with: Mapping[str, Any] = {}
 
     @abstractmethod
     def reset(self, seed: int) -> None:
@@ -54,6 +73,9 @@ class World(ABC):
         """What the actor is told before its first percepts."""
         return ()
 
+    def equip(self, mind: Mind, actor: str) -> None:  # noqa: B027 (optional, so not abstract)
+        """Attach primitives and predicates to the actor's mind. They must not look at the world."""
+
     def locate(self, actor: str) -> object:
         """Where the actor really is, in worlds that have places."""
         return None
@@ -64,7 +86,7 @@ class World(ABC):
 
     def options(self) -> dict[str, Any]:
         """JSON-able keyword arguments that build this world again, for the game under way."""
-        return {}
+        return dict(self.made_with)
 
     def clone(self) -> Self:
         """An independent copy that continues exactly as this world would."""

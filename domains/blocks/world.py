@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any
 
 import numpy as np
 
@@ -77,9 +76,6 @@ class BlocksWorld(World):
 
     def outcome(self) -> str:
         return "built" if self.on == self.tower else "unfinished"
-
-    def options(self) -> dict[str, Any]:
-        return {"blocks": len(self.tower)}
 
     def _is_clear(self, place: str) -> bool:
         return place == TABLE or place not in self.on.values()

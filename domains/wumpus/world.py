@@ -60,6 +60,7 @@ class WumpusWorld(World):
     `noise` affects the actors named in `faulty`, or everybody if none is named.
     """
 
+    name = "wumpus"
     observation_spec = PERCEPTS
     action_spec = ACTIONS
 
