@@ -5,8 +5,8 @@
 ['owl is tested, but nothing can make it true; did you mean Owl?']
 """
 
-from acting.check.analysis import check, missing_acts
+from acting.check.analysis import check
 from acting.check.findings import Finding, Given
 from acting.check.program import Program
 
-__all__ = ["Finding", "Given", "Program", "check", "missing_acts"]
+__all__ = ["Finding", "Given", "Program", "check"]

@@ -25,8 +25,3 @@ def check(program: Program, given: Given = _NOTHING) -> list[Finding]:
         ):
             findings.setdefault(finding.place[:3], finding)
     return [findings[place] for place in sorted(findings)]
-
-
-def missing_acts(program: Program) -> list[str]:
-    """The names of the acts that the program performs but has no plan for."""
-    return [str(use.name) for use in Names(Survey(program.sites), _NOTHING).missing_acts()]

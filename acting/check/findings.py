@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -23,3 +23,8 @@ class Given:
 
     acts: Mapping[str, frozenset[int]] = field(default_factory=dict)
     predicates: Mapping[str, frozenset[int]] = field(default_factory=dict)
+
+    def with_names(self, names: Iterable[str]) -> Given:
+        """This, and some names that may be acts or predicates of any arity."""
+        extra = dict.fromkeys(names, frozenset[int]())
+        return Given({**extra, **self.acts}, {**extra, **self.predicates})

@@ -5,12 +5,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 
 from acting.check.findings import Finding
+from acting.commands.files import beside
+from acting.interpreter import terms_of, with_terms
+from acting.wffs import Wffs
 from kr.errors import InputError, Place, ThinkaloudError
+from kr.journal import Journal
 from kr.limits import Limits
 from kr.statements import Command, Statement
 from kr.syntax import parse_program, read_text
@@ -55,7 +60,7 @@ class Program:
     """Statements in the order in which they would run, each loaded file counted once."""
 
     limits: Limits = _DEFAULT_LIMITS
-    load_path: Sequence[Path] = ()
+    library: Sequence[Path] = ()
     sites: list[Site] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
 
@@ -71,12 +76,19 @@ class Program:
         self._read(path, [])
 
     def lives(self) -> Iterator[list[Site]]:
-        """The runs of statements between those that clear the mind."""
+        """The runs of statements between those that clear the mind, with `wff` names spelt out."""
         life: list[Site] = []
+        wffs = Wffs(Journal())
         for site in self.sites:
             if isinstance(site.statement, Command) and site.statement.name in _CLEARS:
                 yield life
                 life = []
+                wffs.clear()
+            if "wff" in site.statement.place.text:
+                with suppress(InputError):
+                    site = replace(site, statement=with_terms(site.statement, wffs.resolve))
+            for term in terms_of(site.statement):
+                wffs.note(term)
             life.append(site)
         yield life
 
@@ -104,10 +116,11 @@ class Program:
                 written.add(statement.words[0])
             elif statement.name in ("load", "demo") and statement.words[0] not in written:
                 try:
-                    self._read(self._resolve(statement.words[0], path.parent), loading)
+                    self._read(self._resolve(statement.words[0], path), loading)
                 except ThinkaloudError as error:
                     raise error.at(statement.place) from None
 
-    def _resolve(self, name: str, folder: Path) -> Path:
-        choices = [place / name for place in (folder, *self.load_path)]
+    def _resolve(self, name: str, naming: Path) -> Path:
+        places = [beside(name, str(naming)), *(folder / name for folder in self.library)]
+        choices = [choice for place in places for choice in (place, Path(f"{place}.snlog"))]
         return next(filter(os.path.isfile, choices), choices[0])

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from acting.check.findings import Finding
 from acting.check.forms import ABOUT_ACTS, ACTS, BRANCHES, CONDITIONS, POLICIES, Form, Slot
 from acting.check.program import Site
+from kr.engine.compiler import bound_through
 from kr.matching import bindable_variables
 from kr.statements import Ask, Command, Gloss, NamedCondition, Prior, PriorOne, PriorTable, Tell
 from kr.terms import (
@@ -19,7 +20,6 @@ from kr.terms import (
     BLANK,
     CONNECTIVES,
     ENTAILS,
-    EQUAL,
     GROUP,
     NEXISTS,
     NOT,
@@ -181,10 +181,11 @@ class Survey:
 
     def _condition(self, condition: Term, bound: Bound) -> Bound:
         """Note what a condition tests, and give the variables that have values after it."""
-        for part in conjuncts(condition):
-            atom, affirmed = split_sign(part)
+        tests: list[Term] = []  # A test waits until the other parts have bound its variables.
+        for atom, affirmed in map(split_sign, conjuncts(condition)):
+            bound = frozenset(bound_through(tests, set(bound))) if tests else bound
             if functor_of(atom) in TESTS:
-                bound = self._comparison(atom, bound)
+                tests.append(atom)
             elif functor_of(atom) in CONNECTIVES:
                 self._tested_within(atom)
                 bound |= _variables(atom)
@@ -194,7 +195,11 @@ class Survey:
                 self._note(Role.TESTS, atom, (affirmed,))
                 bound = bound.union(bindable_variables(atom))
                 self._needs(atom, bound, "arithmetic")
-        return bound
+        bound = frozenset(bound_through(tests, set(bound)))
+        for test in tests:
+            self._note(Role.MENTIONS, test)
+            self._needs(test, bound, "a test")
+        return bound.union(*map(_variables, tests))
 
     def _tested_within(self, formula: Term) -> None:
         """A disjunction or rule can follow from what is known either way of its parts."""
@@ -203,16 +208,6 @@ class Survey:
                 self._tested_within(part)
         elif isinstance(formula, str | tuple) and not _is_built_in(formula):
             self._note(Role.TESTS, formula)
-
-    def _comparison(self, test: Term, bound: Bound) -> Bound:
-        left, right = _arguments(test)
-        self._note(Role.MENTIONS, test)
-        if functor_of(test) is EQUAL:
-            for known, pattern in ((left, right), (right, left)):
-                if bound >= _variables(known):
-                    bound = bound.union(bindable_variables(pattern))
-        self._needs(test, bound, "a test")
-        return bound | _variables(test)
 
     def _act(self, act: Term, bound: Bound) -> None:
         name = functor_of(act)
@@ -258,13 +253,14 @@ class Survey:
                 self._told(term, (True,), bound)
             case Slot.BELIEF:
                 self._told(term, (True,), bound | _variables(term))
-                if functor_of(term) not in _ACT_BELIEFS:
+                if not _may_be_general(term):
                     self._needs(term, bound, "an act")
             case Slot.GOAL:
                 self._needs(term, self._condition(term, bound), "an act")
             case Slot.VALUE:
                 self._note(*_mention(term))
-                self._needs(term, bound, "an act")
+                if not _may_be_general(term):
+                    self._needs(term, bound, "an act")
             case Slot.TOPIC:
                 self._note(*_mention(term))
         return bound
@@ -291,6 +287,12 @@ def _arguments(term: Term) -> Compound:
 
 def _variables(term: Term) -> Bound:
     return frozenset(free_variables(term))
+
+
+def _may_be_general(belief: Term) -> bool:
+    """Whether a free variable in this is likely to mean "for all", as it does in a rule."""
+    functor = functor_of(belief)
+    return functor in _ACT_BELIEFS or functor is ENTAILS or functor is THRESH
 
 
 def _opposite(signs: Signs) -> Signs:

@@ -11,7 +11,7 @@ import typer
 
 from kr.errors import ThinkaloudError
 from thinkaloud import __version__
-from thinkaloud.cli import programs
+from thinkaloud.cli import check, programs
 from thinkaloud.output import Output
 
 EXAMPLES = """\
@@ -32,6 +32,7 @@ app = typer.Typer(
 )
 app.command()(programs.run)
 app.command()(programs.test)
+app.command()(check.check)
 
 
 @app.callback(invoke_without_command=True)

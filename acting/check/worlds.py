@@ -1,0 +1,75 @@
+"""What a world gives its agent, and which world a program was written for."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from acting.check.findings import Given
+from acting.check.names import Names
+from acting.check.program import Program
+from acting.check.survey import Role, Survey
+from acting.mind import Mind
+from kr.errors import ThinkaloudError
+from kr.terms import Term, functor_of, parts_of, split_sign
+
+if TYPE_CHECKING:
+    from acting.worlds.world import World
+
+_GAMES, _STEPS = 10, 50
+_TELLING_ACTS = 3
+
+
+def given_by(world: World) -> Given:
+    """The acts, percepts, briefing and Python attachments that a world offers."""
+    from acting.worlds.world import WorldError
+
+    mind = Mind()
+    try:
+        world.equip(mind, world.actors[0])
+        given = Given(_arities(world.action_spec.acts), _arities(_told_in(world)))
+    except ThinkaloudError:
+        raise
+    except Exception as cause:
+        raise WorldError.during("it was being tried out", cause) from cause
+    talk = ["tell", "Told"] if len(world.actors) > 1 else []
+    attached = map(str, [*mind.core.primitives, *mind.core.conditions.attached])
+    return given.with_names([*talk, *attached])
+
+
+def needs_a_body(program: Program) -> list[str]:
+    """The acts that a program has no plan for, if it looks like an agent; otherwise none."""
+    survey = Survey(program.sites)
+    missing = dict.fromkeys(str(use.name) for use in Names(survey, Given()).missing_acts())
+    has_main = any(plan.name == "main" for plan in survey.uses[Role.PLANS])
+    return list(missing) if has_main or len(missing) >= _TELLING_ACTS else []
+
+
+def likeliest(worlds: Mapping[str, World], acts: list[str]) -> str | None:
+    """The name of the world that offers the most of these acts, if it offers half of them."""
+    offered = {name: len({*acts} & {*world.action_spec.names}) for name, world in worlds.items()}
+    best = max(offered, key=offered.__getitem__)
+    return best if offered[best] * 2 >= len(acts) else None
+
+
+def _told_in(world: World) -> Iterator[Term]:
+    """A world's percepts are known only by perceiving them, so play it at random."""
+    dice = random.Random(0)
+    for seed in range(_GAMES):
+        world.reset(seed)
+        actor = world.actors[0]
+        yield from world.briefing(actor)
+        for _ in range(_STEPS):
+            yield from world.observation_spec.percepts(world.observe(actor))
+            if world.is_done(actor):
+                break
+            world.step(actor, dice.randrange(len(world.action_spec)))
+
+
+def _arities(formulas: Iterable[Term]) -> dict[str, frozenset[int]]:
+    arities: dict[str, frozenset[int]] = {}
+    for atom, _ in map(split_sign, formulas):
+        name = str(functor_of(atom))
+        arities[name] = arities.get(name, frozenset()) | {len(parts_of(atom)[1:])}
+    return arities
