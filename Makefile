@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/thinkaloud wumpus --cave nrac05 --seed 0
+	$(BIN)/thinkaloud wumpus --cave nrac05 --seed 10
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto
