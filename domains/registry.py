@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import inspect
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -26,7 +27,7 @@ WORLDS = {
 }
 
 
-def make_world(name: str, /, **options: Any) -> World:
+def make_world(name: str, limits: Limits | None = None, /, **options: Any) -> World:
     """Build a world. A name outside `WORLDS` imports and runs the user's Python."""
     if name not in WORLDS and ":" not in name:
         error = unknown_name("world", name, list(WORLDS))
@@ -38,7 +39,8 @@ def make_world(name: str, /, **options: Any) -> World:
             offered = [key for key in vars(module) if not key.startswith("_")]
             raise unknown_name(f"world in {module_name}", attribute, (), offered)
         maker = getattr(module, attribute)
-        world = maker(**options) if callable(maker) else maker
+        bounds = {"limits": limits} if limits and name == "wumpus" else {}
+        world = _call(maker, name, options | bounds) if callable(maker) else maker
     except ThinkaloudError:
         raise
     except Exception as cause:
@@ -67,9 +69,17 @@ def rebuild(
     """The episode that `Episode.describe` described. It imports whatever world that names."""
     settings = dict(description)
     name, options = settings.pop("world"), settings.pop("options")
-    if name == "wumpus" and limits is not None:
-        options = options | {"limits": limits}
-    return Episode(make_world(name, **options), agent, limits=limits, **settings)
+    return Episode(make_world(name, limits, **options), agent, limits=limits, **settings)
+
+
+def _call(maker: Callable[..., object], name: str, options: dict[str, Any]) -> object:
+    signature = inspect.signature(maker)
+    try:
+        signature.bind(**options)
+    except TypeError as mismatch:
+        known = ", ".join(signature.parameters) or "none"
+        raise InputError(f"{name}: {mismatch}; its options are: {known}") from None
+    return maker(**options)
 
 
 def _import(name: str) -> ModuleType:

@@ -21,8 +21,17 @@ from acting.worlds.observation import ObservationFunction
 from acting.worlds.rewards import Reward, RewardAggregator
 from acting.worlds.specs import ActionSpec, Observation
 from acting.worlds.world import World
-from domains.wumpus.cave import HOME, PIT_CHANCE, USUAL_LIMITS, Cave, Room, beside, check_recipe
-from domains.wumpus.cave_files import parse_cave
+from domains.wumpus.cave import (
+    HOME,
+    PIT_CHANCE,
+    USUAL_LIMITS,
+    Cave,
+    Room,
+    beside,
+    check_recipe,
+    parse_size,
+)
+from domains.wumpus.cave_files import load_cave, parse_cave
 from domains.wumpus.events import Bumped, CaveEvent, Died, Grabbed, Left, Moved, Shot, Tried
 from domains.wumpus.rewards import StandardScore
 from domains.wumpus.sensors import PERCEPTS, ExactSensors, NoisySensors, Senses, Situation
@@ -55,7 +64,7 @@ class Explorer:
 
 
 class WumpusWorld(World):
-    """Plays in `cave` (a `Cave`, or the rows of a grid), or else in each seed's random cave.
+    """Plays in `cave` (a `Cave`, a name, a file or a list of rows), or in each seed's random cave.
 
     `noise` affects the actors named in `faulty`, or everybody if none is named.
     """
@@ -66,9 +75,9 @@ class WumpusWorld(World):
 
     def __init__(
         self,
-        cave: Cave | Sequence[str] | None = None,
+        cave: Cave | Path | Sequence[str] | None = None,
         *,
-        size: Sequence[int] = (4, 4),
+        size: Sequence[int] | str | int = (4, 4),
         pits: float = PIT_CHANCE,
         rules: str = "textbook",
         tell_size: bool = False,
@@ -85,12 +94,13 @@ class WumpusWorld(World):
         for name in faulty:
             if name not in self.actors:
                 raise InputError(f"{name} is not playing; the actors are {', '.join(self.actors)}")
-        if cave is not None and not isinstance(cave, Cave):
-            text = cave if isinstance(cave, str) else "\n".join(cave)
-            cave = parse_cave(text, limits=limits).cave
-        width, height = size
+        if isinstance(cave, str | Path):
+            cave = load_cave(cave, limits).cave
+        elif cave is not None and not isinstance(cave, Cave):
+            cave = parse_cave("\n".join(cave), limits=limits).cave
+        width, height = parse_size(str(size)) if isinstance(size, str | int) else size
         self._recipe = (width, height, pits, rules, limits)
-        check_recipe(*self._recipe)
+        check_recipe(width, height, pits, rules, limits if cave is None else USUAL_LIMITS)
         self._given_cave = cave
         self._tell_size = tell_size
         self._noise = (FAULTY_NOISE if faulty else 0) if noise is None else noise

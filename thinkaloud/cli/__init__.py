@@ -11,7 +11,7 @@ import typer
 
 from kr.errors import ThinkaloudError
 from thinkaloud import __version__
-from thinkaloud.cli import check, programs
+from thinkaloud.cli import check, play, programs, wumpus
 from thinkaloud.output import Output
 
 EXAMPLES = """\
@@ -30,6 +30,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=EXAMPLES,
 )
+app.command()(wumpus.wumpus)
+app.command()(play.play)
 app.command()(programs.run)
 app.command()(programs.test)
 app.command()(check.check)

@@ -1,0 +1,68 @@
+"""What the commands that play in a world share: their options, and running an episode aloud."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kr.errors import ThinkaloudError
+from kr.limits import Limits
+from thinkaloud.output import Output
+
+if TYPE_CHECKING:
+    from acting.worlds.episode import Episode
+    from acting.worlds.world import World
+
+
+class Narration(StrEnum):
+    QUIET = "quiet"
+    ACTS = "acts"
+    BELIEFS = "beliefs"
+    REASONS = "reasons"
+
+
+AgentOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|FILE", help="A shipped agent, or a program with a plan for main()."),
+]
+NarrateOption = Annotated[Narration, typer.Option(case_sensitive=False, help="How much is said.")]
+MaxActionsOption = Annotated[
+    int | None, typer.Option(metavar="N", min=0, help="Stop after N actions.  [default: 10000]")
+]
+
+
+def make_episode(
+    world: World,
+    agent: str | None,
+    seed: int,
+    max_actions: int | None,
+    narrate: Narration,
+    limits: Limits,
+) -> Episode:
+    """The episode that these options ask for."""
+    from acting.worlds.episode import Episode
+    from domains.registry import find_agent
+
+    program = None if agent is None else find_agent(world, agent)
+    return Episode(
+        world, program, seed=seed, max_actions=max_actions, narration=narrate.value, limits=limits
+    )
+
+
+def play_aloud(episode: Episode, output: Output) -> None:
+    """Play to the end. A game that began is closed with its result, even after an error."""
+    from thinkaloud.game_view import view_for
+
+    view = view_for(episode, output)
+    episode.start()
+    try:
+        view.close(episode.play())
+    except ThinkaloudError as error:
+        view.flush()
+        output.error(error)
+        view.close(episode.ending())
+        raise typer.Exit(error.exit_status) from None
+    finally:
+        view.flush()

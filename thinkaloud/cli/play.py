@@ -1,0 +1,68 @@
+"""The `play` command."""
+
+from __future__ import annotations
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from kr.errors import InputError
+from thinkaloud.cli.games import (
+    AgentOption,
+    MaxActionsOption,
+    NarrateOption,
+    Narration,
+    make_episode,
+    play_aloud,
+)
+from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
+from thinkaloud.output import Output
+
+WorldSettingOption = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="A keyword argument for the world."),
+]
+
+
+def play(
+    world: Annotated[
+        str,
+        typer.Argument(metavar="WORLD", help="wumpus, tiger, blocks, frozenlake or module:name."),
+    ],
+    agent: AgentOption = None,
+    seed: SeedOption = 0,
+    option: WorldSettingOption = None,
+    narrate: NarrateOption = Narration.BELIEFS,
+    max_actions: MaxActionsOption = None,
+    as_json: JsonOption = False,
+    limit: LimitOption = None,
+) -> None:
+    """Play one game in any world, shipped or your own.
+
+    \b
+    Examples:
+      thinkaloud play tiger --seed 3
+      thinkaloud play blocks --option blocks=6
+      thinkaloud play garden:Garden --agent gardener.snlog
+    """
+    from domains.registry import make_world
+
+    limits = limits_from(limit)
+    made = make_world(world, limits, **world_options(option))
+    play_aloud(make_episode(made, agent, seed, max_actions, narrate, limits), Output(as_json))
+
+
+def world_options(settings: list[str] | None) -> dict[str, Any]:
+    """Each `NAME=VALUE` as a keyword. A value that is not JSON is taken as text."""
+    options = {}
+    for setting in settings or ():
+        name, equals, text = setting.partition("=")
+        if not equals:
+            raise InputError(f"--option takes NAME=VALUE, such as blocks=6, not {setting!r}")
+        try:
+            value = json.loads(text)
+        except (ValueError, RecursionError):
+            value = text
+        options[name.strip().replace("-", "_")] = value
+    return options
