@@ -11,7 +11,7 @@ import typer
 
 from kr.errors import ThinkaloudError
 from thinkaloud import __version__
-from thinkaloud.cli import check, play, programs, wumpus
+from thinkaloud.cli import check, evaluate, play, programs, wumpus
 from thinkaloud.output import Output
 
 EXAMPLES = """\
@@ -32,6 +32,8 @@ app = typer.Typer(
 )
 app.command()(wumpus.wumpus)
 app.command()(play.play)
+app.command()(evaluate.evaluate)
+app.command()(evaluate.uci_caves)
 app.command()(programs.run)
 app.command()(programs.test)
 app.command()(check.check)

@@ -1,0 +1,141 @@
+"""The results of a tournament, as lines of text or as JSON events."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+from typing import Any
+
+from thinkaloud.evaluation.games import UNFINISHED, Game, Result
+from thinkaloud.evaluation.scoresheet import Scoresheet
+from thinkaloud.evaluation.statistics import (
+    Estimate,
+    count_outcomes,
+    estimate,
+    paired_difference,
+    scores_of,
+)
+
+Json = dict[str, Any]
+Played = tuple[Game, Result]
+
+_FAILURES_LISTED = 10
+
+
+class Report:
+    """`worst` is how many of each agent's lowest scores to name."""
+
+    def __init__(self, sheet: Scoresheet, worst: int, seconds: float) -> None:
+        self._tournament = sheet.tournament
+        self._labels = [contestant.label for contestant in sheet.tournament.contestants]
+        self._results = [sheet.results_of(side) for side in range(len(self._labels))]
+        self._worst = worst
+        self._seconds = seconds
+
+    def scores(self) -> dict[str, list[float]]:
+        return dict(zip(self._labels, map(scores_of, self._results), strict=True))
+
+    def failures(self) -> list[Played]:
+        return [
+            self._played(side, episode)
+            for side, results in enumerate(self._results)
+            for episode, result in enumerate(results)
+            if result.outcome in UNFINISHED
+        ]
+
+    def events(self) -> Iterator[Json]:
+        """Only the `time` event differs between two runs of one tournament."""
+        for played in self.failures():
+            yield {"event": "failure", **_describe(played), "problem": played[1].problem}
+        for side in range(len(self._labels)):
+            for played in self._worst_of(side):
+                yield {"event": "worst", **_describe(played)}
+        a_game = dict(zip(self._labels, map(_seconds_a_game, self._results), strict=True))
+        yield {"event": "time", "seconds": self._seconds, "seconds_a_game": a_game}
+        agents = [self._summary(side) for side in range(len(self._labels))]
+        summary = {"event": "summary", **agents[0]}
+        if len(agents) > 1:
+            lead = paired_difference(*self._results)
+            difference = {"episodes": lead.games, "mean": lead.mean, "stderr": lead.stderr}
+            summary |= {"agents": agents, "difference": difference}
+        yield summary
+
+    def lines(self) -> Iterator[str]:
+        for side in range(len(self._labels)):
+            yield from self._lines_of(side)
+            yield ""
+        if len(self._labels) > 1:
+            lead = paired_difference(*self._results)
+            yield "{} minus {}, cave by cave: ".format(*self._labels) + _figure(lead, "cave")
+        if failures := self.failures():
+            yield f"{_counted(len(failures), 'game')} crashed or hung, and had no score to count:"
+            for game, result in failures[:_FAILURES_LISTED]:
+                yield f"  {result.outcome}: {result.problem}"
+                yield f"    {game.command}"
+            if len(failures) > _FAILURES_LISTED:
+                yield f"  and {len(failures) - _FAILURES_LISTED:,} more; --json lists them all"
+        yield f"Took {self._seconds:.1f} s."
+
+    def _lines_of(self, side: int) -> Iterator[str]:
+        results = self._results[side]
+        outcomes = [
+            f"{outcome} {count:,} ({count / len(results):.1%})"
+            for outcome, count in count_outcomes(results).items()
+        ]
+        yield self._labels[side]
+        yield f"  mean score  {_figure(estimate(scores_of(results)), 'game')}"
+        yield f"  outcomes    {', '.join(outcomes)}"
+        yield f"  time        {_seconds_a_game(results) * 1000:,.0f} ms a game"
+        for place, (game, result) in enumerate(self._worst_of(side)):
+            heading = "" if place else "worst"
+            yield f"  {heading:12}{result.score:<6} {result.outcome:7} {game.command}"
+
+    def _summary(self, side: int) -> Json:
+        results = self._results[side]
+        scored, mean, stderr = estimate(scores_of(results))
+        return {
+            "agent": self._labels[side],
+            "episodes": len(results),
+            "scored": scored,
+            "mean": mean,
+            "stderr": stderr,
+            "outcomes": count_outcomes(results),
+        }
+
+    def _worst_of(self, side: int) -> list[Played]:
+        scored = [
+            (result.score, episode)
+            for episode, result in enumerate(self._results[side])
+            if result.score is not None
+        ]
+        return [self._played(side, episode) for _, episode in heapq.nsmallest(self._worst, scored)]
+
+    def _played(self, side: int, episode: int) -> Played:
+        return self._tournament[episode * len(self._labels) + side], self._results[side][episode]
+
+
+def _describe(played: Played) -> Json:
+    game, result = played
+    return {
+        "agent": game.contestant.label,
+        "seed": game.seed,
+        "cave": game.cave_file or None,
+        "score": result.score,
+        "outcome": result.outcome,
+        "command": game.command,
+    }
+
+
+def _figure(found: Estimate, unit: str) -> str:
+    if found.mean is None:
+        return "none"
+    error = "" if found.stderr is None else f" (standard error {found.stderr:.1f})"
+    return f"{found.mean:.1f}{error} over {_counted(found.games, unit)}"
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+
+
+def _seconds_a_game(results: list[Result]) -> float:
+    return sum(result.seconds for result in results) / len(results)
