@@ -40,7 +40,8 @@ def play(game: Game) -> Result:
 def _cause(error: Exception) -> str:
     if not isinstance(error, ThinkaloudError):
         return f"{type(error).__name__}: {error}"
-    return f"{error.place}: {error.message}" if error.place else error.message
+    headline = error.message.partition("\n")[0]
+    return f"{error.place}: {headline}" if error.place else headline
 
 
 def _serve() -> None:
