@@ -309,7 +309,7 @@ def _is_built_in(atom: Term) -> bool:
 
 def _member_signs(formula: Compound, signs: Signs) -> Signs:
     """The values that an `andor` or `thresh` can force on its members."""
-    if formula[0] is not ANDOR or len(signs) > 1:
+    if formula[0] is not ANDOR or len(signs) != 1:
         return _BOTH
     forced = (True,) * (formula[1] > 0) + (False,) * (formula[2] < len(formula) - 3)
     return forced if signs[0] else _opposite(forced)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -23,12 +25,20 @@ from kr.terms import Term
 
 _DEFAULT_LIMITS = Limits()
 _MOST_ERRORS = 100
+# The sizes of an agent's files, which an evaluation loads again for every game.
+_WORTH_REMEMBERING = range(500, 100_000)
 
 
 def parse_program(
     text: str, file: str = "<text>", limits: Limits = _DEFAULT_LIMITS, first_line: int = 1
 ) -> list[Statement]:
     """The statements of a program. One `ParseError` carries all of its mistakes."""
+    if len(text) in _WORTH_REMEMBERING:
+        return list(map(copy, _remembered_program(text, file, limits, first_line)))
+    return _program(text, file, limits, first_line)
+
+
+def _program(text: str, file: str, limits: Limits, first_line: int) -> list[Statement]:
     source = Source(text, file, limits, first_line)
     statements: list[Statement] = []
     errors: list[ParseError] = []
@@ -43,6 +53,9 @@ def parse_program(
 
         raise python_program(source) or _as_one(errors)
     return statements
+
+
+_remembered_program = lru_cache(maxsize=16)(_program)
 
 
 def parse_term(text: str, file: str = "<text>", limits: Limits = _DEFAULT_LIMITS) -> Term:

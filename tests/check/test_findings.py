@@ -100,6 +100,7 @@ def test_a_mistake_is_found_where_it_is_written(marked, kind, advice):
         "P(1). perform snif({if(?n > 0 and ?m = ?n + 1 and P(?n), say(?m))})",
         "P(a). perform believe(P(?x) => Q(?x))",
         "Wet(grass) => Slippery(grass). wff1!",
+        "andor(0, 1){nor{p, q}}.",
         "P(a). perform adopt(whendo(P(?x), say(?x)))",
         "all(a)(ActPlan(twice(a), snsequence2(a, a))). perform twice(say(hi))",
         "^(attach-primaction go go-fn)\nperform go(a)",

@@ -153,6 +153,12 @@ def test_statements_know_their_place():
     ]
 
 
+def test_parsing_a_text_again_is_not_affected_by_what_became_of_the_first_result():
+    text = "Owl(hoot).\n" * 100
+    unplaced(text).clear()
+    assert [statement.place.line for statement in parse_program(text)] == list(range(1, 101))
+
+
 def test_lisp_is_skipped_form_by_form():
     text = '^^\n(defun f (x) "^^ )" #\\( ; )\n #| ) |# x)\n\n(f 1)\n^^\n%(describe *nodes)\np.'
     statements = parse_program(text)
