@@ -48,23 +48,20 @@ class Names:
         """The first performance of each act that has neither plan nor primitive."""
         if _has_variable(self._uses[Role.PLANS]):
             return []
-        missing: dict[tuple[Term, int], Use] = {}
+        missing: dict[tuple[Term, int | None], Use] = {}
         for use in self._uses[Role.PERFORMS]:
-            arity = use.arity or 0
-            planned = any((plan.arity or 0) == arity for plan in self._plans.get(use.name, ()))
+            planned = any(plan.arity == use.arity for plan in self._plans.get(use.name, ()))
             if type(use.name) is str and not planned and not _offers(self._primitives, use):
-                missing.setdefault((use.name, arity), use)
+                missing.setdefault((use.name, use.arity), use)
         return list(missing.values())
 
     def _impossible_acts(self) -> Iterator[Finding]:
         speller = Speller(_symbols([*self._plans, *self._primitives, *ACTS]))
         for use in self.missing_acts():
-            arities = {plan.arity or 0 for plan in self._plans.get(use.name, ())}
-            if arities := arities | self._primitives.get(str(use.name), frozenset()):
-                message = f"the act {show(use.name)} {_takes(use.arity or 0)} here, but "
-                yield _at(
-                    use, "arity", message + f"{' or '.join(map(str, sorted(arities)))} elsewhere"
-                )
+            arities = [plan.arity for plan in self._plans.get(use.name, ())]
+            if arities := arities + sorted(self._primitives.get(str(use.name), ())):
+                message = f"the act {show(use.name)} {_takes(use.arity)} here, but "
+                yield _at(use, "arity", message + f"{_takes(arities[0])} where it is defined")
             else:
                 message = f"the act {show(use.name)} has neither a plan nor a primitive"
                 yield _at(use, "no-plan", message + _suggestion(speller, use.name))

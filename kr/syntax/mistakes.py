@@ -45,6 +45,7 @@ _FOREIGN_SIGNS = {
     **dict.fromkeys("[]", "write a set in braces, {a, b}"),
     **dict.fromkeys("'`\u2018\u2019", 'text goes in double quotes, as in "it\'s"'),
     **dict.fromkeys("\u2013\u2014\u2212", "write a plain hyphen, `-`"),
+    "\x1b": "this is a terminal's colour code, so copy the text again without colours",
     "$": "a variable is written ?x",
     "\u2200": _FOR_ALL,
     "\u2203": _SKOLEM,
