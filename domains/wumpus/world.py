@@ -17,10 +17,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from acting.mind import Mind
 from acting.worlds.observation import ObservationFunction
 from acting.worlds.rewards import Reward, RewardAggregator
 from acting.worlds.specs import ActionSpec, Observation
 from acting.worlds.world import World
+from domains.wumpus import routes
 from domains.wumpus.cave import (
     HOME,
     PIT_CHANCE,
@@ -146,6 +148,9 @@ class WumpusWorld(World):
         if len(self.actors) > 1:
             told += [("Me" if name == actor else "Teammate", name) for name in self.actors]
         return told
+
+    def equip(self, mind: Mind, actor: str) -> None:
+        routes.attach(mind)
 
     def locate(self, actor: str) -> Room:
         return self.explorers[actor].room

@@ -1,0 +1,144 @@
+"""`thinkaloud wumpus` and `thinkaloud play`, as a user runs them."""
+
+import json
+import sys
+from textwrap import dedent
+
+import pytest
+
+from domains.wumpus.world import AGENTS
+from thinkaloud.cli import start
+
+GARDEN = """
+    import numpy as np
+    from acting.worlds import ActionSpec, ObservationSpec, World
+
+    class Garden(World):
+        observation_spec = ObservationSpec.flags(["Dry"])
+        action_spec = ActionSpec(["water", "dig"])
+
+        def __init__(self, thirst=2):
+            self.thirst = thirst
+
+        def reset(self, seed):
+            pass
+
+        def observe(self, actor):
+            return np.array([self.thirst > 0])
+
+        def step(self, actor, action):
+            self.thirst -= 1 // (1 - action)
+            return 1.5
+
+        def is_done(self, actor):
+            return self.thirst == 0
+
+    not_a_world = 3
+"""
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(words, **files):
+        for name, text in files.items():
+            path = tmp_path / ".".join(name.replace("__", "/").rsplit("_", 1))
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(dedent(text))
+        monkeypatch.setattr(sys, "argv", ["thinkaloud", *words.split()])
+        with pytest.raises(SystemExit) as stop:
+            start()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def events(out):
+    return [json.loads(line) for line in out.splitlines()]
+
+
+def test_json_closes_with_the_result(command):
+    status, out, _ = command("wumpus --cave my.cave --json", my_cave=". G")
+    *played, end = events(out)
+    assert (status, end["event"], end["outcome"]) == (0, "end", "gold")
+    assert end["score"] == 1000 - len(end["actions"]) and end["actions"][-1] == "climb"
+    assert end["actions"] == [event["action"] for event in played if event["event"] == "step"]
+
+
+def test_each_level_of_narration_says_more_of_the_same_game(command):
+    runs = [
+        events(command(f"wumpus --cave nrac05 --max-actions 8 --json --narrate {level}")[1])
+        for level in ("quiet", "acts", "beliefs", "reasons")
+    ]
+    quiet, acts, beliefs, reasons = ([e["event"] for e in run].count("say") for run in runs)
+    assert 0 == quiet < acts < beliefs < reasons
+    assert all(run[-1] == runs[0][-1] for run in runs) and runs[0][-1]["outcome"] == "timeout"
+
+
+def test_an_edited_copy_of_cassie_plays_from_anywhere(command):
+    coward = (AGENTS / "cassie.snlog").read_text().replace("main(), get(gold)", "main(), climb()")
+    _, out, _ = command("wumpus --agent mine/coward.snlog", mine__coward_snlog=coward)
+    assert out.splitlines()[-1] == "Outcome: left. Score -1 after 1 action."
+
+
+def test_a_team_names_who_speaks(command):
+    *played, end = events(command("wumpus --team 3 --max-actions 6 --json")[1])
+    assert {event["actor"] for event in played} == {"alfa", "bravo", "charlie"} == {*end["scores"]}
+
+
+def test_ignored_pits_get_one_warning(command):
+    _, _, err = command("wumpus --cave w.txt --max-actions 0", w_txt="3 2\n1 1\n2 0\n2\n0 2\n1 2")
+    assert err == "w.txt:5:1: warning: ignored 2 pits that lie outside the cave\n"
+
+
+def test_a_terminal_gets_the_map_beside_the_narration_with_no_escapes(command, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "80")
+    agent = 'load cave\nActPlan(main(), snsequence(say("[red]\x1b[2J"), forward(), left())).'
+    _, out, _ = command("wumpus --cave nrac05 --agent a.snlog", a_snlog=agent)
+    assert "[red]\\x1b[2J" in out and "\x1b" not in out
+    assert any(line.startswith(" 0  >   o ") and line[20:].strip() for line in out.splitlines())
+    assert " 3  P   o   o   W" in out and max(map(len, out.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("name", "file"), [("domains.garden", "domains__garden_py"), ("plot.py", "plot_py")]
+)
+def test_a_users_world_is_found_here_even_in_a_folder_named_like_ours(command, name, file):
+    files = {file: GARDEN, "a_snlog": "ActPlan(main(), sniterate({if(Dry, water())}))."}
+    status, out, _ = command(f"play {name}:Garden --agent a.snlog --option thirst=3", **files)
+    assert (status, out.splitlines()[-1]) == (0, "Outcome: done. Score 4.5 after 3 actions.")
+
+
+def test_an_exception_in_a_users_world_fails_the_act_and_still_ends(command):
+    files = {"bog_py": GARDEN, "a_snlog": "ActPlan(main(), snsequence(water(), dig()))."}
+    status, out, _ = command("play bog:Garden --agent a.snlog --json", **files)
+    *_, error, end = events(out)
+    assert status == 1 and "ZeroDivisionError at bog.py:" in error["message"]
+    assert (end["actions"], end["stopped"]) == (["water"], "error")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("wumpus --agent casie", "did you mean cassie?"),
+        ("wumpus --cave nrac5", "did you mean nrac05?"),
+        ("wumpus --size 0x4", "at least 1 room"),
+        ("wumpus --size 9999x9999", "cave_rooms"),
+        ("wumpus --rules mine", "textbook or cassie"),
+        ("wumpus --noise 7", "between 0 and 1"),
+        ("play tigre", "did you mean tiger?"),
+        ("play tiger --option doors=3", "its options are: none"),
+        ("play yard.py:Gardn", "did you mean Garden?"),
+        ("play yart:Garden", "did you mean yard?"),
+        ("play yard.py:not_a_world", "must be a World"),
+        ("play yard.py:Garden", "--agent FILE"),
+        ("play broken:Garden", "no_such_package"),
+    ],
+)
+def test_mistakes_get_a_message_and_status_2(command, words, message):
+    status, out, err = command(words, yard_py=GARDEN, broken_py="import no_such_package")
+    assert (status, out) == (2, "") and message in err
