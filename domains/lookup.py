@@ -29,7 +29,7 @@ def unknown_name(
 ) -> InputError:
     """The error for a name that is not known, with the likeliest spelling or else the choices."""
     spellings = {choice.lower(): choice for choice in (*known, *nearby)}
-    message = f"there is no {kind} called {name!r}"
+    message = f"there is no {kind} called {name[:200]!r}"
     if close := get_close_matches(name.lower(), spellings, n=1):
         return InputError(f"{message}; did you mean {spellings[close[0]]}?")
     return InputError(f"{message}; built in: {', '.join(known)}" if known else message)

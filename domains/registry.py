@@ -29,10 +29,10 @@ WORLDS = {
 
 def make_world(name: str, limits: Limits | None = None, /, **options: Any) -> World:
     """Build a world. A name outside `WORLDS` imports and runs the user's Python."""
-    if name not in WORLDS and ":" not in name:
+    module_name, _, attribute = WORLDS.get(name, name).rpartition(":")
+    if not module_name or not attribute:
         error = unknown_name("world", name, list(WORLDS))
         raise InputError(f"{error.message} (name a world of your own as module:name)")
-    module_name, _, attribute = WORLDS.get(name, name).rpartition(":")
     try:
         module = importlib.import_module(module_name) if name in WORLDS else _import(module_name)
         if not hasattr(module, attribute):

@@ -11,6 +11,7 @@ from itertools import zip_longest
 from acting.events import Answered, Event, Failed, Listed, Perceived, Said, Warned
 from acting.worlds.episode import Episode
 from acting.worlds.events import Ending, Stepped, plain_number
+from acting.worlds.world import blamed_on_world
 from domains.wumpus.beliefs import believed_picture
 from domains.wumpus.drawing import LEGEND, ROOM_WIDTH, Span, draw_spans
 from domains.wumpus.picture import Picture, real_picture
@@ -71,6 +72,10 @@ class GameView:
         """Print the result."""
         if ending.stopped in _STOPS:
             self.output.line(_STOPS[ending.stopped])
+        with blamed_on_world("summing up"):
+            epilogue = self.episode.world.epilogue()
+        if epilogue:
+            self.output.line(epilogue)
         count = len(ending.actions)
         shares = ", ".join(f"{who} {plain_number(score)}" for who, score in ending.scores.items())
         self.output.line(
@@ -102,6 +107,7 @@ class CaveView(GameView):
         self._said: list[str] = []
         self._deeds: list[str] = []
         self._picture: Picture | None = None
+        self._has_shown_key = False
 
     def show(self, actor: str, event: Event) -> None:
         if not isinstance(event, Said | Stepped | Failed):
@@ -109,24 +115,28 @@ class CaveView(GameView):
             return
         if self.episode.narration == "quiet":
             return
-        if actor != self._actor or (self._deeds and isinstance(event, Said)):
+        if actor != self._actor or (self._deeds and not isinstance(event, Stepped)):
             self.flush()
         self._actor = actor
-        if isinstance(event, Said):
-            self._said.append(event.text)
+        if not isinstance(event, Stepped):
+            self._said.append(event.text if isinstance(event, Said) else f"> {_deed(event)}")
             return
-        self._deeds.append(_deed(event))
-        # The mind hears of a step only afterwards, so this is the map on which she chose it.
-        if isinstance(event, Stepped):
-            if self._picture is None and (self._said or event.action == "forward"):
-                self._picture = believed_picture(self.episode.minds[actor], actor)
-            if event.action == "forward":
-                self.flush()
+        self._deeds.append(event.action)
+        has_moved = event.action == "forward"
+        if self._picture is None and (self._said or has_moved):
+            # The mind hears of a step only afterwards, so this is the map on which she chose it.
+            self._picture = believed_picture(self.episode.minds[actor], actor)
+        if has_moved:
+            self.flush()
 
     def flush(self) -> None:
         text = [(line, "") for line in self._said]
         text += [(f"> {', '.join(self._deeds)}", "dim")] if self._deeds else []
         picture, self._said, self._deeds, self._picture = self._picture, [], [], None
+        if text and not self._has_shown_key:
+            self._has_shown_key = True
+            key = ", ".join(f"{sign}\u00a0{mark}" for mark, sign in LEGEND.items())
+            print_beside(None, [(f"The map shows what she believes: {key}.", "dim")])
         if text:
             heading = [(self._actor, "bold")] if self.is_team else []
             print_beside(picture, [*heading, *text])
@@ -135,9 +145,7 @@ class CaveView(GameView):
         self.flush()
         assert isinstance(self.episode.world, WumpusWorld)
         if self.episode.narration != "quiet":
-            key = ",  ".join(f"{sign}\u00a0{mark}" for mark, sign in LEGEND.items())
-            notes = [("The cave as it really is.", ""), (key, "dim")]
-            print_beside(real_picture(self.episode.world), notes)
+            print_beside(real_picture(self.episode.world), [("The cave as it really is.", "")])
         super().close(ending)
 
 

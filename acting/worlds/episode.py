@@ -186,8 +186,6 @@ class Episode:
         mind.core.narration = self.narration
         for callback, kinds in self._subscriptions:
             mind.subscribe(partial(callback, name), *kinds)
-        if len(world.actors) > 1:
-            mind.core.primitives["tell"] = partial(self._tell, name)
         with blamed_on_world("preparing a mind"):
             world.equip(mind, name)
             briefing = [to_term(fact) for fact in world.briefing(name)]
@@ -196,6 +194,9 @@ class Episode:
         else:
             mind.load(self._agent)
             self._agent = Program.loaded_by(mind, os.fspath(self._agent))
+        # `tell` is not a reserved word, so a program may have its own.
+        if "tell" not in mind.core.knowhow["ActPlan"].functors:
+            mind.core.primitives.setdefault("tell", partial(self._tell, name))
         with all_or_nothing(mind.core):
             for fact in briefing:
                 mind.core.beliefs.tell(fact, None)

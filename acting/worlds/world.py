@@ -28,8 +28,9 @@ class WorldError(ThinkaloudError):
     def during(cls, doing: str, cause: Exception) -> WorldError:
         """The error for `cause`, raised while the world was `doing` something."""
         file, line = traceback.extract_tb(cause.__traceback__)[-1][:2]
-        where = f"{Path(file).name}:{line}"
-        return cls(f"the world raised {type(cause).__name__} at {where} while {doing}: {cause}")
+        # A syntax error is raised inside the import machinery, and names its own place.
+        where = "" if isinstance(cause, SyntaxError) else f" at {Path(file).name}:{line}"
+        return cls(f"the world raised {type(cause).__name__}{where} while {doing}: {cause}")
 
 
 @contextmanager
@@ -83,6 +84,10 @@ class World(ABC):
     def outcome(self) -> str:
         """One word for how the game went, asked when play stops."""
         return "done" if all(map(self.is_done, self.actors)) else "unfinished"
+
+    def epilogue(self) -> str:
+        """Anything that the audience should hear at the end, which the agent could not say."""
+        return ""
 
     def options(self) -> dict[str, Any]:
         """JSON-able keyword arguments that build this world again, for the game under way."""

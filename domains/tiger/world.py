@@ -74,6 +74,9 @@ class TigerWorld(World):
     def is_done(self, actor: str) -> bool:
         return self._opened is not None
 
+    def epilogue(self) -> str:
+        return f"The tiger was behind the {self.tiger} door."
+
     def outcome(self) -> str:
         if self._opened is None:
             return "unfinished"

@@ -160,6 +160,15 @@ class WumpusWorld(World):
         fates = [explorer.fate or "timeout" for explorer in self.explorers.values()]
         return min(fates, key=("gold", "timeout", "died", "left").index)
 
+    def epilogue(self) -> str:
+        return " ".join(
+            f"{'The agent' if len(self.actors) == 1 else one.name} "
+            f"{'fell into the pit' if self.cave.has_pit(one.room) else 'met the wumpus'} "
+            f"in {one.room}."
+            for one in self.explorers.values()
+            if one.fate == "died"
+        )
+
     def options(self) -> dict[str, Any]:
         return {
             "cave": self.cave.rows(),

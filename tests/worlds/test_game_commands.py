@@ -83,6 +83,11 @@ def test_an_edited_copy_of_cassie_plays_from_anywhere(command):
     assert out.splitlines()[-1] == "Outcome: left. Score -1 after 1 action."
 
 
+def test_a_death_is_reported_with_its_cause(command):
+    _, out, _ = command("wumpus --cave p.cave --narrate quiet", p_cave=". P\nP G")
+    assert out.startswith("The agent fell into the pit in (") and "Outcome: died" in out
+
+
 def test_a_team_names_who_speaks(command):
     *played, end = events(command("wumpus --team 3 --max-actions 6 --json")[1])
     assert {event["actor"] for event in played} == {"alfa", "bravo", "charlie"} == {*end["scores"]}
