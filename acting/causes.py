@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Literal
 
 from kr.engine.hypothesis import Hypothesis
 from kr.errors import Place, ThinkaloudError
+from kr.excerpts import abridged
 from kr.matching import substitute
 from kr.syntax import show
 from kr.terms import Bindings, Term
@@ -86,14 +88,21 @@ _LINKS_SHOWN = 12
 
 def describe_chain(cause: Cause | None) -> str:
     """Lines that say what was being done, innermost first, to follow a message."""
-    links = [link for link in cause.upward() if link.kind != "choice"] if cause else []
-    lines = [
-        f"\n  in {link}" + (f"  ({link.origin.place})" if link.origin and link.origin.place else "")
-        for link in links[:_LINKS_SHOWN]
-    ]
-    if len(links) > _LINKS_SHOWN:
-        lines.append(f"\n  and {len(links) - _LINKS_SHOWN} more")
+    links = (link for link in (cause.upward() if cause else ()) if link.kind != "choice")
+    lines = []
+    for line, repeats in groupby(map(_line, links)):
+        if len(lines) == _LINKS_SHOWN:
+            return "".join(lines) + "\n  and more"
+        count = sum(1 for _ in repeats)
+        lines.append(line if count == 1 else f"{line}, {count} times over")
     return "".join(lines)
+
+
+def _line(link: Cause) -> str:
+    place = link.origin.place if link.origin else None
+    return f"\n  in {_WORDING[link.kind].format(abridged(link.term))}" + (
+        f"  ({place})" if place else ""
+    )
 
 
 class ActFailedError(ThinkaloudError):

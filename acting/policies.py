@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from acting.conditions import given_by
@@ -41,13 +42,17 @@ class Policy:
         self.entry = entry
         self.origin = origin
         self.kind, self.trigger, self.act = entry.head
-        self.key = canonical(entry.head)
         self.condition = self.trigger
         if entry.condition is not None:
             # An open negation is cheap only once the policy's own conditions have bound it.
             parts = [self.trigger, entry.condition]
             self.condition = conjunction(parts if split_sign(self.trigger)[1] else parts[::-1])
         self.polled: set[Term] | None = None
+        self.is_one_literal = self.condition is self.trigger and len(conjuncts(self.trigger)) == 1
+
+    @cached_property
+    def key(self) -> Term:
+        return canonical(self.entry.head)
 
 
 class Firing(NamedTuple):
@@ -145,8 +150,8 @@ class Policies:
         found: dict[tuple[Policy, Term], Bindings] = {}
         for literal in dict.fromkeys([*gained, *(each.formula for each in asserted)]):
             for policy, seed in self._seeds(literal, on_drop=False):
-                plain = policy.condition is policy.trigger and len(conjuncts(policy.trigger)) == 1
-                self._collect(policy, [seed] if plain else self._solve(policy, seed), found)
+                solutions = [seed] if policy.is_one_literal else self._solve(policy, seed)
+                self._collect(policy, solutions, found)
         for literal in dict.fromkeys(lost):
             for policy, seed in self._seeds(literal, on_drop=True):
                 self._collect(policy, self._guarded(policy, seed), found)
@@ -169,6 +174,8 @@ class Policies:
         waiting = self._by_literal.get((signature(atom), positive), [])
         if self._general:
             waiting = [*waiting, *((policy, policy.trigger) for policy in self._general)]
+        elif not waiting:
+            return []
         return [
             (policy, seed)
             for policy, part in waiting

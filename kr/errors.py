@@ -44,8 +44,9 @@ class ThinkaloudError(Exception):
     def __str__(self) -> str:
         if self.place is None:
             return self.message
-        heading = f"{self.place}:{self.place.column}: {self.message}"
-        return f"{heading}\n{self.place.excerpt()}" if self.place.text else heading
+        heading, *details = self.message.split("\n")
+        excerpt = [self.place.excerpt()] if self.place.text else []
+        return "\n".join([f"{self.place}:{self.place.column}: {heading}", *excerpt, *details])
 
 
 class InputError(ThinkaloudError):

@@ -20,6 +20,7 @@ from kr.terms import (
     THRESH,
     Bindings,
     Compound,
+    Op,
     Term,
     TermSet,
     Var,
@@ -33,7 +34,9 @@ from kr.terms import (
     split_sign,
 )
 
-_NOT_PLAIN = ARITHMETIC | QUANTIFIERS | BINDING_FORMS
+_BINDERS = QUANTIFIERS | BINDING_FORMS
+_CONSTANTS = NUMBERS | {str, Op}
+_NOT_PLAIN = ARITHMETIC | _BINDERS
 _NOT_REBUILT_AS_IS = _NOT_PLAIN | {NOT}
 _Pairs = list[tuple[Term, Term]]
 
@@ -47,7 +50,7 @@ def substitute(term: Term, bindings: Bindings) -> Term:
         for part in term:
             if type(part) is Var:
                 parts.append(bindings.get(part, part))
-            elif type(part) is str:
+            elif type(part) in _CONSTANTS:
                 parts.append(part)
             else:
                 parts.append(substitute(part, bindings))
@@ -68,7 +71,7 @@ def _substitute_special(term: Compound, bindings: Bindings) -> Term:
         bindings = {name: value for name, value in bindings.items() if name not in shadowed}
         return tuple([substitute(part, bindings) for part in term])
     args: Compound = tuple([substitute(part, bindings) for part in term[1:]])
-    if NUMBERS.issuperset(map(type, args)) and is_arithmetic(term):
+    if NUMBERS.issuperset(map(type, args)) and (functor in OPERATORS or is_arithmetic(term)):
         return calculate(functor, args)
     if functor in OPERATORS:
         for arg in args:
@@ -90,10 +93,14 @@ def is_plain(term: Compound) -> bool:
 
 def is_ground(term: Term) -> bool:
     """Whether the term has no free variable."""
-    for part in parts_of(term):
-        if type(part) is not str and type(part) is not int:
-            return not free_variables(term)
-    return type(term) is not Var
+    if type(term) is not tuple:
+        return all(map(is_ground, term.members)) if type(term) is TermSet else type(term) is not Var
+    if term[0] in _BINDERS:
+        return not free_variables(term)
+    for part in term:
+        if type(part) not in _CONSTANTS and (type(part) is Var or not is_ground(part)):
+            return False
+    return True
 
 
 def matches(pattern: Term, term: Term, bindings: Bindings) -> list[Bindings]:
@@ -103,8 +110,10 @@ def matches(pattern: Term, term: Term, bindings: Bindings) -> list[Bindings]:
     if not _match(pattern, term, found, put_off):
         return []
     solutions = [found]
+    if not put_off:
+        return solutions
     # Arithmetic goes last, when the rest has bound its variables.
-    for hard_pattern, hard_term in sorted(put_off, key=_is_sum) if put_off else ():
+    for hard_pattern, hard_term in sorted(put_off, key=_is_sum):
         solutions = [new for old in solutions for new in _match_hard(hard_pattern, hard_term, old)]
     return solutions
 
@@ -123,6 +132,9 @@ def _match(pattern: Term, term: Term, found: Bindings, put_off: _Pairs) -> bool:
         for inner_pattern, inner in zip(pattern, term, strict=False):
             if type(inner_pattern) is str:
                 if inner_pattern != inner:
+                    return False
+            elif type(inner_pattern) is Var:
+                if found.setdefault(inner_pattern, inner) != inner or type(inner) is TermSet:
                     return False
             elif not _match(inner_pattern, inner, found, put_off):
                 return False

@@ -102,6 +102,9 @@ class TermSet(frozenset["Term"]):
     def __reduce__(self) -> tuple[type[TermSet], tuple[tuple[Term, ...]]]:
         return TermSet, (self.members,)
 
+    def __repr__(self) -> str:
+        return f"TermSet({self.members!r})"
+
 
 class Private:
     """A symbol that the reasoner makes for itself, and that no text can name."""
@@ -208,14 +211,13 @@ def free_variables(term: Term) -> list[Var]:
 
 
 def _collect_free(term: Term, bound: tuple[Var, ...], found: dict[Var, None]) -> None:
-    if type(term) is Var:
-        if term not in bound:
-            found[term] = None
-        return
-    if type(term) is tuple:
+    if type(term) is tuple and (term[0] in QUANTIFIERS or term[0] in BINDING_FORMS):
         bound += bound_by(term)
-    for part in parts_of(term):
-        if type(part) is not str:
+    for part in (term,) if type(term) is Var else parts_of(term):
+        if type(part) is Var:
+            if part not in bound:
+                found[part] = None
+        elif type(part) is tuple or type(part) is TermSet:
             _collect_free(part, bound, found)
 
 

@@ -10,7 +10,7 @@ def main() -> None:
     if sys.path and sys.path[0] in ("", here) and here != home:
         sys.path.append(sys.path.pop(0))
 
-    from thinkaloud.cli import start
+    from thinkaloud.launch import start
 
     start()
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import chain
+
 from kr.engine import solver
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.network import Atom, Constraint, Literal, Network, support
+from kr.engine.network import WIDE, Atom, Constraint, Literal, Network, support
 from kr.engine.regions import Region
 from kr.engine.tallies import Tally
 
@@ -40,7 +43,7 @@ class Cases:
 
     def _relieve(self, constraint: Constraint) -> bool:
         """Flip one guess of a strained constraint, if that strains no other."""
-        for literal in constraint.literals:
+        for literal in chain(self._lately_freed(constraint), constraint.literals):
             other = literal.opposite
             if (
                 literal.guessed
@@ -51,6 +54,15 @@ class Cases:
                 self._network.guess(other)
                 return True
         return False
+
+    def _lately_freed(self, constraint: Constraint) -> Iterator[Literal]:
+        """Of a long constraint, the members next to what has just changed: the likeliest to give."""
+        if len(constraint.literals) > WIDE:
+            for atom in self._network.changed[-WIDE:]:
+                for neighbour in chain(atom.yes.occurs, atom.no.occurs):
+                    if len(neighbour.literals) <= WIDE:
+                        nearby = (each.opposite for each in neighbour.literals)
+                        yield from (each for each in nearby if constraint in each.occurs)
 
     def _adopt(self, region: Region, departing: frozenset[int]) -> None:
         for atom, number in region.numbers.items():

@@ -12,7 +12,7 @@ from kr.engine.individuals import Individuals
 from kr.engine.instances import ActiveRule, Instance
 from kr.engine.joins import Rows, Trigger
 from kr.engine.network import Atom, Constraint, Network
-from kr.engine.recipes import PREDICATE, THING, recipes_for
+from kr.engine.recipes import PREDICATE, THING, recipes_for, usual_recipes
 from kr.engine.relations import Triggers
 from kr.engine.rules import Rule, Signature, signature
 from kr.engine.schemas import is_about_acts
@@ -105,7 +105,8 @@ class Grounder:
         for rule in rules:
             self.concludes_about_acts |= any(is_about_acts(each.atom) for each in rule.literals)
             if rule.variables:
-                recipes = recipes_for(rule, self.default_of)
+                unusual = self.ground.true_by_default
+                recipes = recipes_for(rule, self.default_of) if unusual else usual_recipes(rule)
                 held += [self._activate(ActiveRule(recipe, origin, self)) for recipe in recipes]
                 continue
             literals = tuple(self.ground.literal(*literal) for literal in rule.literals)

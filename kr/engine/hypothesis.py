@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from kr.engine.compiler import compile_formula
 from kr.engine.rules import Rule
 from kr.engine.schemas import POLICIES, Schema, is_about_acts, split_schemas
 from kr.errors import InputError, Place
+from kr.excerpts import abridged
 from kr.matching import canonical, is_ground
 from kr.syntax import show
 from kr.terms import CONNECTIVES, OPERATORS, TESTS, Term, Var, split_sign
@@ -24,6 +27,18 @@ def fact_of(formula: Term) -> tuple[Term, bool] | None:
 def key_of(formula: Term) -> Term:
     """What two formulas share when they are the same hypothesis."""
     return formula if fact_of(formula) else canonical(formula)
+
+
+@lru_cache(maxsize=512)
+def _compiled(
+    formula: Term, _spelling: str
+) -> tuple[Term, Term | None, tuple[Schema, ...], tuple[Rule, ...]]:
+    """Remembered, since each game of an evaluation loads the same agent."""
+    body = split_sign(formula)[0]
+    if type(body) not in (tuple, Var):
+        raise InputError(f"{show(body)} is not a proposition, so it cannot be believed")
+    logic, schemas = split_schemas(formula)
+    return canonical(formula), logic, schemas, () if logic is None else compile_formula(logic)
 
 
 class Hypothesis:
@@ -51,18 +66,15 @@ class Hypothesis:
 
     def _compile(self) -> None:
         try:
-            body = split_sign(self.formula)[0]
-            if type(body) not in (tuple, Var):
-                raise InputError(f"{show(body)} is not a proposition, so it cannot be believed")
-            self.key = canonical(self.formula)
-            self.logic, self.schemas = split_schemas(self.formula)
-            if self.logic is not None:
-                self.rules = compile_formula(self.logic)
+            # Sets are equal whatever their order, but the order that they were written in counts.
+            self.key, self.logic, self.schemas, self.rules = _compiled(
+                self.formula, repr(self.formula)
+            )
         except InputError as error:
             raise error.at(self.place) from None
 
     def __str__(self) -> str:
-        return show(self.formula) + (f"  ({self.place})" if self.place else "")
+        return abridged(self.formula) + (f"  ({self.place})" if self.place else "")
 
     def __repr__(self) -> str:
         return f"<Hypothesis {self}>"

@@ -12,7 +12,7 @@ from kr.engine.network import Atom, Literal
 from kr.engine.quantified import has_quantifier, instantiated
 from kr.engine.reasoner import Reasoner
 from kr.engine.recipes import row_of
-from kr.engine.relations import Relation
+from kr.engine.relations import Relation, ground_positions
 from kr.engine.rules import signature
 from kr.errors import InputError, LimitError
 from kr.limits import how_to_raise
@@ -109,38 +109,50 @@ class Questions:
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
         pattern = substitute(pattern, bindings)
+        if not self.reasoner.grounder.ranging_rules:
+            return self._solutions(pattern, bindings)
         if is_ground(pattern):
             return [bindings] if self.believes(pattern) else []
-        if not self.reasoner.grounder.ranging_rules:
-            return self._open_solutions(pattern, bindings)
         with self.reasoner.meeting(pattern):
-            found = self._open_solutions(pattern, bindings)
+            found = self._solutions(pattern, bindings)
         return [each for each in found if SOMEONE not in each.values()]
 
-    def _open_solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
-        atom, positive = split_sign(pattern)
-        if positive and type(atom) is tuple and type(atom[0]) is str:
-            predicate = signature(atom)
-            if len(predicate) == 2 and predicate not in self.reasoner.ground.true_by_default:
-                relation = self.reasoner.ground.relations.get(predicate)
-                return self._matching(atom, relation, bindings) if relation else []
-        found = self._confirmed(pattern, self._candidates(pattern))
-        return [bindings | each for each in found]
+    def _solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
+        if type(pattern) is tuple and type(pattern[0]) is str and TermSet not in map(type, pattern):
+            relation = self.reasoner.ground.relations.get((pattern[0], len(pattern)))
+            if relation is not None and not relation.default:
+                return self._matching(pattern, relation, bindings)
+            if relation is None:
+                return []
+        if is_ground(pattern):
+            return [bindings] if self.believes(pattern) else []
+        return [bindings | each for each in self._confirmed(pattern, self._candidates(pattern))]
 
     def _matching(
         self, pattern: Compound, relation: Relation, bindings: Bindings
     ) -> list[Bindings]:
         """The common case: a positive literal, which only a live atom can make true."""
-        atoms = relation.live_like(pattern)
+        if (atom := relation.atoms.get(pattern)) is not None:
+            return [bindings] if self.believes_literal(atom.yes) else []
+        positions = ground_positions(pattern)
+        if len(positions) == len(pattern) - 1:
+            return []
+        atoms = relation.live_at(positions, pattern) if positions else relation.departed
         believed = [
             atom
-            for atom in list(relation.departed if atoms is relation.live else atoms)
+            for atom in list(atoms)
             if atom.yes.forced or (atom.yes.guessed and self.believes_literal(atom.yes))
         ]
-        variables = [part for part in pattern if type(part) is Var]
-        if len(believed) > 8 and len(set(variables)) == len(pattern) - 1:
-            return [bindings | dict(zip(variables, atom.row[1:], strict=True)) for atom in believed]
-        return [found for atom in believed for found in matches(pattern, atom.term, bindings)]
+        slots = {part: i for i, part in enumerate(pattern) if type(part) is Var}
+        if len(slots) + len(positions) < len(pattern) - 1:
+            return [found for atom in believed for found in matches(pattern, atom.term, bindings)]
+        solutions = []
+        for atom in believed:
+            found = bindings.copy()
+            for variable, position in slots.items():
+                found[variable] = atom.row[position]
+            solutions.append(found)
+        return solutions
 
     def denials(self, pattern: Term) -> list[Bindings]:
         """The instances believed false among the propositions that facts and rules have reached."""

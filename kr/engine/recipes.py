@@ -14,6 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from kr.arithmetic import is_arithmetic
 from kr.engine.compiler import arithmetic_in, bound_through
@@ -70,6 +71,12 @@ class Recipe:
 
 def row_of(atom: Term) -> Compound:
     return atom if type(atom) is tuple else (atom,)
+
+
+@lru_cache(maxsize=1024)
+def usual_recipes(rule: Rule) -> list[Recipe]:
+    """The recipes while every atom is false by default."""
+    return recipes_for(rule, lambda _atom: False)
 
 
 def recipes_for(rule: Rule, default: Default) -> list[Recipe]:

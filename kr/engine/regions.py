@@ -76,5 +76,5 @@ class Region:
             origins = dict.fromkeys(each.origin for each in self.constraints if each.origin)
             culprits = sorted(origins, key=lambda hypothesis: -hypothesis.age)[:3]
             listed = "".join(f"\n  {hypothesis}" for hypothesis in culprits)
-            message = f"{error.message}. It was reasoning by cases from:{listed}"
+            message = f"{error.message}\nIt was reasoning by cases from:{listed}"
             raise SolverTimeoutError(message, culprits[0].place if culprits else None) from None

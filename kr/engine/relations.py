@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from kr.engine.network import Atom
 from kr.engine.rules import Counted, Signature
 from kr.matching import is_ground
-from kr.terms import Compound, Private, Term, TermSet
+from kr.terms import Compound, Private, Term, TermSet, Var
 
 if TYPE_CHECKING:
     from kr.engine.joins import Trigger
@@ -25,7 +25,11 @@ def picker(positions: Positions) -> Picker:
 
 
 def ground_positions(pattern: Compound) -> Positions:
-    return tuple([i for i in range(1, len(pattern)) if is_ground(pattern[i])])
+    positions = []
+    for position, part in enumerate(pattern):
+        if position and type(part) is not Var and (type(part) is str or is_ground(part)):
+            positions.append(position)
+    return tuple(positions)
 
 
 class Index(Generic[T]):
@@ -119,8 +123,9 @@ class Relation:
     def live_like(self, pattern: Compound) -> Collection[Atom]:
         """The live atoms that share the pattern's ground arguments."""
         positions = ground_positions(pattern)
-        if not positions:
-            return self.live
+        return self.live_at(positions, pattern) if positions else self.live
+
+    def live_at(self, positions: Positions, pattern: Compound) -> Collection[Atom]:
         index = self.index(positions)
         return index.buckets.get(index.key(pattern), ())
 

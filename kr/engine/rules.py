@@ -60,7 +60,7 @@ class Counted(Nested):
         self.shared = len(shared)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Rule:
     """For all values of the variables that pass the tests: if every guard holds, then at most
     `bound` members do. `antecedents` are the guards that were written as antecedents."""

@@ -7,11 +7,15 @@ from functools import cached_property
 
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.reasoner import Reasoner
+from kr.engine.rules import signature
 from kr.revision.conflicts import Rank, minimal_conflict, weigh
 
 
 class Loss:
-    """A hypothesis that was given up, and kept ones that it conflicts with."""
+    """A hypothesis that was given up, and kept ones that it conflicts with.
+
+    `newcomer` is the only one of them that was not held before, where that is known.
+    """
 
     def __init__(
         self, hypothesis: Hypothesis, conflict: Sequence[Hypothesis], like: Reasoner
@@ -19,11 +23,22 @@ class Loss:
         self.hypothesis = hypothesis
         self.involved = conflict
         self._like = like
+        self.newcomer: Hypothesis | None = None
 
     @cached_property
     def conflict(self) -> list[Hypothesis]:
         """A minimal conflict, with the loser in it. It is worked out only for those who ask."""
+        if self._is_plainly_minimal():
+            return sorted(self.involved, key=lambda hypothesis: hypothesis.age)
         return minimal_conflict(self.involved, self._like)
+
+    def _is_plainly_minimal(self) -> bool:
+        """A new value, the old one and a rule. The rest held together before the newcomer came,
+        hold together now without the loser, and without the rule are just two facts."""
+        pair = (self.hypothesis, self.newcomer)
+        atoms = {each.fact[0] for each in pair if each and each.fact and each in self.involved}
+        plain = all(len(signature(atom)) == 2 for atom in atoms)
+        return len(self.involved) == 3 and len(atoms) == 2 and plain
 
 
 def revise(reasoner: Reasoner, rank: Rank) -> list[Loss]:

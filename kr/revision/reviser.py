@@ -47,7 +47,11 @@ class Reviser:
             if held.fact and (opposite := reasoner.hypotheses.get(negate(held.formula))):
                 reasoner.remove(opposite)
                 losses.append(Loss(opposite, (opposite, held), reasoner))
-        return losses + self.revise(foremost)
+        losses += self.revise(foremost)
+        for loss in losses:
+            new = [each for each in loss.involved if each in foremost]
+            loss.newcomer = new[0] if len(new) == 1 else None
+        return losses
 
     def revise(self, foremost: Collection[Hypothesis] = (), may_ask: bool = False) -> list[Loss]:
         """Give up what the order in force ranks lowest."""
@@ -93,4 +97,4 @@ def contradiction(conflict: Sequence[Hypothesis]) -> ContradictionError:
     heading = "these cannot all be true" if len(conflict) > 1 else "this cannot be true"
     listed = "".join(f"\n  {hypothesis}" for hypothesis in conflict)
     place = next((each.place for each in reversed(conflict) if each.place), None)
-    return ContradictionError(f"contradiction: {heading}:{listed}", place)
+    return ContradictionError(f"contradiction: {heading}{listed}", place)

@@ -7,7 +7,7 @@ from textwrap import dedent
 import pytest
 
 from domains.wumpus.world import AGENTS
-from thinkaloud.cli import start
+from thinkaloud.launch import start
 
 GARDEN = """
     import numpy as np

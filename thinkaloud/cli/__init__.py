@@ -50,34 +50,3 @@ def _main(
         raise typer.Exit
     if context.invoked_subcommand is None:
         print(context.get_help())
-
-
-def start() -> None:
-    """Run the command line, and turn whatever stops it into a message and an exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        try:
-            app(prog_name="thinkaloud")
-        finally:
-            sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes again as it exits, and must find somewhere to write.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(0)
-    except (ThinkaloudError, OSError, MemoryError) as problem:
-        error = as_error(problem)
-        Output(as_json="--json" in sys.argv[1:]).error(error)
-        sys.exit(error.exit_status)
-
-
-def as_error(problem: ThinkaloudError | OSError | MemoryError) -> ThinkaloudError:
-    if isinstance(problem, OSError):
-        cause = problem.strerror or str(problem)
-        return ThinkaloudError(f"{problem.filename}: {cause}" if problem.filename else cause)
-    if isinstance(problem, MemoryError):
-        return ThinkaloudError(
-            "out of memory; a lower --limit instances=N refuses such work sooner"
-        )
-    return problem

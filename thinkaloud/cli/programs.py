@@ -9,6 +9,7 @@ import typer
 
 from kr.errors import InputError, ThinkaloudError
 from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
+from thinkaloud.launch import run_files
 from thinkaloud.output import Output
 
 
@@ -23,12 +24,7 @@ def run(
     \b
     Example: thinkaloud run owls.snlog --json
     """
-    from acting.mind import Mind
-
-    mind = Mind(seed=seed, limits=limits_from(limit))
-    Output(as_json).follow(mind)
-    for file in files:
-        mind.load(file)
+    run_files(files, as_json, seed, limits_from(limit))
 
 
 def test(

@@ -1,0 +1,68 @@
+"""Starting the command line, and turning whatever stops it into a message and an exit status."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from kr.errors import ThinkaloudError
+from kr.limits import Limits
+from thinkaloud.output import Output
+
+_INTERRUPTED = 130
+
+
+def start() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            _dispatch(sys.argv[1:])
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes again as it exits, and must find somewhere to write.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except (ThinkaloudError, OSError, MemoryError) as problem:
+        error = as_error(problem)
+        Output(as_json="--json" in sys.argv[1:]).error(error)
+        sys.exit(error.exit_status)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    """A plain `run` goes round typer, which takes longer to load than a small program to run."""
+    files = [each for each in arguments[1:] if each != "--json"]
+    if arguments[:1] == ["run"] and files and not any(each.startswith("-") for each in files):
+        run_files(files, "--json" in arguments, 0, Limits())
+        sys.exit(0)
+    from thinkaloud.cli import app
+
+    app(prog_name="thinkaloud")
+
+
+def run_files(
+    files: Sequence[str | os.PathLike[str]], as_json: bool, seed: int, limits: Limits
+) -> None:
+    from acting.mind import Mind
+
+    mind = Mind(seed=seed, limits=limits)
+    Output(as_json).follow(mind)
+    for file in files:
+        mind.load(file)
+
+
+def as_error(problem: ThinkaloudError | OSError | MemoryError) -> ThinkaloudError:
+    if isinstance(problem, OSError):
+        cause = problem.strerror or str(problem)
+        return ThinkaloudError(f"{problem.filename}: {cause}" if problem.filename else cause)
+    if isinstance(problem, MemoryError):
+        return ThinkaloudError(
+            "out of memory; a lower --limit instances=N refuses such work sooner"
+        )
+    return problem
