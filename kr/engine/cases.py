@@ -56,7 +56,7 @@ class Cases:
         return False
 
     def _lately_freed(self, constraint: Constraint) -> Iterator[Literal]:
-        """Of a long constraint, the members next to what has just changed: the likeliest to give."""
+        """The members of a long constraint that are next to a fresh change: likeliest to give."""
         if len(constraint.literals) > WIDE:
             for atom in self._network.changed[-WIDE:]:
                 for neighbour in chain(atom.yes.occurs, atom.no.occurs):

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import io
-import os
-import sys
 from typing import Annotated
 
 import typer
 
-from kr.errors import ThinkaloudError
 from thinkaloud import __version__
 from thinkaloud.cli import check, evaluate, play, programs, wumpus
-from thinkaloud.output import Output
 
 EXAMPLES = """\
 \b
