@@ -241,11 +241,7 @@ class Reasoner:
         if not (self.grounder.ranging_rules and self.grounder.individuals.are_new_in(formula)):
             yield
             return
-        guest = Hypothesis("guest")
-        guest.fact, guest.logic = None, formula
-        self._guests.append(guest)
-        self._arriving[guest] = None
-        self.settled = False
+        guest = self.welcome(formula)
         try:
             # Hypotheses that leave no room for another individual say nothing of it.
             if self.settle() is not None:
@@ -255,6 +251,15 @@ class Reasoner:
         finally:
             self._see_out(guest)
         self.settle()
+
+    def welcome(self, formula: Term) -> Hypothesis:
+        """Know the formula's individuals, through a hypothesis that says nothing."""
+        guest = Hypothesis("guest")
+        guest.fact, guest.logic = None, formula
+        self._guests.append(guest)
+        self._arriving[guest] = None
+        self.settled = False
+        return guest
 
     def _see_out(self, guest: Hypothesis) -> None:
         if guest in self._guests:

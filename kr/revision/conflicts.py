@@ -9,6 +9,7 @@ from kr.engine import solver
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Atom
 from kr.engine.reasoner import Reasoner
+from kr.engine.recipes import THING
 from kr.engine.regions import Region
 
 Rank = Callable[[Hypothesis], Any]
@@ -23,6 +24,9 @@ def minimal_conflict(conflict: Sequence[Hypothesis], like: Reasoner) -> list[Hyp
     apart.set_distinct_variables(like.distinct_variables)
     for hypothesis in members:
         apart.put_back(hypothesis)
+    if apart.settle() is None and apart.grounder.ranging_rules:
+        # The conflict may need individuals that only other hypotheses name.
+        apart.welcome((THING, *like.grounder.individuals.known()))
     if apart.settle() is None:
         return members
     region = Region(_atoms_of(apart, members), whole=True)

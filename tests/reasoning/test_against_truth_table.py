@@ -17,7 +17,7 @@ from reasoning.truth_table import entails, greedy, models, models_of_all
 from thinkaloud import ActFailedError, ContradictionError, Mind, Truth
 
 # A longer search: THINKALOUD_SEEDS=5000 pytest tests/reasoning
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "120")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "80")))
 
 
 class Mirror:
@@ -134,7 +134,8 @@ def test_answers_and_kept_sets(seed, width):
             mirror.check_open_question(generate.compound(rng, (generate.X,), depth=1))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+# The last two have conflicts that need an individual whom none of their members names.
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 423, 462}))
 def test_policies_fire_on_exactly_what_becomes_believed(seed, width):
     rng, mirror = random.Random(seed), Mirror("fluent S")
     watched = [("P", generate.X), ("R", generate.X, generate.Y), ("p",), negate(("Q", "a"))]

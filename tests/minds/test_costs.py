@@ -1,0 +1,60 @@
+"""A change costs what it touches, counted in atoms and instances instead of seconds."""
+
+import pytest
+
+from thinkaloud import Mind, Truth
+
+PLACES = range(300)
+
+
+def atoms_touched(mind, change):
+    grounder, touched = mind.core.reasoner.grounder, []
+    take = grounder.take_changes
+
+    def counting():
+        changes = take()
+        touched.extend(changes[0])
+        return changes
+
+    grounder.take_changes = counting
+    change()
+    return len(set(touched))
+
+
+@pytest.mark.parametrize(
+    "constraint",
+    [
+        "andor(1, 1){" + ", ".join(f"At({n})" for n in PLACES) + "}.",
+        "nexists(_, 1, _)(r)(Room(r): At(r)).",
+        "nexists(1, 1, 300)(r)(Room(r): At(r)).",
+    ],
+    ids=["andor", "at most one", "exactly one"],
+)
+def test_moving_among_many_places_visits_few(constraint):
+    mind = Mind("".join(f"Room({n}). " for n in PLACES) + constraint + " At(0).")
+    assert atoms_touched(mind, lambda: mind.believe("At(7)")) < 12
+    assert [each["r"] for each in mind.ask("At(?r)")] == [7]
+    assert len(mind.ask("At(?r)").denied) == len(PLACES) - 1
+
+
+def test_a_symmetric_rule_makes_instances_only_for_its_facts():
+    facts = "".join(f"Wed(a{n}, b{n}). " for n in PLACES)
+    mind = Mind("all(x, y)(Wed(x, y) <=> Wed(y, x)). " + facts)
+    assert mind.core.reasoner.grounder.instance_count <= 4 * len(PLACES)
+    assert atoms_touched(mind, lambda: mind.disbelieve("Wed(a5, b5)")) == 2
+    assert mind.ask("Wed(b5, a5)").truth is Truth.UNKNOWN
+
+
+def test_a_stream_of_values_leaves_nothing_behind():
+    mind = Mind("""
+        nexists(_, 1, _)(t)(Heat(t): Heat(t)).
+        all(t)({Heat(t), t > 10} &=> Hot(degrees(t))).
+        wheneverdo(Hot(?d), noop()).
+    """)
+
+    def size_after(values):
+        for value in values:
+            mind.believe("Heat(?t)", t=value)
+        return sum(len(each.atoms) for each in mind.core.reasoner.ground.relations.values())
+
+    assert size_after(range(20)) == size_after(range(20, 200))
