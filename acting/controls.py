@@ -79,6 +79,15 @@ def _remark(doing: Doing, *parts: Term) -> None:
     say(doing, *parts, level="beliefs")
 
 
+@builtin("explain", mental=True)
+def _explain(doing: Doing, formula: Term) -> None:
+    belief = doing.value(formula)
+    if doing.core.is_heard("beliefs"):
+        from acting.explaining.narrating import narrate
+
+        narrate(doing.core, belief)
+
+
 @builtin("noop")
 def _noop(doing: Doing) -> None:
     """Do nothing."""

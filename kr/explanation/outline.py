@@ -1,0 +1,96 @@
+"""A whole proof, as an indented outline in the first person or as JSON."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kr.explanation.english import English
+from kr.explanation.steps import By, Proof, Step
+from kr.syntax import show
+from kr.terms import Term
+
+# A branch that would go deeper starts again at the margin, so that the text grows in step with
+# the proof.
+_DEEPEST = 8
+_LONGEST_REPEATED = 60
+
+_LEADS = {
+    By.CASES: "{}, by cases, from:",
+    By.SUPPOSITION: "{}, because supposing otherwise contradicts:",
+    By.SET: "{}, as part of:",
+    By.DEFINITION: "{}, by its definition{place}, because:",
+}
+_LEAVES = {
+    By.TOLD: "I was told that {}{place}",
+    By.TAKEN: "I accepted that {}{place}",
+    By.CHECK: "I checked that {}",
+    By.MEMORY: "I believed then that {}",
+}
+
+
+def outline(proof: Proof, english: English) -> list[str]:
+    """The lines of a proof. Each step is spelled out once, and referred to after that."""
+    lines: list[str] = []
+    told: dict[Term, str] = {}
+    roots = list(proof.goals)
+    for root in roots:
+        if root in told and len(proof.goals) == 1:
+            continue
+        pending = [(root, 0)]
+        while pending:
+            formula, depth = pending.pop()
+            step = proof.steps[formula]
+            if formula in told:
+                line = told[formula]
+            elif step.grounds and depth == _DEEPEST:
+                line = f"{english.clause(formula)}, as shown below"
+                roots.append(formula)
+            else:
+                line, told[formula] = _first_and_later(step, english.clause(formula))
+                pending += [(ground, depth + 1) for ground in reversed(step.grounds)]
+            opening = "" if step.by in _LEAVES else "I believe that "
+            lines.append(f"{'  ' * (depth - 1)}- {line}" if depth else opening + line)
+    return lines
+
+
+def _first_and_later(step: Step, clause: str) -> tuple[str, str]:
+    """A step's line where it is spelled out, and where it comes up again."""
+    place = f" ({step.place})" if step.place else ""
+    short = clause if len(clause) <= _LONGEST_REPEATED else f"{clause[:_LONGEST_REPEATED]}..."
+    if step.by in _LEAVES:
+        leaf = _LEAVES[step.by]
+        return leaf.format(clause, place=place), leaf.format(short, place=place)
+    lead = _LEADS.get(step.by, "{}, because:") if step.grounds else "{}, by logic alone"
+    return lead.format(clause, place=place), f"{short}, as shown above"
+
+
+def step_as_json(step: Step, english: English) -> dict[str, Any]:
+    """One step, with its premises and rules as formulas."""
+    return {
+        **_described(step, english),
+        "premises": [show(premise) for premise in step.premises],
+        "rules": [show(rule) for rule in step.rules],
+    }
+
+
+def proof_as_json(proof: Proof, english: English) -> list[dict[str, Any]]:
+    """A flat list, conclusions before their grounds, in which steps refer to others by position."""
+    positions = {formula: position for position, formula in enumerate(reversed(proof.steps))}
+    return [
+        {
+            **_described(step, english),
+            "premises": [positions[premise] for premise in step.premises],
+            "rules": [positions[rule] for rule in step.rules],
+        }
+        for step in reversed(proof.steps.values())
+    ]
+
+
+def _described(step: Step, english: English) -> dict[str, Any]:
+    return {
+        "formula": show(step.formula),
+        "english": english.clause(step.formula),
+        "by": step.by.value,
+        "file": step.place.file if step.place else None,
+        "line": step.place.line if step.place else None,
+    }

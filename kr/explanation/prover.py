@@ -1,0 +1,118 @@
+"""The reason for each belief, found when it is asked for, at a cost that follows its proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from kr.engine.compiler import quote
+from kr.engine.hypothesis import fact_of, key_of
+from kr.engine.quantified import has_quantifier
+from kr.engine.questions import Questions
+from kr.engine.reasoner import Reasoner
+from kr.explanation.forced import forcing, literal_in, pushed
+from kr.explanation.refuting import step_to_compound, steps_to_literal
+from kr.explanation.steps import By, Proof, Step, held
+from kr.terms import (
+    ANDOR,
+    ENTAILS,
+    QUANTIFIERS,
+    TESTS,
+    THRESH,
+    Compound,
+    Term,
+    conjunction,
+    functor_of,
+    negate,
+    split_sign,
+)
+
+
+class Prover:
+    """It remembers its steps, so make a new one whenever the hypotheses may have changed."""
+
+    def __init__(self, reasoner: Reasoner) -> None:
+        self.reasoner = reasoner
+        self._steps: dict[Term, Step] = {}
+
+    def believes(self, formula: Term) -> bool:
+        if functor_of(split_sign(formula)[0]) in QUANTIFIERS and not split_sign(formula)[1]:
+            return False
+        return Questions(self.reasoner).believes(formula)
+
+    def proof(self, goals: Iterable[Term]) -> Proof:
+        """The proof of believed formulas, down to hypotheses."""
+        return Proof(goals, self.step)
+
+    def step(self, formula: Term) -> Step:
+        """The immediate reason for a believed formula."""
+        step = self._steps.get(formula)
+        if step is None:
+            step = self._steps[formula] = self._as_hypothesis(formula) or self.derive(formula)
+        return step
+
+    def _as_hypothesis(self, formula: Term) -> Step | None:
+        hypothesis = self.reasoner.hypotheses.get(key_of(formula))
+        return None if hypothesis is None else held(hypothesis)
+
+    def derive(self, formula: Term) -> Step:
+        """The step to a believed formula that is no hypothesis."""
+        if fact := fact_of(formula):
+            return self._counted(formula, fact) or self._refuted(formula)
+        body, affirmed = split_sign(formula)
+        if functor_of(body) in TESTS:
+            return Step(formula, By.CHECK)
+        assert type(body) is tuple
+        if body[0] in QUANTIFIERS:
+            step = self._counted(formula, (quote(body), True))
+        elif (parts := self.deciding_parts(body, affirmed)) is not None:
+            step = Step(formula, By.PARTS, tuple(dict.fromkeys(parts)))
+        else:
+            step = None
+        return step or step_to_compound(formula, self.reasoner)
+
+    def _counted(self, formula: Term, fact: tuple[Term, bool]) -> Step | None:
+        literal = literal_in(self.reasoner, fact)
+        if literal is None or (push := forcing(literal)) is None:
+            return None
+        return pushed(literal, push, forcing)._replace(formula=formula)
+
+    def _refuted(self, formula: Term) -> Step:
+        *earlier, last = steps_to_literal(formula, self.reasoner)
+        for step in earlier:
+            fact = split_sign(step.formula)
+            if step.formula not in self._steps:
+                known = self._as_hypothesis(step.formula) or self._counted(step.formula, fact)
+                self._steps[step.formula] = known or step
+        return last._replace(formula=formula)
+
+    def deciding_parts(self, body: Compound, affirmed: bool) -> list[Term] | None:
+        """Members, or their negations, that are believed and between them give the formula."""
+        if body[0] is ENTAILS:
+            _, needed, (_, *antecedents), (_, *consequents) = body
+            applies = (ANDOR, needed, len(antecedents), *antecedents)
+            outcome = conjunction(consequents)
+            if affirmed:
+                return self.deciding_parts(outcome, True) or self.deciding_parts(applies, False)
+            given, denied = self.deciding_parts(applies, True), self.deciding_parts(outcome, False)
+            return given + denied if given and denied else None
+        functor, least, most, *members = body
+        spare = len(members) - most
+        if (functor is THRESH) != affirmed:
+            true, false = self._some(members, least), self._some(_denials(members), spare)
+            return None if true is None or false is None else true + false
+        too_many = self._some(members, most + 1)
+        return too_many or self._some(_denials(members), len(members) - least + 1)
+
+    def _some(self, formulas: list[Term], wanted: int) -> list[Term] | None:
+        """So many believed ones, if there are that many."""
+        if wanted > len(formulas):
+            return None
+        found: list[Term] = []
+        for formula in formulas:
+            if len(found) < wanted and self.believes(formula):
+                found.append(formula)
+        return found if len(found) >= wanted else None
+
+
+def _denials(members: list[Term]) -> list[Term]:
+    return [negate(member) for member in members if not has_quantifier(member)]

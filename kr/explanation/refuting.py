@@ -1,0 +1,194 @@
+"""Beliefs that the network has not forced, explained in a small reasoner of their own.
+
+Supposing the opposite gives hypotheses that are enough. Among those alone it is cheap to see
+which steps counting can take, and which take cases.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from kr.engine.hypothesis import Hypothesis, fact_of
+from kr.engine.individuals import atoms_in
+from kr.engine.network import Constraint, Literal
+from kr.engine.quantified import has_quantifier, instantiated
+from kr.engine.questions import Questions
+from kr.engine.reasoner import Reasoner
+from kr.explanation.forced import Push, forcing, is_hidden, literal_in, pushed, unfolded
+from kr.explanation.steps import By, Step
+from kr.revision.conflicts import minimal_conflict
+from kr.terms import ANDOR, Term, functor_of, negate, split_sign
+
+# Of beliefs that only give each other, this many are compared to see which takes the cases.
+_RIVALS_COMPARED = 6
+
+
+def set_apart(hypotheses: Iterable[Hypothesis], like: Reasoner, about: Iterable[Term]) -> Reasoner:
+    """A reasoner with only these hypotheses, and every instance that bears on some atoms."""
+    apart = Reasoner(like.limits)
+    apart.set_distinct_variables(like.distinct_variables)
+    for hypothesis in hypotheses:
+        apart.put_back(hypothesis)
+    for atom in about:
+        apart.offer(atom)
+    apart.settle()
+    return apart
+
+
+def enough_for(formula: Term, reasoner: Reasoner, minimal: bool) -> list[Hypothesis]:
+    """Hypotheses from which a believed formula without quantifiers follows, from old to new."""
+    denial = Hypothesis(negate(formula))
+    with reasoner.meeting(formula):
+        conflict = reasoner.conflict_with(denial) or []
+    if minimal:
+        conflict = minimal_conflict(conflict, reasoner)
+    return sorted((each for each in conflict if each is not denial), key=lambda each: each.age)
+
+
+def _resting_on(formula: Term, by: By, hypotheses: Sequence[Hypothesis]) -> Step:
+    facts = tuple(each.formula for each in hypotheses if each.fact)
+    return Step(formula, by, facts, tuple(each.formula for each in hypotheses if not each.fact))
+
+
+def steps_to_literal(formula: Term, reasoner: Reasoner) -> list[Step]:
+    """Steps for a believed literal and for those that it rests on, each after its premises."""
+    fact = split_sign(formula)
+    enough = enough_for(formula, reasoner, minimal=False)
+    apart = set_apart(enough, reasoner, [fact[0]])
+    goal = literal_in(apart, fact)
+    if goal is None or not Questions(apart).believes_literal(goal):
+        return [_resting_on(formula, By.CASES, enough_for(formula, reasoner, minimal=True))]
+    return _Derivation(goal, apart).steps()
+
+
+class _Derivation:
+    """The ways that believed literals give each other, back from a goal.
+
+    A literal that nothing gives in one step takes cases. So does one of any that only give each
+    other in a circle.
+    """
+
+    def __init__(self, goal: Literal, reasoner: Reasoner) -> None:
+        self._goal = goal
+        self._reasoner = reasoner
+        self._believes = Questions(reasoner).believes_literal
+        self._ways: dict[Literal, list[Push]] = {}
+        self._users: defaultdict[Literal, list[tuple[Literal, Push]]] = defaultdict(list)
+        self._lacking: dict[tuple[Literal, Constraint], int] = {}
+        self._settled: dict[Literal, Push | None] = {}
+        self._cases: dict[Literal, list[Hypothesis]] = {}
+
+    def steps(self) -> list[Step]:
+        self._explore()
+        for literal, ways in self._ways.items():
+            if not ways and not is_hidden(literal):
+                self._settle(literal, None)
+            for push in ways:
+                if not push.given:
+                    self._settle(literal, push)
+        while self._goal not in self._settled:
+            stuck = [each for each in self._ways if not (each in self._settled or is_hidden(each))]
+            rivals = dict.fromkeys([self._goal, *stuck[-_RIVALS_COMPARED:]])
+            self._settle(min(rivals, key=lambda each: len(self._cases_for(each))), None)
+        return [self._step(literal) for literal in self._used() if not is_hidden(literal)]
+
+    def _explore(self) -> None:
+        reached = [self._goal]
+        self._ways[self._goal] = []
+        for literal in reached:
+            self._ways[literal] = self._ways_to(literal)
+            for push in self._ways[literal]:
+                self._lacking[literal, push.constraint] = len(push.given)
+                for premise in push.given:
+                    self._users[premise].append((literal, push))
+                    if premise not in self._ways:
+                        self._ways[premise] = []
+                        reached.append(premise)
+
+    def _ways_to(self, literal: Literal) -> list[Push]:
+        if push := forcing(literal):
+            return [push]
+        ways = []
+        for constraint, weight in list(literal.opposite.occurs.items()):
+            others = dict.fromkeys(e for e in constraint.literals if e.atom is not literal.atom)
+            given = [each for each in others if self._holds(each)]
+            if sum(each.occurs[constraint] for each in given) + weight > constraint.capacity:
+                ways.append(Push(constraint, given))
+        return ways
+
+    def _holds(self, literal: Literal) -> bool:
+        # Asking about a dead atom would rewire the network under us.
+        if literal.atom.source is None:
+            return forcing(literal) is not None
+        return self._believes(literal)
+
+    def _settle(self, literal: Literal, push: Push | None) -> None:
+        """Fix how a literal is got, and then how to get all that was only waiting for it."""
+        ready = [(literal, push)]
+        for each, way in ready:
+            if each not in self._settled:
+                self._settled[each] = way
+                for user, waiting in self._users[each]:
+                    self._lacking[user, waiting.constraint] -= 1
+                    if not self._lacking[user, waiting.constraint]:
+                        ready.append((user, waiting))
+
+    def _used(self) -> list[Literal]:
+        used = {self._goal}
+        for literal, push in reversed(self._settled.items()):
+            if push and literal in used:
+                used.update(push.given)
+        return [literal for literal in self._settled if literal in used]
+
+    def _cases_for(self, literal: Literal) -> list[Hypothesis]:
+        if literal not in self._cases:
+            # In a copy, since a refutation may change the reasons that have been read.
+            twin = set_apart(self._reasoner.in_order(), self._reasoner, [self._goal.atom.term])
+            self._cases[literal] = enough_for(literal.formula, twin, minimal=True)
+        return self._cases[literal]
+
+    def _step(self, literal: Literal) -> Step:
+        if push := self._settled[literal]:
+            return pushed(literal, push, self._settled.get)
+        return _resting_on(literal.formula, By.CASES, self._cases_for(literal))
+
+
+def step_to_compound(formula: Term, reasoner: Reasoner) -> Step:
+    """The step to a believed formula whose parts do not settle it."""
+    if has_quantifier(formula):
+        return _resting_on(formula, By.SUPPOSITION, _enough_in_general(formula, reasoner))
+    enough = enough_for(formula, reasoner, minimal=True)
+    atoms = [atom for atom in atoms_in(formula) if fact_of(atom)]
+    apart = set_apart(enough, reasoner, atoms)
+    relations = apart.ground.relations.values()
+    known = {atom.value for relation in relations for atom in relation.atoms.values()}
+    denial = apart.add(Hypothesis(negate(formula)))
+    apart.settle()
+    broken = apart.grounder.network.broken()
+    if broken is None:
+        return _resting_on(formula, By.CASES, enough)
+    shown, origins = unfolded(
+        [Push(broken, broken.true_literals())],
+        forcing,
+        lambda literal: literal in known and not is_hidden(literal),
+    )
+    rules = tuple(origin.formula for origin in origins if origin is not denial)
+    if len(rules) == 1:
+        return Step(formula, By.RULE, tuple(each.formula for each in shown), rules)
+    takes_cases = bool(enough) and functor_of(formula) is ANDOR
+    return _resting_on(formula, By.CASES if takes_cases else By.SUPPOSITION, enough)
+
+
+def _enough_in_general(formula: Term, reasoner: Reasoner) -> list[Hypothesis]:
+    """What it takes to show a quantified formula of strangers, and of those who are known."""
+    found: dict[Hypothesis, None] = {}
+    pending = [formula]
+    with reasoner.meeting(formula):
+        while pending:
+            case = pending.pop()
+            if has_quantifier(case):
+                pending += list(instantiated(case, reasoner))
+            else:
+                found.update(dict.fromkeys(enough_for(case, reasoner, minimal=True)))
+    return sorted(found, key=lambda hypothesis: hypothesis.age)

@@ -1,0 +1,72 @@
+"""Proofs as data: steps that name their premises, so that shared parts are kept once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import NamedTuple
+
+from kr.engine.hypothesis import Hypothesis
+from kr.errors import Place
+from kr.terms import Term
+
+
+class By(Enum):
+    """How a step is justified."""
+
+    TOLD = "told"
+    TAKEN = "taken"
+    RULE = "rule"
+    PARTS = "parts"
+    SET = "set"
+    CASES = "cases"
+    SUPPOSITION = "supposition"
+    DEFINITION = "definition"
+    CHECK = "check"
+    MEMORY = "memory"
+
+
+class Step(NamedTuple):
+    """`formula` follows from `premises` through the hypotheses in `rules`."""
+
+    formula: Term
+    by: By
+    premises: tuple[Term, ...] = ()
+    rules: tuple[Term, ...] = ()
+    place: Place | None = None
+
+    @property
+    def grounds(self) -> tuple[Term, ...]:
+        return self.premises + self.rules
+
+    @property
+    def is_hypothesis(self) -> bool:
+        return self.by is By.TOLD or self.by is By.TAKEN
+
+
+def held(hypothesis: Hypothesis) -> Step:
+    return Step(
+        hypothesis.formula, By.TAKEN if hypothesis.taken else By.TOLD, place=hypothesis.place
+    )
+
+
+class Proof:
+    """`steps` has the goals and all that they rest on, each after its grounds."""
+
+    def __init__(self, goals: Iterable[Term], step_for: Callable[[Term], Step]) -> None:
+        self.goals = tuple(dict.fromkeys(goals))
+        self.steps: dict[Term, Step] = {}
+        begun: dict[Term, Step] = {}
+        pending = [(goal, False) for goal in reversed(self.goals)]
+        while pending:
+            formula, is_grounded = pending.pop()
+            if is_grounded:
+                self.steps[formula] = begun[formula]
+            elif formula not in begun:
+                step = begun[formula] = step_for(formula)
+                pending.append((formula, True))
+                pending += [(ground, False) for ground in reversed(step.grounds)]
+
+    @property
+    def hypotheses(self) -> list[Term]:
+        return [formula for formula, step in self.steps.items() if step.is_hypothesis]
