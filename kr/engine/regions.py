@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from kr.engine.network import Atom, Constraint, Literal
 from kr.engine.solver import Problem, Row, SolverTimeoutError
+from kr.engine.tallies import Tally
 
 T = TypeVar("T")
 
@@ -59,10 +60,22 @@ class Region:
 
     def _add_if_open(self, constraint: Constraint) -> None:
         members = dict.fromkeys(each for each in constraint.literals if self._is_open(each.atom))
+        if isinstance(constraint, Tally) and not self._whole:
+            members = dict.fromkeys(filter(self._could_count, members))
         terms = [(each, each.occurs[constraint]) for each in members]
         capacity = constraint.capacity if self._whole else constraint.slack
         if sum([weight for _, weight in terms]) > capacity:
             self._add(constraint, capacity, terms)
+
+    def _could_count(self, member: Literal) -> bool:
+        """False for a thing known not to be among those counted, which only bloats a region."""
+        if member.guessed or member.atom in self.numbers:
+            return True
+        for definition in member.opposite.occurs:
+            self.adjacent.setdefault(definition, False)
+            if definition.needed and not any(each.opposite.forced for each in definition.literals):
+                return True
+        return False
 
     def _add(self, constraint: Constraint, capacity: int, terms: list[tuple[Literal, int]]) -> None:
         self.constraints.append(constraint)

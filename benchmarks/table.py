@@ -1,0 +1,107 @@
+"""What is compared with what. Each side runs in a fresh process, and the two take turns."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+Figures = dict[str, float]
+
+
+class Row(NamedTuple):
+    """`work` and `against` name functions, as "module function argument...". With no `against`,
+    `work` gives both figures. The target is a ratio of at most `most`, and no more than `caps`."""
+
+    title: str
+    work: str
+    against: str | None
+    baseline: str
+    most: float | None = None
+    caps: tuple[tuple[str, float], ...] = ()
+    figure: str = "seconds"
+
+
+def _scaling(title: str, work: str, size: int, caps: tuple[tuple[str, float], ...] = ()) -> Row:
+    return Row(title, f"{work} {size * 10}", f"{work} {size}", f"{size:,}", 12, caps)
+
+
+def _flat(title: str, work: str, early: str) -> list[Row]:
+    return [
+        Row(f"{title}: time", work, None, early, 1.5),
+        Row(f"{title}: memory", work, None, early, 1.5, figure="megabytes"),
+    ]
+
+
+ROWS = [
+    Row("`believe` with revision", "loops flips", "peers.speak flips", "agentspeak", 2),
+    Row("Guarded plan call", "loops calls", "peers.speak calls", "agentspeak", 1),
+    Row("4x4 game by cassie", "games against_regrounding cassie", None, "regrounding", 0.1),
+    Row("4x4 game by scout", "games against_regrounding scout", None, "regrounding", 0.1),
+    Row("An action of scout, 32x32", "games exploring 32 3", "games exploring 8 40", "8x8", 3),
+    *_flat("Step 20,000 of a stream", "loops stream", "step 200"),
+    *_flat("Game 1,000", "games series", "game 10"),
+    _scaling("100,000 facts", "inference facts", 10_000, (("seconds", 15), ("megabytes", 1000))),
+    _scaling("100,000 symmetric facts", "inference weddings", 10_000),
+    _scaling("A set of 10,000", "inference one_set", 1000),
+    Row(
+        "A chain of 1,000 rules",
+        "inference chain",
+        "peers.asp chain",
+        "clingo",
+        None,
+        (("seconds", 1),),
+    ),
+    Row("Transitive closure", "inference closure", "peers.asp closure", "clingo", 1.5),
+    Row("Zebra", "inference puzzle zebra", "peers.asp zebra", "clingo", None, (("seconds", 2),)),
+    Row("Sudoku", "inference puzzle sudoku", "peers.asp sudoku", "clingo", None, (("seconds", 2),)),
+    Row("Retract among 100,000", "inference retract 100000", "inference retract 1000", "1,000", 2),
+    Row("`why` among 100,000", "inference why 100000", "inference why 1000", "1,000", 2),
+    Row("`run` of three lines", "start_up run", "start_up imports", "`import clingo, lark`", 2),
+]
+
+_taken: dict[tuple[str, int], Figures] = {}
+
+
+def _run(work: str, turn: int) -> Figures:
+    if (work, turn) not in _taken:
+        command = [sys.executable, "-m", "benchmarks.timing", *work.split()]
+        printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+        _taken[work, turn] = json.loads(printed)
+    return _taken[work, turn]
+
+
+def measure(row: Row, repeat: int) -> str:
+    """One line of the table."""
+    runs = [(_run(row.work, n), row.against and _run(row.against, n)) for n in range(repeat)]
+    ours = min(mine[row.figure] for mine, _ in runs)
+    theirs = min(
+        other[row.figure] if other else mine[f"baseline {row.figure}"] for mine, other in runs
+    )
+    reached = {name: min(mine[name] for mine, _ in runs) for name, _ in row.caps}
+    met = all(reached[name] <= cap for name, cap in row.caps) and ours / theirs <= (row.most or 1e9)
+    targets = [f"ratio ≤ {row.most:g}"] if row.most else []
+    targets += [f"≤ {_SHOW[name](cap)}" for name, cap in row.caps]
+    measured = [_SHOW[name](value) for name, value in ({row.figure: ours} | reached).items()]
+    cells = [
+        row.title,
+        ", ".join(measured),
+        f"{row.baseline}: {_SHOW[row.figure](theirs)}",
+        f"{ours / theirs:.3g}",
+        ", ".join(targets),
+        "yes" if met else "**no**",
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def _duration(seconds: float) -> str:
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{seconds * scale:.3g} {unit}"
+
+
+_SHOW: dict[str, Callable[[float], str]] = {
+    "seconds": _duration,
+    "megabytes": lambda megabytes: f"{megabytes:.0f} MB",
+}
