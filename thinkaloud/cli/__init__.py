@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from thinkaloud import __version__
-from thinkaloud.cli import check, evaluate, play, programs, wumpus
+from thinkaloud.cli import check, compiling, evaluate, play, programs, wumpus
 
 EXAMPLES = """\
 \b
@@ -32,6 +32,7 @@ app.command()(evaluate.uci_caves)
 app.command()(programs.run)
 app.command()(programs.test)
 app.command()(check.check)
+app.command("compile")(compiling.compile_files)
 
 
 @app.callback(invoke_without_command=True)
