@@ -2,6 +2,7 @@
 
 >>> ActionSpec(["listen", ("open", "left")]).index(("open", "left"))
 1
+>>> import numpy as np
 >>> ObservationSpec.flags([("Feel", "breeze")]).percepts(np.array([0]))
 [(NOT, ('Feel', 'breeze'))]
 """

@@ -184,3 +184,11 @@ def test_ones_own_senses_outrank_a_faulty_teammate_aloud():
         actor == "alfa" and "bravo was wrong to say that there is a breeze" in event.text
         for actor, event in said
     )
+
+
+def test_shooting_a_wumpus_that_a_teammate_just_killed_proves_nothing():
+    alfa, bravo = Episode(WumpusWorld([". W", ". ."], team=2)).minds.values()
+    alfa.perform("shoot()")
+    bravo.perform("snsequence(left(), right(), shoot())")
+    assert believes(bravo, "Dead(wumpus) and Smelly(cell(0, 0))")
+    assert not believes(bravo, "~Holds(cell(1, 0), wumpus)")
