@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from enum import Enum
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from acting.doing import sorted_rows
@@ -11,6 +12,7 @@ from acting.values import to_value
 from kr.engine.individuals import atoms_in
 from kr.engine.quantified import has_quantifier
 from kr.matching import is_ground, substitute
+from kr.memory import CollectorPause
 from kr.syntax import show
 from kr.terms import Bindings, Compound, Term, Var, free_variables, negate
 
@@ -32,30 +34,28 @@ class Truth(Enum):
 class Answer(Mapping[str, Any]):
     """One believed instance: the values of the variables by name, and `str()` for the formula."""
 
-    __slots__ = ("_question", "_row", "_variables")
+    __slots__ = ("_positions", "_question", "_row")
 
-    def __init__(self, question: Term, variables: Sequence[Var], row: Compound) -> None:
+    def __init__(self, question: Term, positions: dict[str, int], row: Compound) -> None:
         self._question = question
-        self._variables = variables
+        self._positions = positions
         self._row = row
 
     def __getitem__(self, name: str) -> Any:
-        for variable, value in zip(self._variables, self._row, strict=True):
-            if variable.name == name:
-                return to_value(value)
-        raise KeyError(name)
+        value = self._row[self._positions[name]]
+        return value if type(value) is str or type(value) is int else to_value(value)
 
     def __iter__(self) -> Iterator[str]:
-        return (variable.name for variable in self._variables)
+        return iter(self._positions)
 
     def __len__(self) -> int:
-        return len(self._variables)
+        return len(self._row)
 
     def __bool__(self) -> bool:
         return True
 
     def __str__(self) -> str:
-        return show(substitute(self._question, dict(zip(self._variables, self._row, strict=True))))
+        return show(substitute(self._question, dict(zip(map(Var, self), self._row, strict=True))))
 
     def __repr__(self) -> str:
         return repr(dict(self))
@@ -91,8 +91,14 @@ def find(core: Core, question: Term, positive: bool, negative: bool) -> tuple[li
     variables = free_variables(question)
 
     def rows(solutions: list[Bindings]) -> list[Compound]:
-        found = {tuple([each.get(name, name) for name in variables]) for each in solutions}
-        return sorted_rows(found)
+        try:
+            columns = [list(map(itemgetter(name), solutions)) for name in variables]
+        except KeyError:
+            # A variable that occurs only under `unless` or the like stays a variable.
+            columns = [[each.get(name, name) for each in solutions] for name in variables]
+        return sorted_rows(
+            dict.fromkeys(zip(*columns, strict=True) if columns else [()] * len(solutions))
+        )
 
     def ask() -> tuple[list[Compound], ...]:
         solve = core.conditions.solve
@@ -112,8 +118,10 @@ def answers_to(core: Core, question: Term) -> Answers:
     variables = free_variables(question)
     believed, denied = find(core, question, positive=True, negative=True)
     truth = Truth.TRUE if believed else Truth.FALSE if denied and not variables else Truth.UNKNOWN
-    return Answers(
-        [Answer(question, variables, row) for row in believed],
-        [Answer(negate(question), variables, row) for row in denied],
-        truth,
-    )
+    denial, positions = negate(question), {each.name: i for i, each in enumerate(variables)}
+    with CollectorPause():
+        return Answers(
+            [Answer(question, positions, row) for row in believed],
+            [Answer(denial, positions, row) for row in denied],
+            truth,
+        )

@@ -141,6 +141,8 @@ class Beliefs:
             core.policies.arm()
             core.reasoner.settle()
         news = self._announce(losses)
+        if not core.policies.any_adopted:
+            return
         lost = [loss.hypothesis.formula for loss in losses]
         if lost:
             lost += [formula for formula, gained in news.items() if not gained]
@@ -164,7 +166,7 @@ class Beliefs:
                 del self.given_up[next(iter(self.given_up))]
         if losses and listeners.want(Revised):
             listeners.emit(Revised(losses))
-        if listeners.want(Believed) or listeners.want(Dropped):
+        if news and (listeners.want(Believed) or listeners.want(Dropped)):
             for formula, gained in sorted(news.items(), key=lambda item: item[1]):
                 listeners.emit(Believed(formula) if gained else Dropped(formula))
         return news

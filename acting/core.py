@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from acting.beliefs import Beliefs
 from acting.causes import Cause
+from acting.chances import Chances
 from acting.conditions import Conditions
 from acting.controls import BUILTINS
 from acting.doing import Doing, Steps
@@ -20,7 +21,9 @@ from acting.executive import Run
 from acting.knowhow import Knowhow
 from acting.performing import Effect, perceive
 from acting.policies import Policies, Policy
+from acting.tracing import Tracer
 from acting.wffs import Wffs
+from kr.contexts import Contexts
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
@@ -28,6 +31,7 @@ from kr.errors import Place
 from kr.glossary import Glossary
 from kr.journal import Journal, Table
 from kr.limits import Limits
+from kr.memory import CollectorPause
 from kr.revision.reviser import Reviser
 from kr.syntax import show
 from kr.terms import Term, functor_of
@@ -39,8 +43,10 @@ DEFAULT_SETTINGS = {
     "br-tie-mode": "auto",
     "set-order": "fluent",
     "uvbr": "off",
+    "display": "normal",
 }
 _LINES_REMEMBERED = 100_000
+_ACTS_REMEMBERED = 200
 
 
 class Core:
@@ -56,12 +62,15 @@ class Core:
         self.reasoner = Reasoner(limits, self.journal)
         self.questions = Questions(self.reasoner)
         self.reviser = Reviser(self.reasoner, self.settings)
+        self.contexts = Contexts(self.reasoner)
         self.glossary = Glossary(self.journal)
         self.wffs = Wffs(self.journal)
         self.knowhow = Knowhow()
         self.conditions = Conditions(self)
         self.policies = Policies(self)
         self.beliefs = Beliefs(self)
+        self.chances = Chances(self)
+        self.tracer = Tracer(self)
         self.reasoner.on_schemas = self._file
         self.reasoner.on_warning = self.warn
 
@@ -71,6 +80,7 @@ class Core:
         self.said: deque[str] = deque(maxlen=_LINES_REMEMBERED)
         self.place: Place | None = None
         self.last_act: Cause | None = None
+        self.recent_acts: deque[Cause] = deque(maxlen=_ACTS_REMEMBERED)
         self.external_acts = 0
         self.effects_due: Sequence[Effect] | None = None
         self.wondering: set[tuple[Policy, Term]] = set()
@@ -124,7 +134,8 @@ class Core:
         """Call `ask` on current beliefs, first doing the `ifdo`s that its questions wake."""
         self.beliefs.catch_up()
         if not self.policies.ifdos:
-            return ask()
+            with CollectorPause():
+                return ask()
         answer: list[T] = []
         doing = Doing(self, ("noop",), {}, None)
 
@@ -137,6 +148,8 @@ class Core:
 
     def no_plan(self, act: Term) -> str:
         name, planned = functor_of(act), self.knowhow["ActPlan"].functors
+        if name in planned and type(act) is str:
+            return f"I have no plan for {show(act)}; did you mean {show(act)}(), with brackets?"
         if name in planned:
             return f"none of my plans for {show(act)} applies"
         known = [each for each in (*planned, *self.primitives, *self.builtins) if type(each) is str]
@@ -147,6 +160,8 @@ class Core:
         """Forget the hypotheses and what was kept about them. Words and settings stay."""
         for hypothesis in list(self.reasoner.hypotheses.values()):
             self.reasoner.remove(hypothesis)
+        self.contexts.clear()
+        self.chances.priors.empty()
         self.policies.spent.empty()
         self.wffs.clear()
 

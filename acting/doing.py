@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from acting.causes import Cause
@@ -117,6 +118,6 @@ def in_order(solutions: Iterable[Bindings]) -> list[Bindings]:
 
 def sorted_rows(rows: Iterable[Compound]) -> list[Compound]:
     listed: list[Any] = list(rows)
-    kinds = {type(value) for row in listed for value in row}
+    kinds = set(map(type, chain.from_iterable(listed)))
     # Python's own order is the same as ours on symbols alone or integers alone, and much faster.
     return sorted(listed) if kinds in ({str}, {int}) else sorted(listed, key=sort_key)

@@ -137,9 +137,12 @@ class Answered(Event):
     name = "answer"
     question: Ask
     answers: Sequence[tuple[Term, Bindings]]
+    supports: list[list[Term]] | None = None
 
     def details(self) -> Json:
         details = {"line": self.question.place.line, "answers": [show(a) for a, _ in self.answers]}
+        if self.supports is not None:
+            details["hypotheses"] = [list(map(show, support)) for support in self.supports]
         if self.question.show_bindings:
             details["bindings"] = [
                 {variable.name: show(value) for variable, value in bindings.items()}

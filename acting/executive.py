@@ -180,9 +180,9 @@ class Run:
         builtin = core.builtins.get(name)
         # `remark` is not a SNeRE word, so a program may have its own.
         if builtin and not (name == "remark" and name in core.knowhow["ActPlan"].functors):
-            started = self._start_builtin(doing, builtin)
+            started = self._start_builtin(doing, name, builtin)
         elif name.startswith("snsequence") and _NUMBERED_SEQUENCE.fullmatch(name):
-            started = self._start_builtin(doing, BUILTINS["snsequence"])
+            started = self._start_builtin(doing, name, BUILTINS["snsequence"])
         else:
             started = self._start_named(doing, thread)
         if type(started) is GeneratorType:
@@ -191,14 +191,14 @@ class Run:
         assert started is None or isinstance(started, Doing)
         return started
 
-    def _start_builtin(self, doing: Doing, builtin: Builtin) -> Steps | Doing | None:
+    def _start_builtin(self, doing: Doing, name: str, builtin: Builtin) -> Steps | Doing | None:
         core, act = self._core, doing.act
         arguments = act[1:] if type(act) is tuple else ()
         if len(arguments) not in builtin.arities:
             raise doing.misused(builtin.arities)
         if builtin.mental:
             self._announce(Cause("act", act, doing.cause, doing.bindings))
-        if not core.knowhow.qualifies(functor_of(act)):
+        if not core.knowhow.qualifies(name):
             return builtin.run(doing, *arguments)
         doing.act = substitute(act, doing.bindings)
         return perform(doing, lambda doing: builtin.run(doing, *arguments))
@@ -232,6 +232,7 @@ class Run:
     def _announce(self, cause: Cause) -> None:
         core = self._core
         core.last_act = cause
+        core.recent_acts.append(cause)
         if core.listeners.want(Acted):
             core.listeners.emit(Acted(cause.term, cause))
 

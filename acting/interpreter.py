@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from itertools import groupby
 
 from acting.commands import COMMANDS, STATEMENTS
 from acting.core import Core
+from acting.events import Listed
 from kr.errors import InputError, LimitError, ThinkaloudError
 from kr.journal import Changes
-from kr.memory import collector_paused
+from kr.memory import CollectorPause
 from kr.statements import Ask, Command, Statement, Tell
-from kr.syntax import parse_program
+from kr.syntax import parse_program, show_statement
+from kr.syntax.version import has_header
 from kr.terms import Term
 
 
@@ -42,26 +45,43 @@ def _check(core: Core) -> None:
         core.reasoner.settle()
 
 
-def run_text(core: Core, text: str, file: str) -> None:
-    with collector_paused(len(text) > 10_000):
+def run_text(core: Core, text: str, file: str, echo: bool = False) -> None:
+    is_saved = has_header(text, file)
+    with CollectorPause():
         statements = parse_program(text, file, core.limits)
-    run_statements(core, statements, has_names="wff" in text)
+    has_names = "wff" in text and not is_saved
+    if not echo:
+        run_statements(core, statements, has_names)
+        return
+    for statement in statements:
+        core.listeners.emit(Listed([f": {show_statement(statement)}"]))
+        run_statements(core, [statement], has_names)
 
 
 def run_statements(core: Core, statements: Iterable[Statement], has_names: bool = True) -> None:
     """A run of hypotheses is checked as one, before the next statement of any other kind."""
-    for statement in statements:
-        try:
-            if has_names:
-                statement = with_terms(statement, core.wffs.resolve)
-            for term in terms_of(statement):
-                core.wffs.note(term)
-            if type(statement) is not Tell and core.settings["br-mode"] == "manual":
-                core.beliefs.catch_up()
-            core.place = statement.place
-            _handler(statement)(core, statement)
-        except ThinkaloudError as error:
-            raise error.at(statement.place) from None
+    for is_quiet, run in groupby(statements, lambda each: type(each) is Tell and not each.forward):
+        with CollectorPause() if is_quiet else nullcontext():
+            for statement in run:
+                _run_statement(core, statement, has_names)
+
+
+def _run_statement(core: Core, statement: Statement, has_names: bool) -> None:
+    try:
+        if has_names:
+            statement = with_terms(statement, core.wffs.resolve)
+        for term in terms_of(statement):
+            core.wffs.note(term)
+        if not _adds_hypothesis(statement) and core.settings["br-mode"] == "manual":
+            core.beliefs.catch_up()
+        core.place = statement.place
+        _handler(statement)(core, statement)
+    except ThinkaloudError as error:
+        raise error.at(statement.place) from None
+
+
+def _adds_hypothesis(statement: Statement) -> bool:
+    return type(statement) is Tell or (type(statement) is Command and statement.name == "taken")
 
 
 def _handler(statement: Statement) -> Callable[..., None]:

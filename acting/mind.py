@@ -22,9 +22,12 @@ from acting.doing import Control
 from acting.events import Believed, Dropped, Event
 from acting.executive import Run, hand_out
 from acting.interpreter import all_or_nothing, run_statements, terms_of, with_terms
+from acting.saving import save
 from acting.values import check_used, fill_in, to_term
+from kr.chance.odds import Bounds
 from kr.errors import InputError, ParseError, Place
 from kr.limits import Limits
+from kr.matching import substitute
 from kr.statements import Tell
 from kr.syntax import parse_program, parse_term
 from kr.terms import Term
@@ -79,10 +82,20 @@ class Mind:
         with all_or_nothing(self.core):
             load_file(self.core, os.fspath(path))
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a program that makes this mind again. If that fails, the old file stays whole."""
+        save(self.core, Path(path))
+
     def ask(self, question: str, /, **values: object) -> Answers:
         """The believed instances of a formula or condition, and those believed false."""
         with all_or_nothing(self.core):
             return answers_to(self.core, self._term(question.strip().rstrip("?"), values))
+
+    def chance(self, formula: str, /, **values: object) -> Bounds:
+        """The exact `low` and `high` bounds of a formula's chance, equal if priors settle it."""
+        with all_or_nothing(self.core):
+            self.core.beliefs.catch_up()
+            return self.core.chances.of(substitute(self._term(formula, values), {}))
 
     def believe(self, formula: str, /, **values: object) -> None:
         """Rank a formula first, give up what conflicts with it, and let policies fire."""

@@ -90,8 +90,9 @@ class Policies:
             del self._held[hypothesis]
         self.stale |= bool(policies)
 
-    def is_adopted(self, policy: Policy) -> bool:
-        return policy.origin in self._held
+    @property
+    def any_adopted(self) -> bool:
+        return bool(self._held)
 
     def refresh(self, hypothesis: Hypothesis) -> None:
         """Let the hypothesis's `whendo`s fire again, should it come back."""
@@ -145,8 +146,6 @@ class Policies:
         self, gained: Iterable[Term], asserted: Sequence[Hypothesis], lost: Iterable[Term]
     ) -> None:
         """Queue the firings for what is newly believed, was asserted, or was lost to a revision."""
-        if not self._held:
-            return
         found: dict[tuple[Policy, Term], Bindings] = {}
         for literal in dict.fromkeys([*gained, *(each.formula for each in asserted)]):
             for policy, seed in self._seeds(literal, on_drop=False):

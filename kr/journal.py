@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 from typing import Any, Protocol, TypeVar
 
 K = TypeVar("K", bound=Hashable)
@@ -23,26 +22,17 @@ class Journal:
 
     def __init__(self) -> None:
         self.tables: list[Table[Any, Any]] = []
-        self._open: list[Changes] = []
+        self.open: list[Changes] = []
 
     def note(self, table: Restorable, key: Hashable, old: object, new: object) -> None:
-        for changes in self._open:
+        for changes in self.open:
             entry = (id(table), key)
             if changes.setdefault(entry, (table, old))[1] is new:
                 del changes[entry]
 
-    @contextmanager
-    def transaction(self) -> Iterator[Changes]:
+    def transaction(self) -> _Transaction:
         """Undo what the block changed if it raises. What it yields can be undone later too."""
-        changes: Changes = {}
-        self._open.append(changes)
-        try:
-            yield changes
-        except BaseException:
-            self.undo(changes)
-            raise
-        finally:
-            self._open.pop()
+        return _Transaction(self)
 
     def undo(self, changes: Changes) -> None:
         for (_, key), (table, old) in list(changes.items()):
@@ -50,8 +40,24 @@ class Journal:
 
     def keep_all(self) -> None:
         """Put what has changed so far beyond the reach of the open transactions."""
-        for changes in self._open:
+        for changes in self.open:
             changes.clear()
+
+
+class _Transaction:
+    __slots__ = ("_journal",)
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    def __enter__(self) -> Changes:
+        self._journal.open.append({})
+        return self._journal.open[-1]
+
+    def __exit__(self, raised: type[BaseException] | None, *_: object) -> None:
+        changes = self._journal.open.pop()
+        if raised:
+            self._journal.undo(changes)
 
 
 class Table(dict[K, V]):

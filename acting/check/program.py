@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from acting.check.findings import Finding
-from acting.commands.files import beside
+from acting.commands.files import find_file
 from acting.interpreter import terms_of, with_terms
 from acting.wffs import Wffs
 from kr.errors import InputError, Place, ThinkaloudError
@@ -116,11 +115,6 @@ class Program:
                 written.add(statement.words[0])
             elif statement.name in ("load", "demo") and statement.words[0] not in written:
                 try:
-                    self._read(self._resolve(statement.words[0], path), loading)
+                    self._read(find_file(statement.words[0], str(path), self.library), loading)
                 except ThinkaloudError as error:
                     raise error.at(statement.place) from None
-
-    def _resolve(self, name: str, naming: Path) -> Path:
-        places = [beside(name, str(naming)), *(folder / name for folder in self.library)]
-        choices = [choice for place in places for choice in (place, Path(f"{place}.snlog"))]
-        return next(filter(os.path.isfile, choices), choices[0])

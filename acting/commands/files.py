@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,17 +26,17 @@ def beside(name: str, naming_file: str) -> Path:
 
 @command("load", "demo")
 def _load(core: Core, load: Command) -> None:
-    load_file(core, load.words[0], load.place.file)
+    load_file(core, load.words[0], load.place.file, echo=load.name == "demo")
 
 
-def load_file(core: Core, name: str, naming_file: str = "<python>") -> None:
+def load_file(core: Core, name: str, naming_file: str = "<python>", echo: bool = False) -> None:
     """Run a file's statements. Unless the mind is sealed, its text is read afresh."""
     from acting.interpreter import run_text
 
     if core.sealed and (naming_file, name) not in core.loads:
         raise InputError(f"{name} is not among the files that came with this agent")
     if not core.sealed:
-        path = _find(name, naming_file, core.library)
+        path = find_file(name, naming_file, core.library)
         core.sources[str(path)] = read_text(path, core.limits)
         core.loads[naming_file, name] = str(path)
     file = core.loads[naming_file, name]
@@ -45,12 +46,13 @@ def load_file(core: Core, name: str, naming_file: str = "<python>") -> None:
         raise InputError(f"files load each other more than {_DEEPEST_LOAD} deep")
     core.loading.append(file)
     try:
-        run_text(core, core.sources[file], file)
+        run_text(core, core.sources[file], file, echo)
     finally:
         core.loading.pop()
 
 
-def _find(name: str, naming_file: str, library: list[Path]) -> Path:
+def find_file(name: str, naming_file: str, library: Iterable[Path]) -> Path:
+    """Look beside the naming file, then in the library; `.snlog` may be left out."""
     path = beside(name, naming_file)
     places = [path, *(folder / name for folder in library)]
     candidates = [each for place in places for each in (place, Path(f"{place}.snlog"))]

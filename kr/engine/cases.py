@@ -58,8 +58,8 @@ class Cases:
     def _lately_freed(self, constraint: Constraint) -> Iterator[Literal]:
         """The members of a long constraint that are next to a fresh change: likeliest to give."""
         if len(constraint.literals) > WIDE:
-            for atom in self._network.changed[-WIDE:]:
-                for neighbour in chain(atom.yes.occurs, atom.no.occurs):
+            for forced in self._network.forced[-WIDE:]:
+                for neighbour in forced.opposite.occurs:
                     if len(neighbour.literals) <= WIDE:
                         nearby = (each.opposite for each in neighbour.literals)
                         yield from (each for each in nearby if constraint in each.occurs)
@@ -97,6 +97,10 @@ class Cases:
             for constraint in region.adjacent:
                 self._readers.setdefault(constraint, {})[region] = None
         return region
+
+    @property
+    def remembers(self) -> bool:
+        return bool(self._verdicts)
 
     def forget(self, changed: list[Atom], rewired: list[Constraint]) -> list[Atom]:
         """Drop the verdicts that these changes may have spoiled, and give their atoms."""

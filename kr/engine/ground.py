@@ -29,8 +29,8 @@ class Ground:
         self.tallies = Tallies(network)
         self.subsets = Subsets(self)
         self._nested: WeakValueDictionary[Signature, Relation] = WeakValueDictionary()
-        self._faded: list[Atom] = []
-        self._revived = 0
+        self.faded: list[Atom] = []
+        self._dead: list[Atom] = []
         self._loosened: list[Atom] = []
 
     def relation(self, predicate: Signature) -> Relation:
@@ -108,19 +108,20 @@ class Ground:
             del relation.live[atom]
             for index in relation.indexes.values():
                 index.remove(atom.row, atom)
-        self._faded.append(atom)
-        self.network.changed.append(atom)
+        self.faded.append(atom)
+        self.network.stirred.append(atom)
 
     def wake(self) -> Sequence[Atom]:
         """Index the atoms that have become live, those with a second offer among them."""
-        for atom in self._faded[self._revived :]:
+        for atom in self.faded:
             if atom.source is None:
                 for constraint in atom.departure.opposite.occurs:
                     if constraint.needed:
                         atom.source = constraint
                         self.awakened.append(atom)
                         break
-        self._revived = len(self._faded)
+        self._dead += self.faded
+        self.faded.clear()
         woken = []
         for atom in self.awakened:
             relation = atom.relation
@@ -130,7 +131,7 @@ class Ground:
                     index.add(atom.row, atom)
                 woken.append(atom)
         self.awakened.clear()
-        self.network.changed += woken
+        self.network.stirred += woken
         return woken
 
     def sweep(self, drop: Callable[[Constraint], None]) -> None:
@@ -142,11 +143,10 @@ class Ground:
 
     def collect(self) -> None:
         """Return dead atoms to their defaults, and forget those that no constraint mentions."""
-        for atom in self._faded:
+        for atom in self._dead:
             if atom.source is None and atom.departure.guessed:
                 self.network.guess(atom.departure.opposite)
-        self._faded.clear()
-        self._revived = 0
+        self._dead.clear()
         for atom in self._loosened:
             relation = atom.relation
             unused = not atom.no.occurs and len(atom.yes.occurs) == relation.counted

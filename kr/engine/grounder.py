@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Collection, Iterator, Sequence
 
 from kr.engine.compiler import specialise
@@ -19,13 +18,9 @@ from kr.engine.schemas import is_about_acts
 from kr.engine.subsets import Link
 from kr.errors import InputError, LimitError
 from kr.limits import Limits, how_to_raise
-from kr.memory import collector_paused
 from kr.terms import Term, functor_of
 
 Holding = Sequence[Constraint | ActiveRule]
-
-# Work of this size pauses Python's cycle collector, which would rescan the network as it grows.
-_BULK = 200
 
 
 class Grounder:
@@ -45,15 +40,6 @@ class Grounder:
         self.concludes_about_acts = False
         self._holdings: dict[Hypothesis | Instance, Holding] = {}
         self._starting: list[ActiveRule] = []
-        self._echoed = 0
-
-    def install_all(self, hypotheses: Collection[Hypothesis]) -> None:
-        if len(hypotheses) > _BULK and gc.isenabled():
-            with collector_paused():
-                return self.install_all(hypotheses)
-        for hypothesis in hypotheses:
-            self.install(hypothesis)
-        return None
 
     def install(self, hypothesis: Hypothesis) -> None:
         if hypothesis.fact is not None:
@@ -136,37 +122,24 @@ class Grounder:
     def settle(self) -> None:
         """Reach the point where no instance is missing or spare, and nothing more is forced."""
         ground, network, subsets = self.ground, self.network, self.ground.subsets
-        collecting = gc.isenabled()
-        try:
-            while True:
-                if len(network.changed) > _BULK:
-                    gc.disable()
-                if woken := ground.wake():
-                    self._trigger(woken)
-                elif self._starting:
-                    self._start_rules()
-                elif subsets.unlinked or subsets.due:
-                    self._link_subsets()
-                elif network.agenda:
-                    network.propagate()
-                elif len(network.changed) > self._echoed:
-                    self._echo()
-                elif ground.doubted:
-                    ground.sweep(self._drop)
-                else:
-                    ground.collect()
-                    self._echoed = len(network.changed)
-                    return
-        finally:
-            if collecting:
-                gc.enable()
-
-    def take_changes(self) -> tuple[list[Atom], list[Constraint]]:
-        """The atoms and constraints that have changed since this was last asked."""
-        network = self.network
-        changes = network.changed, network.rewired
-        network.changed, network.rewired, self._echoed = [], [], 0
-        return changes
+        while True:
+            if (ground.awakened or ground.faded) and (woken := ground.wake()):
+                self._trigger(woken)
+            elif self._starting:
+                self._start_rules()
+            elif subsets.unlinked or subsets.due:
+                self._link_subsets()
+            elif network.agenda:
+                network.propagate()
+            elif len(network.forced) > network.echoed:
+                self._echo()
+            elif len(network.withdrawn) > network.doubted:
+                self._doubt_echoes()
+            elif ground.doubted:
+                ground.sweep(self._drop)
+            else:
+                ground.collect()
+                return
 
     def _start_rules(self) -> None:
         starting, self._starting = self._starting, []
@@ -186,20 +159,24 @@ class Grounder:
             trigger.owner.make(trigger.solutions(rows), needed=True)
 
     def _echo(self) -> None:
-        """Make the instances that newly forced literals name, and doubt those that lost theirs."""
-        changed = self.network.changed
+        """Make the instances that newly forced literals name."""
+        network = self.network
         seeds: dict[Trigger, Rows] = {}
-        for atom in dict.fromkeys(changed[self._echoed :]):
-            denials, affirmations = atom.relation.echoes
-            if denials or affirmations:
-                for triggers, literal in ((denials, atom.no), (affirmations, atom.yes)):
-                    if literal.forced:
-                        _seed(triggers, atom, seeds)
-                    elif triggers:
-                        self.ground.doubted += [each for each in literal.occurs if not each.needed]
-        self._echoed = len(changed)
+        for literal in network.forced[network.echoed :]:
+            atom = literal.atom
+            if (echoes := atom.relation.echoes[literal is atom.yes]) and literal.forced:
+                _seed(echoes, atom, seeds)
+        network.echoed = len(network.forced)
         for trigger, rows in seeds.items():
             trigger.owner.make(trigger.solutions(rows), needed=False)
+
+    def _doubt_echoes(self) -> None:
+        network = self.network
+        for literal in network.withdrawn[network.doubted :]:
+            atom = literal.atom
+            if atom.relation.echoes[literal is atom.yes] and not literal.forced:
+                self.ground.doubted += [each for each in literal.occurs if not each.needed]
+        network.doubted = len(network.withdrawn)
 
     def _link_subsets(self) -> None:
         subsets = self.ground.subsets

@@ -137,11 +137,16 @@ class Constraint:
 
 
 class Network:
-    """Changes are logged in `changed` and `rewired` for whoever keeps more derived state."""
+    """Changes are logged for whoever keeps more derived state: the literals `forced` and
+    `withdrawn`, the atoms `stirred` in any other way, and the constraints `rewired`."""
 
     def __init__(self) -> None:
-        self.changed: list[Atom] = []
+        self.forced: list[Literal] = []
+        self.withdrawn: list[Literal] = []
+        self.stirred: list[Atom] = []
         self.rewired: list[Constraint] = []
+        # How far the grounder has read the first two logs.
+        self.echoed = self.doubted = 0
         self.strained: list[Constraint] = []
         self.guesses_to_restore: dict[Atom, Literal] | None = None
         self._broken: dict[Constraint, None] = {}
@@ -191,7 +196,7 @@ class Network:
             literal = doomed.pop()
             literal.forced = False
             literal.atom.reason = None
-            self.changed.append(literal.atom)
+            self.withdrawn.append(literal)
             for user, weight in literal.occurs.items():
                 user.slack += weight
                 if user.forced:
@@ -227,10 +232,9 @@ class Network:
             reason.forced = [literal]
         else:
             reason.forced.append(literal)
-        if literal.guessed:
-            self.changed.append(atom)
-        else:
-            self.guess(literal)
+        self.forced.append(literal)
+        if not literal.guessed:
+            self._flip(literal)
         for constraint, weight in literal.occurs.items():
             constraint.slack -= weight
             if constraint.slack < constraint.heaviest:
@@ -238,10 +242,12 @@ class Network:
 
     def guess(self, literal: Literal) -> None:
         """Flip the witness so that this literal is true in it."""
-        opposite = literal.opposite
+        self.stirred.append(literal.atom)
+        self._flip(literal)
+
+    def _flip(self, literal: Literal) -> None:
+        atom, opposite = literal.atom, literal.opposite
         literal.guessed, opposite.guessed = True, False
-        atom = literal.atom
-        self.changed.append(atom)
         if literal.usual:
             del atom.relation.departed[atom]
         else:
@@ -258,6 +264,13 @@ class Network:
                 constraint.leaning[literal] = None
             if constraint.room < 0:
                 self.strained.append(constraint)
+
+    def changed_atoms(self) -> list[Atom]:
+        return [literal.atom for literal in self.withdrawn + self.forced] + self.stirred
+
+    def clear_logs(self) -> None:
+        self.forced, self.withdrawn, self.stirred, self.rewired = [], [], [], []
+        self.echoed = self.doubted = 0
 
     def broken(self) -> Constraint | None:
         """A constraint that the forced literals violate."""

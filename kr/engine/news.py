@@ -35,20 +35,20 @@ class Lookout:
         self._pending: dict[Atom, None] = {}
         self._unjudged: dict[Atom, None] = {}
         self._stand_ins: dict[Literal, Constraint] = {}
-        self.everything = False
+        self.everything = self.is_watching = False
 
     def watch(self, predicate: Signature, positive: bool, for_a_rule: bool = False) -> None:
         relation = self._ground.relation(predicate)
         if relation.watched[positive] and relation.awaited[positive] >= for_a_rule:
             return
-        relation.watched[positive] = True
+        relation.watched[positive] = self.is_watching = True
         relation.awaited[positive] |= for_a_rule
         self._pending.update(dict.fromkeys(relation.atoms.values()))
         if not positive:
             self._ground.tallies.force_all_denials(predicate)
 
     def watch_everything(self) -> None:
-        self.everything = True
+        self.everything = self.is_watching = True
         for relation in self._ground.relations.values():
             self.notice(relation.atoms.values())
 

@@ -168,7 +168,7 @@ class Questions:
                 for part in atoms_in(pattern)
                 if type(part) is tuple and variables.issubset(bindable_variables(part))
                 for atom in self._atoms_like(part, live=False)
-                if not (part == pattern and atom.yes.guessed)
+                if not (part is pattern and atom.yes.guessed)
                 for found in matches(part, atom.term, {})
                 if SOMEONE not in atom.row
             ]

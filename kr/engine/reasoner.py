@@ -13,12 +13,13 @@ from kr.engine.cases import Cases
 from kr.engine.defaults import better_default
 from kr.engine.grounder import Grounder
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.network import Constraint
+from kr.engine.network import Constraint, support
 from kr.engine.news import Lookout, News
 from kr.engine.rules import Signature, signature
 from kr.errors import Place
 from kr.journal import Journal
 from kr.limits import Limits
+from kr.memory import CollectorPause
 from kr.terms import Term
 
 
@@ -50,7 +51,8 @@ class Reasoner:
         self.ground = self.grounder.ground
         self.cases = Cases(self.grounder.network, self.limits.solver_seconds)
         self.lookout = Lookout(self.ground, self.cases, self.news)
-        self.lookout.everything = self._watches_everything
+        if self._watches_everything:
+            self.lookout.watch_everything()
         for predicate, positive in self._watched:
             self.lookout.watch(predicate, positive)
         self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
@@ -140,6 +142,13 @@ class Reasoner:
             self._offers[atom] = None if self._spoiled else self._offer(atom)
             self.settled = False
 
+    def withdraw_offer(self, atom: Term) -> None:
+        offer = self._offers.pop(atom, None)
+        if offer is not None and not self._spoiled:
+            self.grounder.individuals.leave(offer)
+            self.ground.discard(offer)
+        self.settled = False
+
     def _offer(self, atom: Term) -> Constraint:
         offer = self.ground.offer(atom)
         self.grounder.individuals.enter(offer, atom)
@@ -163,23 +172,31 @@ class Reasoner:
         if self.settled and not thoroughly:
             return None
         try:
-            while True:
-                self._ground_changes()
-                conflict = self.cases.find_conflict()
-                if conflict is not None:
-                    return conflict
-                changed, rewired = self.grounder.take_changes()
-                self.lookout.notice(changed)
-                self.lookout.notice(self.cases.forget(changed, rewired))
-                if not self.lookout.look(thoroughly):
-                    break
+            with CollectorPause():
+                conflict = self._settle(thoroughly)
         except BaseException:
             self._spoil()
             raise
-        self.settled = True
-        if self.grounder.warnings:
+        self.settled = conflict is None
+        if self.settled and self.grounder.warnings:
             self._warn()
-        return None
+        return conflict
+
+    def _settle(self, thoroughly: bool) -> list[Hypothesis] | None:
+        while True:
+            self._ground_changes()
+            conflict = self.cases.find_conflict()
+            if conflict is not None:
+                return conflict
+            network = self.grounder.network
+            if not (self.lookout.is_watching or self.cases.remembers):
+                network.clear_logs()
+                return None
+            changed = network.changed_atoms()
+            self.lookout.notice(changed + self.cases.forget(changed, network.rewired))
+            network.clear_logs()
+            if not self.lookout.look(thoroughly):
+                return None
 
     def _ground_changes(self) -> None:
         while True:
@@ -189,7 +206,8 @@ class Reasoner:
             grounder = self.grounder
             for hypothesis in self._leaving:
                 grounder.uninstall(hypothesis)
-            grounder.install_all(self._arriving)
+            for hypothesis in self._arriving:
+                grounder.install(hypothesis)
             self._leaving.clear()
             self._arriving.clear()
             if grounder.ranging_rules and (
@@ -213,6 +231,14 @@ class Reasoner:
                 self._warned.add(hypothesis.key)
                 self.on_warning(message, hypothesis.place)
 
+    def foreseen_conflict(self, hypothesis: Hypothesis) -> list[Hypothesis] | None:
+        """A conflict that a fact about to be added is sure to be in, being believed false."""
+        if self.settled and hypothesis.fact and (atom := self.ground.find(hypothesis.fact[0])):
+            denial = atom.no if hypothesis.fact[1] else atom.yes
+            if denial.forced:
+                return [hypothesis, *support((), [denial])]
+        return None
+
     def conflict_with(self, supposed: Hypothesis, explain: bool = True) -> list[Hypothesis] | None:
         """What `settle` would give with one more hypothesis, which is not kept."""
         grounder, network = self.grounder, self.grounder.network
@@ -229,7 +255,8 @@ class Reasoner:
                     network.guess(literal)
             self.cases.find_conflict()
             # Every value is as it was, so only constraints that have stayed can be news.
-            self.lookout.notice(self.cases.forget([], grounder.take_changes()[1]))
+            self.lookout.notice(self.cases.forget([], network.rewired))
+            network.clear_logs()
         except BaseException:
             self._spoil()
             raise

@@ -131,7 +131,9 @@ class Relation:
 
     def like(self, pattern: Compound) -> list[Atom]:
         """The same among all atoms, live or not, which takes a scan."""
-        key = picker(ground_positions(pattern))
+        if not (positions := ground_positions(pattern)):
+            return list(self.atoms.values())
+        key = picker(positions)
         wanted = key(pattern)
         return [atom for atom in self.atoms.values() if key(atom.row) == wanted]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from kr.engine.hypothesis import Hypothesis
@@ -41,7 +41,7 @@ class Loss:
         return len(self.involved) == 3 and len(atoms) == 2 and plain
 
 
-def revise(reasoner: Reasoner, rank: Rank) -> list[Loss]:
+def revise(reasoner: Reasoner, rank: Rank, foreseen: Iterable[list[Hypothesis]] = ()) -> list[Loss]:
     """Make the hypotheses consistent. If that fails, they are left as they were.
 
     Dropping the weakest member of each conflict is right as long as no conflict loses a second
@@ -50,6 +50,9 @@ def revise(reasoner: Reasoner, rank: Rank) -> list[Loss]:
     """
     losses: list[Loss] = []
     try:
+        for conflict in foreseen:
+            if all(each.key in reasoner.hypotheses for each in conflict):
+                losses.append(_drop(reasoner, rank, conflict))
         _drop_weakest(reasoner, rank, losses)
         if len(losses) > 1 and _overlap(losses):
             _weigh_together(reasoner, rank, losses)
@@ -67,9 +70,13 @@ def take_back(reasoner: Reasoner, losses: list[Loss]) -> None:
 
 def _drop_weakest(reasoner: Reasoner, rank: Rank, losses: list[Loss]) -> None:
     while (conflict := reasoner.settle()) is not None:
-        weakest = min(conflict, key=rank)
-        reasoner.remove(weakest)
-        losses.append(Loss(weakest, conflict, reasoner))
+        losses.append(_drop(reasoner, rank, conflict))
+
+
+def _drop(reasoner: Reasoner, rank: Rank, conflict: list[Hypothesis]) -> Loss:
+    weakest = min(conflict, key=rank)
+    reasoner.remove(weakest)
+    return Loss(weakest, conflict, reasoner)
 
 
 def _overlap(losses: list[Loss]) -> bool:

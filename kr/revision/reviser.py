@@ -40,6 +40,7 @@ class Reviser:
         reasoner = self.reasoner
         losses: list[Loss] = []
         foremost: dict[Hypothesis, None] = {}
+        foreseen = [*filter(None, map(reasoner.foreseen_conflict, hypotheses))]
         for hypothesis in hypotheses:
             held = reasoner.add(hypothesis)
             foremost[held] = None
@@ -47,17 +48,24 @@ class Reviser:
             if held.fact and (opposite := reasoner.hypotheses.get(negate(held.formula))):
                 reasoner.remove(opposite)
                 losses.append(Loss(opposite, (opposite, held), reasoner))
-        losses += self.revise(foremost)
+        # Of two equal hypotheses only one is held, and a conflict must name that one.
+        foreseen = [conflict for conflict in foreseen if conflict[0] in foremost]
+        losses += self.revise(foremost, foreseen)
         for loss in losses:
             new = [each for each in loss.involved if each in foremost]
             loss.newcomer = new[0] if len(new) == 1 else None
         return losses
 
-    def revise(self, foremost: Collection[Hypothesis] = (), may_ask: bool = False) -> list[Loss]:
+    def revise(
+        self,
+        foremost: Collection[Hypothesis] = (),
+        foreseen: Sequence[list[Hypothesis]] = (),
+        may_ask: bool = False,
+    ) -> list[Loss]:
         """Give up what the order in force ranks lowest."""
         reasoner, order = self.reasoner, self.settings["set-order"]
         by_default = default_rank(self.fluents, foremost)
-        losses = revise(reasoner, by_default)
+        losses = revise(reasoner, by_default, foreseen)
         if not losses or order == "fluent":
             return losses
         stated = read_order(order, Questions(reasoner))

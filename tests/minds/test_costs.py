@@ -8,15 +8,14 @@ PLACES = range(300)
 
 
 def atoms_touched(mind, change):
-    grounder, touched = mind.core.reasoner.grounder, []
-    take = grounder.take_changes
+    network, touched = mind.core.reasoner.grounder.network, []
+    clear_logs = network.clear_logs
 
     def counting():
-        changes = take()
-        touched.extend(changes[0])
-        return changes
+        touched.extend(network.changed_atoms())
+        clear_logs()
 
-    grounder.take_changes = counting
+    network.clear_logs = counting
     change()
     return len(set(touched))
 
@@ -32,7 +31,7 @@ def atoms_touched(mind, change):
 )
 def test_moving_among_many_places_visits_few(constraint):
     mind = Mind("".join(f"Room({n}). " for n in PLACES) + constraint + " At(0).")
-    assert atoms_touched(mind, lambda: mind.believe("At(7)")) < 12
+    assert 0 < atoms_touched(mind, lambda: mind.believe("At(7)")) < 12
     assert [each["r"] for each in mind.ask("At(?r)")] == [7]
     assert len(mind.ask("At(?r)").denied) == len(PLACES) - 1
 
