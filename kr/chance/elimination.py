@@ -1,0 +1,116 @@
+"""Taking out of some rows the atoms that only need to have some value, where that is cheap.
+
+The rows that remain allow the same values of the other atoms. What a rule merely defines, such as
+the breeze in a room that nobody has felt, then no longer ties its neighbours together.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Container, Iterable
+
+from kr.chance.rows import at_most, atoms_of, is_clause, not_all
+from kr.engine.solver import Row
+
+# An atom that would take more resolutions than this is left for the count to deal with.
+_MOST_PAIRS = 400
+
+
+def eliminate(rows: Iterable[Row], kept: Container[int]) -> list[Row]:
+    return _Elimination(rows, kept).run()
+
+
+class _Elimination:
+    """Stand-ins are replaced all at once, so that a long row is not rebuilt for each."""
+
+    def __init__(self, rows: Iterable[Row], kept: Container[int]) -> None:
+        self._kept = kept
+        self._rows: dict[int, Row] = {}
+        self._uses: defaultdict[int, dict[int, None]] = defaultdict(dict)
+        self._serial = 0
+        self._add(rows)
+
+    def run(self) -> list[Row]:
+        while True:
+            self._resolve_all()
+            if not self._replace_stand_ins():
+                return list(dict.fromkeys(self._rows.values()))
+
+    def _add(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self._serial += 1
+            self._rows[self._serial] = row
+            for literal, _ in row[1]:
+                self._uses[literal][self._serial] = None
+
+    def _remove(self, serials: Iterable[int]) -> list[Row]:
+        removed = []
+        for serial in list(serials):
+            removed.append(self._rows.pop(serial))
+            for literal, _ in removed[-1][1]:
+                del self._uses[literal][serial]
+        return removed
+
+    def _loose(self, rows: Iterable[Row]) -> list[int]:
+        return [atom for atom in atoms_of(rows) if atom not in self._kept]
+
+    def _resolve_all(self) -> None:
+        pending = deque(self._loose(self._rows.values()))
+        while pending:
+            atom = pending.popleft()
+            instead = self._without(atom)
+            if instead is not None:
+                pending += self._loose(self._remove([*self._uses[atom], *self._uses[-atom]]))
+                self._add(instead)
+
+    def _without(self, atom: int) -> list[Row] | None:
+        """No more rows than the atom is in, which say as much without it."""
+        uses = self._uses
+        if len(uses[atom]) * len(uses[-atom]) > _MOST_PAIRS:
+            return None
+        yes, no = ([self._rows[serial] for serial in uses[each]] for each in (atom, -atom))
+        if not yes or not no:
+            rows = yes or no
+            if not all(map(is_clause, rows)):
+                return None
+            return [] if rows else None
+        if not all(map(is_clause, yes + no)):
+            return None
+        resolvents = [
+            row
+            for _, one in yes
+            for _, other in no
+            for row in not_all(*[literal for literal, _ in one + other if abs(literal) != atom])
+        ]
+        return resolvents if len(resolvents) <= len(yes) + len(no) else None
+
+    def _replace_stand_ins(self) -> bool:
+        """A literal that only one other calls for may as well be that other, as in a tally.
+
+        One that nothing calls for may as well be false.
+        """
+        meanings: dict[int, int | None] = {}
+        for atom in self._loose(self._rows.values()):
+            for literal in (atom, -atom):
+                calls = self._uses[-literal]
+                if not calls:
+                    meanings[literal] = None
+                elif len(calls) == 1 and (caller := self._caller(literal, next(iter(calls)))):
+                    meanings[literal] = caller
+                else:
+                    continue
+                break
+        signed = [sign * literal for literal in meanings for sign in (1, -1)]
+        for capacity, terms in self._remove({s: None for each in signed for s in self._uses[each]}):
+            if not any(-literal in meanings for literal, _ in terms):
+                meant = [(meanings.get(literal, literal), weight) for literal, weight in terms]
+                self._add(at_most(capacity, [(each, weight) for each, weight in meant if each]))
+        return bool(meanings)
+
+    def _caller(self, literal: int, serial: int) -> int | None:
+        """The literal of a kept atom that implies this one, if that is all that the row says."""
+        capacity, terms = self._rows[serial]
+        if capacity != 1 or len(terms) != 2 or terms[0][1] != 1:
+            return None
+        other = terms[terms[0][0] == -literal][0]
+        return other if abs(other) in self._kept else None

@@ -1,0 +1,110 @@
+"""The `prior` statements that a mind holds."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from itertools import count
+from typing import TypeAlias
+
+from kr.engine.hypothesis import fact_of
+from kr.errors import InputError
+from kr.journal import Journal, Table
+from kr.matching import is_ground, substitute
+from kr.statements import Prior, PriorOne, PriorTable
+from kr.syntax import show
+from kr.terms import GROUP, Bindings, Number, Term, Var, free_variables, split_sign
+
+AnyPrior: TypeAlias = Prior | PriorOne | PriorTable
+
+_ages = count()
+
+
+class Priors(Table[Hashable, tuple[int, AnyPrior]]):
+    """`version` grows with every change, an undone one included."""
+
+    def __init__(self, journal: Journal) -> None:
+        super().__init__(journal)
+        self.version = 0
+
+    def put(self, key: Hashable, value: tuple[int, AnyPrior] | None) -> None:
+        self.version += 1
+        super().put(key, value)
+
+    def declare(self, prior: AnyPrior) -> None:
+        """Hold a prior as the newest, in place of one that differs only in its numbers."""
+        _check(prior)
+        self.put(_subject(prior), (next(_ages), prior))
+
+    def in_order(self) -> list[AnyPrior]:
+        """The statements from old to new."""
+        return [prior for _, prior in sorted(self.values(), key=lambda entry: entry[0])]
+
+
+def check_atom(proposition: Term) -> Term:
+    fact = fact_of(proposition)
+    if fact is None or not fact[1]:
+        raise InputError(
+            f"a prior is for a plain proposition, and {show(proposition)} is not one. "
+            "Give the prior to a new proposition, and tie the two with <=>"
+        )
+    return proposition
+
+
+def _subject(prior: AnyPrior) -> Hashable:
+    if isinstance(prior, PriorTable):
+        return frozenset(proposition for proposition, _ in prior.shares)
+    subject = (GROUP, prior.proposition, *([] if prior.range is None else [prior.range]))
+    names: Bindings = {old: Var(f"#{i}") for i, old in enumerate(free_variables(subject))}
+    return isinstance(prior, Prior), substitute(subject, names)
+
+
+def _check(prior: AnyPrior) -> None:
+    if isinstance(prior, PriorTable):
+        _check_table(prior)
+        return
+    independent = isinstance(prior, Prior)
+    figure = prior.chance if isinstance(prior, Prior) else prior.size
+    bound = [] if prior.range is None else free_variables(prior.range)
+    for variable in free_variables((GROUP, prior.proposition, figure or 0)):
+        if variable not in bound:
+            raise InputError(
+                f"nothing gives ?{variable.name} a value in this prior; "
+                f"bind it in the range, as in `for Room(?{variable.name})`"
+            )
+    atom = split_sign(prior.proposition)[0] if independent else prior.proposition
+    if is_ground(atom) or not _is_plain(atom):
+        check_atom(atom)
+    if figure is not None and is_ground(figure):
+        (check_chance if independent else check_size)(substitute(figure, {}))
+
+
+def _is_plain(atom: Term) -> bool:
+    return type(atom) is Var or (type(atom) is tuple and type(atom[0]) in (str, Var))
+
+
+def _check_table(table: PriorTable) -> None:
+    seen: set[Term] = set()
+    for proposition, _ in table.shares:
+        if not is_ground(proposition):
+            raise InputError(f"a table of priors cannot have variables, as {show(proposition)} has")
+        if check_atom(proposition) in seen:
+            raise InputError(f"{show(proposition)} stands twice in this table")
+        seen.add(proposition)
+    total = sum(share for _, share in table.shares)
+    if total != 1:
+        raise InputError(
+            f"exactly one of these is true, so their chances must add up to 1, not {show(total)}. "
+            "Add the missing case, or write exact shares such as 1 / 3"
+        )
+
+
+def check_chance(figure: Term) -> Number:
+    if not isinstance(figure, Number) or not 0 <= figure <= 1:
+        raise InputError(f"a probability is a number from 0 to 1, and {show(figure)} is not one")
+    return figure
+
+
+def check_size(figure: Term) -> int:
+    if type(figure) is not int or figure < 1:
+        raise InputError(f"`of` takes a whole number from 1 up, and {show(figure)} is not one")
+    return figure
