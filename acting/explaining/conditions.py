@@ -19,6 +19,7 @@ from kr.matching import is_ground, matches, substitute
 from kr.syntax import show
 from kr.terms import (
     CONNECTIVES,
+    TESTS,
     Bindings,
     Compound,
     Term,
@@ -54,12 +55,19 @@ class ConditionProver(Prover):
             # What was only tried, such as the denial of a quantifier, may be no question at all.
             return False
 
+    def is_worked_out(self, formula: Term) -> bool:
+        """Whether it is a test or a condition, which just holds or does not."""
+        atom = split_sign(formula)[0]
+        return functor_of(atom) in TESTS or self._conditions.is_special(atom)
+
     def derive(self, formula: Term) -> Step:
         atom, affirmed = split_sign(formula)
         if self._conditions.is_special(atom):
             return (self._worked_out(atom) if affirmed else None) or Step(formula, By.CHECK)
         if is_about_acts(formula) and (step := next(self._from_schemas(row_of(formula)), None)):
             return step
+        if not is_ground(formula) and not self._needs_conditions(formula):
+            return Step(formula, By.CHECK)
         if functor_of(atom) in CONNECTIVES and self._needs_conditions(formula):
             parts = tuple(conjuncts(formula))
             if parts != (formula,):

@@ -33,6 +33,7 @@ class Prover:
     def __init__(self, reasoner: Reasoner) -> None:
         self.reasoner = reasoner
         self._steps: dict[Term, Step] = {}
+        self._found_apart: dict[Term, Step] = {}
 
     def believes(self, formula: Term) -> bool:
         if functor_of(split_sign(formula)[0]) in QUANTIFIERS and not split_sign(formula)[1]:
@@ -77,13 +78,13 @@ class Prover:
         return pushed(literal, push, forcing)._replace(formula=formula)
 
     def _refuted(self, formula: Term) -> Step:
-        *earlier, last = steps_to_literal(formula, self.reasoner)
-        for step in earlier:
-            fact = split_sign(step.formula)
-            if step.formula not in self._steps:
-                known = self._as_hypothesis(step.formula) or self._counted(step.formula, fact)
-                self._steps[step.formula] = known or step
-        return last._replace(formula=formula)
+        # The first account of each literal stands, so that two accounts cannot form a circle.
+        if formula not in self._found_apart:
+            steps = steps_to_literal(formula, self.reasoner)
+            for step in steps:
+                self._found_apart.setdefault(step.formula, step)
+            return steps[-1]._replace(formula=formula)
+        return self._found_apart[formula]
 
     def deciding_parts(self, body: Compound, affirmed: bool) -> list[Term] | None:
         """Members, or their negations, that are believed and between them give the formula."""

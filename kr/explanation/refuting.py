@@ -52,21 +52,31 @@ def _resting_on(formula: Term, by: By, hypotheses: Sequence[Hypothesis]) -> Step
 
 
 def steps_to_literal(formula: Term, reasoner: Reasoner) -> list[Step]:
-    """Steps for a believed literal and for those that it rests on, each after its premises."""
+    """Steps for the literals that a believed literal may rest on, and last of all its own."""
     fact = split_sign(formula)
     enough = enough_for(formula, reasoner, minimal=False)
     apart = set_apart(enough, reasoner, [fact[0]])
     goal = literal_in(apart, fact)
     if goal is None or not Questions(apart).believes_literal(goal):
         return [_resting_on(formula, By.CASES, enough_for(formula, reasoner, minimal=True))]
-    return _Derivation(goal, apart).steps()
+    counted = [
+        pushed(literal, push, forcing)
+        for literal in _forced_in(apart)
+        if (push := forcing(literal)) and not is_hidden(literal)
+    ]
+    return counted + _Derivation(goal, apart).steps()
+
+
+def _forced_in(reasoner: Reasoner) -> list[Literal]:
+    relations = reasoner.ground.relations.values()
+    return [atom.value for relation in relations for atom in relation.atoms.values() if atom.value]
 
 
 class _Derivation:
     """The ways that believed literals give each other, back from a goal.
 
-    A literal that nothing gives in one step takes cases. So does one of any that only give each
-    other in a circle.
+    A literal that no one constraint gives takes a *leap*, which is usually by cases. So does one
+    of any that only give each other in a circle.
     """
 
     def __init__(self, goal: Literal, reasoner: Reasoner) -> None:
@@ -77,7 +87,7 @@ class _Derivation:
         self._users: defaultdict[Literal, list[tuple[Literal, Push]]] = defaultdict(list)
         self._lacking: dict[tuple[Literal, Constraint], int] = {}
         self._settled: dict[Literal, Push | None] = {}
-        self._cases: dict[Literal, list[Hypothesis]] = {}
+        self._leaps: dict[Literal, Step] = {}
 
     def steps(self) -> list[Step]:
         self._explore()
@@ -90,7 +100,7 @@ class _Derivation:
         while self._goal not in self._settled:
             stuck = [each for each in self._ways if not (each in self._settled or is_hidden(each))]
             rivals = dict.fromkeys([self._goal, *stuck[-_RIVALS_COMPARED:]])
-            self._settle(min(rivals, key=lambda each: len(self._cases_for(each))), None)
+            self._settle(min(rivals, key=self._awkwardness), None)
         return [self._step(literal) for literal in self._used() if not is_hidden(literal)]
 
     def _explore(self) -> None:
@@ -141,41 +151,57 @@ class _Derivation:
                 used.update(push.given)
         return [literal for literal in self._settled if literal in used]
 
-    def _cases_for(self, literal: Literal) -> list[Hypothesis]:
-        if literal not in self._cases:
-            # In a copy, since a refutation may change the reasons that have been read.
+    def _leap_to(self, literal: Literal) -> Step:
+        if literal not in self._leaps:
+            # In a copy, since supposing may change the reasons that have been read.
             twin = set_apart(self._reasoner.in_order(), self._reasoner, [self._goal.atom.term])
-            self._cases[literal] = enough_for(literal.formula, twin, minimal=True)
-        return self._cases[literal]
+            enough = enough_for(literal.formula, twin, minimal=True)
+            step = _by_supposing(literal.formula, enough, twin)
+            if step.by is not By.RULE or not all(map(self._is_counted, step.premises)):
+                step = _resting_on(literal.formula, By.CASES, enough)
+            self._leaps[literal] = step
+        return self._leaps[literal]
+
+    def _is_counted(self, formula: Term) -> bool:
+        literal = literal_in(self._reasoner, split_sign(formula))
+        return literal is not None and literal.forced
+
+    def _awkwardness(self, literal: Literal) -> tuple[bool, int]:
+        step = self._leap_to(literal)
+        return step.by is By.CASES, len(step.grounds)
 
     def _step(self, literal: Literal) -> Step:
-        if push := self._settled[literal]:
-            return pushed(literal, push, self._settled.get)
-        return _resting_on(literal.formula, By.CASES, self._cases_for(literal))
+        push = self._settled[literal]
+        return pushed(literal, push, self._settled.get) if push else self._leap_to(literal)
 
 
 def step_to_compound(formula: Term, reasoner: Reasoner) -> Step:
     """The step to a believed formula whose parts do not settle it."""
     if has_quantifier(formula):
         return _resting_on(formula, By.SUPPOSITION, _enough_in_general(formula, reasoner))
-    enough = enough_for(formula, reasoner, minimal=True)
-    atoms = [atom for atom in atoms_in(formula) if fact_of(atom)]
-    apart = set_apart(enough, reasoner, atoms)
-    relations = apart.ground.relations.values()
-    known = {atom.value for relation in relations for atom in relation.atoms.values()}
+    return _by_supposing(formula, enough_for(formula, reasoner, minimal=True), reasoner)
+
+
+def _by_supposing(formula: Term, enough: Sequence[Hypothesis], like: Reasoner) -> Step:
+    """If denying the formula breaks a rule with nothing new concluded on the way, as it does for
+    `nexists` read backwards, then that rule gives the formula in one step."""
+    atoms = dict.fromkeys(filter(fact_of, atoms_in(formula)))
+    apart = set_apart(enough, like, atoms)
+    known = {literal.formula for literal in _forced_in(apart)}
     denial = apart.add(Hypothesis(negate(formula)))
     apart.settle()
     broken = apart.grounder.network.broken()
     if broken is None:
         return _resting_on(formula, By.CASES, enough)
-    shown, origins = unfolded(
+    met, origins = unfolded(
         [Push(broken, broken.true_literals())],
         forcing,
-        lambda literal: literal in known and not is_hidden(literal),
+        lambda each: not is_hidden(each) and (each.formula in known or each.atom.term not in atoms),
     )
+    given = tuple(each.formula for each in met)
     rules = tuple(origin.formula for origin in origins if origin is not denial)
-    if len(rules) == 1:
-        return Step(formula, By.RULE, tuple(each.formula for each in shown), rules)
+    if len(rules) == 1 and known.issuperset(given):
+        return Step(formula, By.RULE, given, rules)
     takes_cases = bool(enough) and functor_of(formula) is ANDOR
     return _resting_on(formula, By.CASES if takes_cases else By.SUPPOSITION, enough)
 

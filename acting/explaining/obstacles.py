@@ -1,0 +1,135 @@
+"""What stands between a mind and a belief: the rules that could give it, and what they lack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from acting.conditions import given_by
+from acting.events import Json
+from acting.explaining.conditions import ConditionProver
+from kr.engine.hypothesis import key_of
+from kr.engine.recipes import row_of
+from kr.errors import InputError, LimitError, Place
+from kr.explanation.english import English
+from kr.explanation.ways import Way, ways_to
+from kr.matching import is_ground, substitute
+from kr.syntax import show
+from kr.terms import (
+    ANDOR,
+    CONNECTIVES,
+    TESTS,
+    Bindings,
+    Term,
+    conjuncts,
+    functor_of,
+    negate,
+    parts_of,
+    split_sign,
+)
+
+if TYPE_CHECKING:
+    from acting.core import Core
+
+# How many ways of meeting a rule's first antecedents are tried against the later ones.
+_ATTEMPTS = 200
+
+
+class Obstacles:
+    """`lines` say in English what `rules` have as JSON."""
+
+    def __init__(self, core: Core, prover: ConditionProver, english: English, goal: Term) -> None:
+        self._core = core
+        self._prover = prover
+        self._english = english
+        self.lines: list[str] = []
+        self.rules: list[Json] = []
+        for part in self._lacking_parts(goal):
+            if part != goal:
+                self.lines.append(f"{self._status(part)}.")
+            found = len(self.rules)
+            for rule, words, place, way in self._candidates(part):
+                self._add(rule, words, place, way)
+            if len(self.rules) == found and not self._prover.is_worked_out(part):
+                is_literal = functor_of(split_sign(part)[0]) not in CONNECTIVES
+                self.lines.append(
+                    "No rule that I know could give it."
+                    if is_literal
+                    else "Nothing that I believe settles it."
+                )
+
+    def _lacking_parts(self, goal: Term) -> list[Term]:
+        """The members of an `and` or an `or` that are not believed."""
+        if parts_of(goal)[:3] == (ANDOR, 1, len(parts_of(goal)) - 3):
+            return [part for member in parts_of(goal)[3:] for part in self._lacking_parts(member)]
+        return self._missing(Way({}, tuple(conjuncts(goal))))
+
+    def _candidates(self, goal: Term) -> Iterator[tuple[Term, str, Place | None, Way]]:
+        row = row_of(goal)
+        for definition in self._core.conditions.named.get((row[0], len(row)), ()):
+            for given in given_by(goal, definition.head):
+                way = Way(given, tuple(conjuncts(definition.body)))
+                yield definition.head, "its definition", definition.place, way
+        for hypothesis in self._core.reasoner.hypotheses.values():
+            for way in () if hypothesis.fact else ways_to(goal, hypothesis.formula):
+                words = f"the rule that {self._english.clause(hypothesis.formula)}"
+                yield hypothesis.formula, words, hypothesis.place, way
+
+    def _add(self, rule: Term, words: str, place: Place | None, way: Way) -> None:
+        missing = self._missing(way)
+        lacks = [self._status(each) for each in missing]
+        if not lacks:
+            counting = "I do not know enough about the other things that it counts"
+            lacks = [counting if way.counts else "it does not apply to these values"]
+        self.lines.append(f"It could follow from {words}{f' ({place})' if place else ''}, but:")
+        self.lines += [f"- {lack}" for lack in lacks]
+        self.rules.append({
+            "rule": show(rule),
+            "file": place.file if place else None,
+            "line": place.line if place else None,
+            "missing": [show(each) for each in missing],
+        })  # fmt: skip
+
+    def _missing(self, way: Way) -> list[Term]:
+        """What is left unmet after meeting all that can be. Atoms go first, to bind the rest."""
+        attempts, unmet = [way.bindings], []
+        for need in sorted(way.needs, key=self._waits_for_values):
+            if met := self._meeting(need, attempts):
+                attempts = met
+            else:
+                unmet.append(need)
+        return list(dict.fromkeys(_filled(need, attempts[0]) for need in unmet))
+
+    def _waits_for_values(self, need: Term) -> bool:
+        name = functor_of(need)
+        return name in CONNECTIVES or name in TESTS or name in ("unless", "unknown")
+
+    def _meeting(self, need: Term, attempts: list[Bindings]) -> list[Bindings]:
+        solve = self._core.conditions.solve
+        try:
+            return list(islice((new for old in attempts for new in solve(need, old)), _ATTEMPTS))
+        except (InputError, LimitError):
+            # It lacks a value that a missing antecedent would have given it.
+            return []
+
+    def _status(self, need: Term) -> str:
+        clause = self._english.clause
+        if functor_of(need) == "unless" and self._prover.is_worked_out(need):
+            return f"I believe that {clause(parts_of(need)[1])}"
+        if not is_ground(need):
+            return f"I know of no case where {clause(need)}"
+        if self._prover.is_worked_out(need):
+            return f"it is not so that {clause(need)}"
+        if self._prover.believes(negate(need)):
+            return f"I believe that {clause(negate(need))}"
+        if key_of(need) in self._core.beliefs.given_up:
+            return f"I gave up believing that {clause(need)}"
+        return f"I do not know whether {clause(need)}"
+
+
+def _filled(need: Term, bindings: Bindings) -> Term:
+    try:
+        return substitute(need, bindings)
+    except InputError:
+        return need

@@ -1,0 +1,124 @@
+"""`why` and `whynot`. They fire no `ifdo` and draw no random number: asking changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from acting.answers import Truth
+from acting.doing import in_order
+from acting.events import Json
+from acting.explaining.acts import ActAccount, is_an_act, recalled
+from acting.explaining.conditions import ConditionEnglish, ConditionProver
+from acting.explaining.events import Explanation, WhyNot
+from acting.explaining.narrating import why_given_up
+from acting.explaining.obstacles import Obstacles
+from kr.engine.hypothesis import key_of
+from kr.errors import InputError
+from kr.explanation.graphs import Graph, graph_of, network
+from kr.explanation.outline import outline, proof_as_json
+from kr.explanation.steps import Proof
+from kr.matching import is_ground, substitute
+from kr.syntax import show
+from kr.terms import Term, negate
+
+if TYPE_CHECKING:
+    from acting.core import Core
+
+E = TypeVar("E", bound=Explanation)
+
+
+class Inquiry:
+    """Questions about the mind as it is now."""
+
+    def __init__(self, core: Core) -> None:
+        core.beliefs.catch_up()
+        self._core = core
+        self._prover = ConditionProver(core)
+        self._english = ConditionEnglish(core.glossary)
+
+    def why(self, question: Term | None) -> Explanation:
+        """About a formula or a recent act, or with None about the last act."""
+        if question is None:
+            return self._about_act(None)
+        truth, proof = self._judge(question)
+        if truth is not Truth.TRUE and is_an_act(self._core, question):
+            return self._about_act(question)
+        lines = self._verdict(question, truth, proof)
+        return self._answer(Explanation, show(question), truth, lines, proof)
+
+    def whynot(self, question: Term) -> WhyNot:
+        truth, proof = self._judge(question)
+        lines = self._verdict(question, truth, proof)
+        rules: list[Json] = []
+        if truth is Truth.TRUE:
+            lines.insert(0, "But I do believe it.")
+        elif truth is Truth.UNKNOWN or self._prover.is_worked_out(question):
+            obstacles = Obstacles(self._core, self._prover, self._english, question)
+            lines += obstacles.lines
+            rules = obstacles.rules
+        answer = self._answer(WhyNot, show(question), truth, lines, proof)
+        answer.rules = rules
+        return answer
+
+    def draw_network(self, about: Sequence[Term]) -> Graph:
+        return network(self._prover, self._english, about)
+
+    def draw_proof(self, questions: Sequence[Term]) -> Graph:
+        """The proofs of some formulas or their negations, or else the grounds of the last act."""
+        if not questions:
+            if self._core.last_act is None:
+                raise InputError("I have not done anything yet; name a belief, as in `show why P`")
+            account = ActAccount(self._core.last_act, self._prover, self._english)
+            return graph_of(account.proof, self._english)
+        goals: list[Term] = []
+        for question in questions:
+            truth, proof = self._judge(question)
+            if truth is Truth.UNKNOWN:
+                raise InputError(f"there is no proof to show: {show(question)} is unknown")
+            goals += proof.goals
+        return graph_of(self._prover.proof(goals), self._english)
+
+    def _judge(self, question: Term) -> tuple[Truth, Proof]:
+        """The proof of each believed instance, or else of the negation, or else of nothing."""
+        core, prover = self._core, self._prover
+        if key_of(question) in core.reasoner.hypotheses:
+            return Truth.TRUE, prover.proof([question])
+        if solutions := in_order(core.conditions.solve(question, {})):
+            return Truth.TRUE, prover.proof(substitute(question, each) for each in solutions)
+        if is_ground(question) and prover.believes(negate(question)):
+            return Truth.FALSE, prover.proof([negate(question)])
+        return Truth.UNKNOWN, prover.proof([])
+
+    def _verdict(self, question: Term, truth: Truth, proof: Proof) -> list[str]:
+        if truth is Truth.TRUE:
+            return outline(proof, self._english)
+        clause = self._english.clause(question)
+        if truth is Truth.FALSE:
+            lines = [f"I do not believe that {clause}."]
+            lines += () if self._prover.is_worked_out(question) else outline(proof, self._english)
+        elif is_ground(question):
+            lines = [f"I do not know whether {clause}."]
+        else:
+            lines = [f"I know of no case where {clause}."]
+        if loss := self._core.beliefs.given_up.get(key_of(question)):
+            lines.append(why_given_up(self._core, loss))
+        return lines
+
+    def _about_act(self, act: Term | None) -> Explanation:
+        cause = recalled(self._core, act)
+        if cause is None:
+            if act is None:
+                return Explanation("", Truth.UNKNOWN, "I have not done anything yet.")
+            text = f"I do not remember doing {self._english.name(act)}."
+            return Explanation(show(act), Truth.UNKNOWN, text)
+        account = ActAccount(cause, self._prover, self._english)
+        answer = self._answer(
+            Explanation, show(cause.term), Truth.TRUE, account.lines, account.proof
+        )
+        answer.chain = account.chain
+        return answer
+
+    def _answer(self, kind: type[E], asked: str, truth: Truth, lines: list[str], proof: Proof) -> E:
+        hypotheses = [show(each) for each in proof.hypotheses]
+        return kind(asked, truth, "\n".join(lines), hypotheses, proof_as_json(proof, self._english))

@@ -1,0 +1,102 @@
+"""A proof, or the whole network of beliefs, as a graph to draw."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kr.engine.hypothesis import fact_of
+from kr.engine.individuals import atoms_in
+from kr.engine.questions import Questions
+from kr.explanation.english import English
+from kr.explanation.forced import is_hidden
+from kr.explanation.prover import Prover
+from kr.explanation.steps import By, Proof
+from kr.matching import matches
+from kr.syntax import show
+from kr.terms import Term, negate, subterms
+
+LINE_WIDTH = 34
+_MOST_LINES = 8
+_UNDRAWABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_NOTES = {By.CASES: "by cases", By.SUPPOSITION: "by supposing otherwise", By.CHECK: "checked"}
+
+
+class Node(NamedTuple):
+    """`kind` is "hypothesis", "derived" or "unknown". `note` is a smaller line under the rest."""
+
+    lines: list[str]
+    note: str
+    formula: str
+    kind: str
+
+
+class Edge(NamedTuple):
+    """`kind` is "premise", "rule" or "mention". The source is earlier among the nodes."""
+
+    source: int
+    target: int
+    kind: str
+
+
+class Graph(NamedTuple):
+    nodes: list[Node]
+    edges: list[Edge]
+
+
+def graph_of(proof: Proof, english: English) -> Graph:
+    numbers = {formula: number for number, formula in enumerate(proof.steps)}
+    graph = Graph([], [])
+    for number, step in enumerate(proof.steps.values()):
+        note = str(step.place or _NOTES.get(step.by, ""))
+        kind = "hypothesis" if step.is_hypothesis else "derived"
+        graph.nodes.append(_node(step.formula, english, note, kind))
+        graph.edges.extend(Edge(numbers[each], number, "premise") for each in step.premises)
+        graph.edges.extend(Edge(numbers[each], number, "rule") for each in step.rules)
+    return graph
+
+
+def network(prover: Prover, english: English, about: Sequence[Term] = ()) -> Graph:
+    """The hypotheses and the literals that follow, with their proofs, and the propositions that
+    the hypotheses leave open. With `about`, only those that mention one of these terms."""
+
+    def is_wanted(formula: Term) -> bool:
+        return not about or any(matches(t, part, {}) for part in subterms(formula) for t in about)
+
+    reasoner = prover.reasoner
+    told = [each.formula for each in reasoner.in_order() if is_wanted(each.formula)]
+    atoms = [
+        atom
+        for relation in reasoner.ground.relations.values()
+        for atom in relation.atoms.values()
+        if (atom.source or atom.reason) and not is_hidden(atom.yes) and is_wanted(atom.term)
+    ]
+    believes = Questions(reasoner).believes_literal
+    literals = [each.formula for atom in atoms for each in (atom.yes, atom.no) if believes(each)]
+    proof = prover.proof([*told, *literals])
+    graph = graph_of(proof, english)
+    unknown: dict[Term, int] = {}
+    for number, step in enumerate(proof.steps.values()):
+        mentioned = filter(fact_of, atoms_in(step.formula)) if step.is_hypothesis else ()
+        for atom in dict.fromkeys(mentioned):
+            if atom in unknown or not (prover.believes(atom) or prover.believes(negate(atom))):
+                if atom not in unknown:
+                    unknown[atom] = len(graph.nodes)
+                    graph.nodes.append(_node(atom, english, "unknown", "unknown"))
+                graph.edges.append(Edge(number, unknown[atom], "mention"))
+    return graph
+
+
+def _node(formula: Term, english: English, note: str, kind: str) -> Node:
+    text = _drawable(english.clause(formula)[: 2 * LINE_WIDTH * _MOST_LINES])
+    lines = textwrap.wrap(text, LINE_WIDTH, max_lines=_MOST_LINES, placeholder="...")
+    note = _drawable(note)
+    if len(note) > LINE_WIDTH:
+        note = "..." + note[3 - LINE_WIDTH :]
+    return Node(lines, note, _drawable(show(formula)[:1000]), kind)
+
+
+def _drawable(text: str) -> str:
+    return _UNDRAWABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
