@@ -44,10 +44,8 @@ def draw_spans(picture: Picture, most: tuple[int, int] | None = None) -> list[li
     if not rooms:
         return []
     centre = next(((agent["x"], agent["y"]) for agent in picture["agents"]), (0, 0))
-    xs, ys = (
-        _window([room[axis] for room in rooms], centre[axis], most and most[axis])
-        for axis in (0, 1)
-    )
+    xs = _window([x for x, _ in rooms], centre[0], most and most[0])
+    ys = _window([y for x, y in rooms if x in xs], centre[1], most and most[1])
     lines = [[("   " + "".join(f"{x:^{ROOM_WIDTH}}" for x in xs), "axis")]]
     for y in ys:
         line = [(f"{y:>2} ", "axis")]
