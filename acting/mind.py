@@ -15,12 +15,14 @@ from typing import Any, TypeVar, overload
 
 from acting.answers import Answers, answers_to
 from acting.attaching import as_predicate, as_primitive
+from acting.commands.explaining import inquiry
 from acting.commands.files import load_file
 from acting.controls import Builtin, arities_of
 from acting.core import Core
 from acting.doing import Control
 from acting.events import Believed, Dropped, Event
 from acting.executive import Run, hand_out
+from acting.explaining.events import Explanation, WhyNot
 from acting.interpreter import all_or_nothing, run_statements, terms_of, with_terms
 from acting.saving import save
 from acting.values import check_used, fill_in, to_term
@@ -96,6 +98,17 @@ class Mind:
         with all_or_nothing(self.core):
             self.core.beliefs.catch_up()
             return self.core.chances.of(substitute(self._term(formula, values), {}))
+
+    def why(self, question: str | None = None, /, **values: object) -> Explanation:
+        """The proof of a belief, or what chose an act: by default the last one."""
+        with all_or_nothing(self.core):
+            asked = None if question is None else self._term(question.strip().rstrip("?"), values)
+            return inquiry(self.core).why(asked)
+
+    def whynot(self, question: str, /, **values: object) -> WhyNot:
+        """What the rules that could give a formula lack, or what speaks against it."""
+        with all_or_nothing(self.core):
+            return inquiry(self.core).whynot(self._term(question.strip().rstrip("?"), values))
 
     def believe(self, formula: str, /, **values: object) -> None:
         """Rank a formula first, give up what conflicts with it, and let policies fire."""

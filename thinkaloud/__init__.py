@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         Said,
         Warned,
     )
+    from acting.explaining.events import Explanation, WhyNot
     from acting.mind import Mind
     from acting.values import Compound
     from kr.errors import (
@@ -46,6 +47,7 @@ __all__ = [
     "Dropped",
     "Event",
     "ExpectationError",
+    "Explanation",
     "Failed",
     "InputError",
     "LimitError",
@@ -58,6 +60,7 @@ __all__ = [
     "ThinkaloudError",
     "Truth",
     "Warned",
+    "WhyNot",
 ]
 
 _HOMES = (
@@ -67,6 +70,7 @@ _HOMES = (
     "acting.events",
     "acting.values",
     "acting.answers",
+    "acting.explaining.events",
     "acting.mind",
 )
 

@@ -32,7 +32,7 @@ def narrate(core: Core, formula: Term) -> None:
                 summary = Summary(prover.proof([belief]), english, core.reviser.fluents)
                 core.say(summary.of_belief(belief), "reasons")
                 return
-        core.say(f"I do not know whether {english.clause(formula)}.", "reasons")
+        core.say(f"{english.doubt(formula)}.", "reasons")
 
 
 def why_given_up(core: Core, loss: Loss) -> str:

@@ -120,12 +120,12 @@ class Obstacles:
         if not is_ground(need):
             return f"I know of no case where {clause(need)}"
         if self._prover.is_worked_out(need):
-            return f"it is not so that {clause(need)}"
+            return f"I find that {clause(negate(need))}"
         if self._prover.believes(negate(need)):
             return f"I believe that {clause(negate(need))}"
         if key_of(need) in self._core.beliefs.given_up:
             return f"I gave up believing that {clause(need)}"
-        return f"I do not know whether {clause(need)}"
+        return self._english.doubt(need)
 
 
 def _filled(need: Term, bindings: Bindings) -> Term:

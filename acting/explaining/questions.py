@@ -98,7 +98,7 @@ class Inquiry:
             lines = [f"I do not believe that {clause}."]
             lines += () if self._prover.is_worked_out(question) else outline(proof, self._english)
         elif is_ground(question):
-            lines = [f"I do not know whether {clause}."]
+            lines = [f"{self._english.doubt(question)}."]
         else:
             lines = [f"I know of no case where {clause}."]
         if loss := self._core.beliefs.given_up.get(key_of(question)):

@@ -82,6 +82,9 @@ class English:
             return self._counting(formula)
         return self.atom(formula)
 
+    def doubt(self, formula: Term) -> str:
+        return f"I do not know whether {self.clause(split_sign(formula)[0])}"
+
     def atom(self, atom: Compound) -> str:
         """An atom that has no gloss."""
         if not is_about_acts(atom):
@@ -152,10 +155,9 @@ class English:
         amount = _between(least, most)
         if restrictions == claims and total is BLANK:
             return f"{self.joined(claims)} for {amount} {names}"
-        things = f"the {names}" if total is BLANK else f"the {show(total)} values of {names}"
-        return (
-            f"of {things} such that {self.joined(restrictions)}, {self.joined(claims)} for {amount}"
-        )
+        values = "the values" if total is BLANK else f"the {show(total)} values"
+        among = f"{values} of {names} such that {self.joined(restrictions)}"
+        return f"{self.joined(claims)} for {amount} of {among}"
 
 
 def _between(least: Term, most: Term) -> str:

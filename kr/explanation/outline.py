@@ -17,7 +17,6 @@ _LONGEST_REPEATED = 60
 _LEADS = {
     By.CASES: "{}, by cases, from:",
     By.SUPPOSITION: "{}, because supposing otherwise contradicts:",
-    By.SET: "{}, as part of:",
     By.DEFINITION: "{}, by its definition{place}, because:",
 }
 _LEAVES = {

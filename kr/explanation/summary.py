@@ -18,6 +18,7 @@ from kr.terms import Term, functor_of, parts_of, split_sign
 _MOST_LISTED = 8
 # The second sentence goes further back only while it has no more clauses than this.
 _SHORT = 3
+_VERBS = {By.TOLD: "was told", By.TAKEN: "accepted"}
 
 
 class Summary:
@@ -31,34 +32,40 @@ class Summary:
                 self._evident.add(formula)
 
     def of_belief(self, formula: Term) -> str:
-        step, clause = self._steps[formula], self._english.clause(formula)
-        if step.is_hypothesis:
-            return f"I {'was told' if step.by is By.TOLD else 'accepted'} that {clause}."
+        step = self._steps[formula]
         if not step.grounds:
-            return f"I checked that {clause}."
+            return self.reasons_for(formula)
         opening = "I worked out by cases" if step.by is By.CASES else "I know"
-        return f"{opening} that {clause}, because {self.reasons_for(formula)}"
+        return (
+            f"{opening} that {self._english.clause(formula)}, because {self.reasons_for(formula)}"
+        )
 
     def reasons_for(self, formula: Term) -> str:
         """What follows "because", to the end of the last sentence."""
-        if not self._steps[formula].grounds:
-            return f"{self._english.clause(formula)}."
-        level = self._worth_saying(self._steps[formula])
+        step = self._steps[formula]
+        if not step.grounds:
+            return f"I {_VERBS.get(step.by, 'checked')} that {self._english.clause(formula)}."
+        level = self._worth_saying(step)
         first, said = self._list(level), set(level)
         further: list[str] = []
         clauses = 0
-        while level := [each for each in self._behind(level) if each not in said]:
-            clauses += len(level)
+        while behind := [each for each in self._behind(level) if each not in said]:
+            clauses += len(behind)
             if further and clauses > _SHORT:
                 break
-            said.update(level)
-            further.append(self._list(level))
-        second = f" That is because {', and that is because '.join(further)}." if further else ""
-        return f"{first}.{second}"
+            by_cases = all(self._steps[each].by is By.CASES for each in level)
+            further.append(
+                f"{'follows by cases, since' if by_cases else 'is because'} {self._list(behind)}"
+            )
+            said.update(level := behind)
+        return f"{first}. That {', and that '.join(further)}." if further else f"{first}."
 
     def _behind(self, level: Sequence[Term]) -> list[Term]:
         steps = [self._steps[formula] for formula in level if not self._is_bookkeeping(formula)]
-        return list(dict.fromkeys(each for step in steps for each in self._worth_saying(step)))
+        reasons = (
+            each for step in steps if step.by is not By.SET for each in self._worth_saying(step)
+        )
+        return list(dict.fromkeys(reasons))
 
     def _worth_saying(self, step: Step) -> list[Term]:
         if step.by is By.CASES or step.by is By.SUPPOSITION:
@@ -86,7 +93,11 @@ class Summary:
     def _list(self, formulas: Sequence[Term]) -> str:
         shown = formulas if len(formulas) <= _MOST_LISTED else formulas[: _MOST_LISTED - 1]
         rest = [f"{len(formulas) - len(shown)} more such things"] * (shown is not formulas)
-        return listed([*map(self._english.clause, shown), *rest])
+        return (
+            listed([*map(self._english.member, shown), *rest])
+            if rest
+            else self._english.joined(shown)
+        )
 
 
 def _things(formula: Term) -> set[Term]:

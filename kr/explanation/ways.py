@@ -19,6 +19,8 @@ from kr.terms import (
     NEXISTS,
     Bindings,
     Compound,
+    Number,
+    Op,
     Term,
     Var,
     conjunction,
@@ -107,16 +109,33 @@ def _fitting(head: Term, atom: Term) -> list[Way]:
     if type(head) is not type(atom) or len(row_of(head)) != len(row_of(atom)):
         return []
     pairs = [pair for pair in zip(row_of(head), row_of(atom), strict=True) if is_ground(pair[1])]
-    sums: list[Term] = []
+    sums: list[Compound] = []
     pattern = (GROUP, *(_without_sums(part, sums) for part, _ in pairs))
     values = (GROUP, *(value for _, value in pairs))
     found = matches(pattern, values, {}) or reductions(pattern, values, {})
     if not found and is_ground(head):
         found = reductions(values, pattern, {})
-    return [Way(bindings, tuple(sums)) for bindings in found[:1]]
+    return [Way(_solved(sums, bindings), tuple(sums)) for bindings in found[:1]]
 
 
-def _without_sums(term: Term, equations: list[Term]) -> Term:
+def _solved(equations: list[Compound], bindings: Bindings) -> Bindings:
+    """From `x + 1 = 4`, that x is 3: so what is missing can be named."""
+    for _, calculation, result in equations:
+        value = bindings.get(result)
+        if isinstance(value, Number):
+            match calculation:
+                case (Op.PLUS, Var() as unknown, int(step)) | (
+                    Op.PLUS,
+                    int(step),
+                    Var() as unknown,
+                ):
+                    bindings.setdefault(unknown, value - step)
+                case (Op.MINUS, Var() as unknown, int(step)):
+                    bindings.setdefault(unknown, value + step)
+    return bindings
+
+
+def _without_sums(term: Term, equations: list[Compound]) -> Term:
     """`Num(x + 1)` can be matched only as `Num(v)`, with `x + 1 = v` among the needs."""
     if is_arithmetic(term):
         result = Var(f"={len(equations)}")
