@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from acting.causes import Cause
 from acting.events import Acted, Believed, Dropped, Event, Failed, Json, Perceived
+from kr.errors import Place
 from kr.explanation.steps import By, Step
 from kr.syntax import show
 from kr.terms import Term
@@ -43,7 +45,11 @@ class Traced(Event):
 def describe_link(link: Cause) -> str:
     """A link in a chain of acts, with where its plan or policy was written."""
     place = link.origin.place if link.origin else None
-    return _LINK_WORDS[link.kind].format(show(link.term)) + (f"  ({place})" if place else "")
+    return _LINK_WORDS[link.kind].format(show(link.term)) + _where(place)
+
+
+def _where(place: Place | None) -> str:
+    return f"  ({os.path.basename(place.file)}:{place.line})" if place else ""
 
 
 class Tracer:
@@ -102,7 +108,7 @@ class Tracer:
 
 def _describe_step(step: Step) -> str:
     if step.is_hypothesis:
-        return f"{show(step.formula)}, a hypothesis" + (f"  ({step.place})" if step.place else "")
+        return f"{show(step.formula)}, a hypothesis{_where(step.place)}"
     parts = [show(step.formula)]
     parts += ["by cases"] if step.by is By.CASES else []
     parts += [f"from {', '.join(map(show, step.premises))}"] if step.premises else []

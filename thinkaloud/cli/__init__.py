@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from thinkaloud import __version__
-from thinkaloud.cli import check, compiling, evaluate, play, programs, wumpus
+from thinkaloud.cli import check, compiling, evaluate, play, programs, repl, wumpus
 
 EXAMPLES = """\
 \b
@@ -29,6 +29,7 @@ app.command()(wumpus.wumpus)
 app.command()(play.play)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.uci_caves)
+app.command()(repl.repl)
 app.command()(programs.run)
 app.command()(programs.test)
 app.command()(check.check)
@@ -45,4 +46,4 @@ def _main(
         print(f"thinkaloud {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        repl.repl()

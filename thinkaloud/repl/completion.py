@@ -1,0 +1,63 @@
+"""What Tab offers: commands, their own words, files, and the symbols that the mind knows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+
+from acting.commands.settings import CHOICES
+from acting.tracing import TOPICS
+from kr.syntax import COMMANDS, show
+from thinkaloud.repl.help import topic_names
+from thinkaloud.repl.session import Session
+from thinkaloud.repl.vocabulary import CONNECTIVES, FORMS, symbols_of
+
+_WORDS_AFTER: dict[str, Sequence[str]] = {
+    **CHOICES,
+    "trace": TOPICS,
+    "untrace": TOPICS,
+    "map": ("real",),
+    "reload": ("fresh",),
+}
+_TAKE_FILES = ("load", "demo", "save", "record")
+_WORD_BEGUN = re.compile(r"(?<![\w/-])[\w/-]*\Z")
+_STRING_OR_COMMENT_BEGUN = re.compile(r'(?:[^";]|"(?:[^"\\]|\\.)*+")*+[";]')
+_MOST_OFFERED = 200
+
+
+class StatementCompleter(Completer):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        text = document.text_before_cursor.lstrip()
+        command, space, rest = text.partition(" ")
+        if space and command in _TAKE_FILES:
+            path = Document(rest.lstrip(' "'))
+            yield from PathCompleter(expanduser=True).get_completions(path, event)
+            return
+        found = _WORD_BEGUN.search(text)
+        before, begun = text[: found.start()] if found else text, found[0] if found else ""
+        if before.endswith("?") or _STRING_OR_COMMENT_BEGUN.match(
+            document.current_line_before_cursor
+        ):
+            return
+        offered = sorted(dict.fromkeys(self._words_after(before)), key=str.casefold)
+        fitting = [word for word in offered if word.startswith(begun)] or [
+            word for word in offered if word.casefold().startswith(begun.casefold())
+        ]
+        for word in fitting[:_MOST_OFFERED]:
+            yield Completion(word, -len(begun))
+
+    def _words_after(self, before: str) -> Iterable[str]:
+        command = next(iter(before.split()), "")
+        if command == "help":
+            return topic_names()
+        if command in _WORDS_AFTER:
+            return _WORDS_AFTER[command]
+        known = [name for name in symbols_of(self._session.mind.core) if show(name) == name]
+        commands = () if before else (*self._session.commands, *COMMANDS)
+        return (*commands, *known, *CONNECTIVES, *FORMS)

@@ -1,0 +1,119 @@
+"""Gathering lines into entries: a command of the REPL, or statements that end with a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+from kr.errors import LimitError, ThinkaloudError
+from kr.limits import Limits
+from kr.syntax import is_complete, parse_program
+from kr.syntax.lisp import read_lisp, starts_lisp
+from kr.syntax.scanner import Scanned, scan_statement, skip_gap
+from kr.syntax.source import Source
+
+# As in the language, a command's word is a symbol where a bracket or an operator follows it.
+_COMMAND = re.compile(
+    r"\s*([A-Za-z]+)(?:\s+(?!(?:and|or)\s+\S|\S?=>|<=>|\()([^;]*?))??\s*[.?]?\s*(?:;.*)?"
+)
+# These print nothing, so no reader is kept waiting while the next line is awaited.
+_DECLARATIONS = ("condition", "prior", "gloss", "define-frame", "expect")
+
+
+class Entry(NamedTuple):
+    text: str
+    line: int
+
+
+def command_in(text: str, names: Container[str]) -> tuple[str, str] | None:
+    """The name and argument of one of these commands, if the text is one."""
+    if text.strip() == "?":
+        return "help", ""
+    words = text.split(maxsplit=1)
+    if not words or words[0].rstrip(".?;").lower() not in names:
+        return None
+    found = _COMMAND.fullmatch(" ".join(text.split("\n")).strip())
+    # `Help.` is a fact, as `Normal.` is.
+    if not found or (not found[1].islower() and text.rstrip().endswith((".", "?"))):
+        return None
+    return found[1].lower(), found[2] or ""
+
+
+def gather(lines: Iterable[str], commands: Container[str], first_line: int = 1) -> Iterator[Entry]:
+    """Each entry, as soon as no later line could belong to it."""
+    held: list[str] = []
+    number = first_line
+    for number, line in enumerate(lines, first_line):
+        if held and not _is_inside(held[-1]) and not _continues(held, line):
+            yield Entry("\n".join(held), number - len(held))
+            held = []
+        held.append(line)
+        if _is_inside(line) and not command_in(held[0], commands):
+            continue
+        text = "\n".join(held)
+        if command_in(text, commands) or not _may_go_on(text):
+            yield Entry(text, number + 1 - len(held))
+            held = []
+    if held:
+        yield Entry("\n".join(held), number + 1 - len(held))
+
+
+def lacks_full_stop(text: str) -> bool:
+    """Whether the text ends in a formula that a `.` would finish. One word may be a typo."""
+    last = _last_statement(text)
+    if last is None or len(last.tokens) < 2 or last.tokens[-1].type == "END":
+        return False
+    return not _parses(text) and _parses(f"{text}\n.")
+
+
+def _is_inside(line: str) -> bool:
+    """A short cut, so that a statement of many lines is not scanned again for each."""
+    return line.rstrip().endswith((",", "(", "{")) and not re.search(r"[;^%#]|//", line)
+
+
+def _may_go_on(text: str) -> bool:
+    if not is_complete(text):
+        return True
+    last = _last_statement(text)
+    if last is None or not last.tokens or last.tokens[-1].type == "END":
+        return False
+    first = last.tokens[0]
+    return first in _DECLARATIONS or not first.type.endswith(("_COMMAND", "SHOW"))
+
+
+def _continues(held: list[str], line: str) -> bool:
+    """Whether no new statement starts the line."""
+    try:
+        source = Source("\n".join([*held, line]), "", Limits())
+        boundary = skip_gap(source, source.text.rfind("\n") + 1)
+        return all(start != boundary for start, _ in _statements(source))
+    except LimitError:
+        return True
+
+
+def _last_statement(text: str) -> Scanned | None:
+    try:
+        statements = list(_statements(Source(text, "", Limits())))
+    except LimitError:
+        return None
+    return statements[-1][1] if statements else None
+
+
+def _statements(source: Source) -> Iterator[tuple[int, Scanned]]:
+    offset = 0
+    while (offset := skip_gap(source, offset)) < len(source.text):
+        if starts_lisp(source.text, offset):
+            scanned = Scanned(end=read_lisp(source, offset).end)
+        else:
+            scanned = scan_statement(source, offset)
+        yield offset, scanned
+        offset = scanned.end
+
+
+def _parses(text: str) -> bool:
+    try:
+        parse_program(text)
+    except ThinkaloudError:
+        return False
+    return True

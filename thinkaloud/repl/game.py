@@ -1,0 +1,274 @@
+"""The REPL inside an agent that is in a world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from acting.events import Acted, Event, Revised, Warned
+from acting.mind import Mind
+from acting.tracing import DEEPEST_INDENT, describe_link
+from acting.worlds.episode import Episode
+from domains.wumpus.beliefs import believed_picture
+from domains.wumpus.drawing import LEGEND
+from domains.wumpus.picture import real_picture
+from domains.wumpus.world import WumpusWorld
+from kr.errors import InputError, ThinkaloudError
+from kr.statements import Command, Statement
+from kr.syntax import parse_term, show
+from kr.terms import Term, functor_of, split_sign
+from thinkaloud.game_view import GameView, JsonView, print_beside
+from thinkaloud.output import Output
+from thinkaloud.repl.breakpoints import Breakpoint
+from thinkaloud.repl.interrupts import deferred
+from thinkaloud.repl.session import Session, count_in, counted, refuse
+from thinkaloud.repl.stepper import Stepper
+from thinkaloud.repl.vocabulary import FORMS, symbols_of
+from thinkaloud.wording import SHOWN
+
+
+class GameSession(Session):
+    """With `new_episode` the game is at its start, and `reload` can start it again."""
+
+    def __init__(
+        self,
+        episode: Episode,
+        output: Output,
+        files: Sequence[str] = (),
+        new_episode: Callable[[], Episode] | None = None,
+    ) -> None:
+        super().__init__(output)
+        self._files = files
+        self._new_episode = new_episode
+        self._breakpoints: list[Breakpoint] = []
+        self._reasons_to_pause: list[str] = []
+        self._is_playing = False
+        self._acts_to_show = 0
+        self._plays = 0
+        self._has_ended = False
+        self._join(episode)
+        self.commands |= {
+            "step": self._step,
+            "think": self._think,
+            "continue": self._continue,
+            "break": self._break,
+            "unbreak": self._unbreak,
+            "stack": self._stack,
+            "map": self._map,
+        }
+
+    @property
+    def mind(self) -> Mind:
+        return self._episode.mind
+
+    @property
+    def name(self) -> str:
+        episode = self._episode
+        return episode.actor if len(episode.world.actors) > 1 else Path(episode.program.file).stem
+
+    def invitation(self) -> str:
+        has_map = isinstance(self._episode.world, WumpusWorld)
+        return f"Try `step`, {'`map`, ' * has_map}`stack`, `continue`, or any question."
+
+    def world_progress(self) -> int:
+        return self._plays + self._stepper.actions
+
+    def begin(self) -> None:
+        for file in self._files:
+            self.load(file)
+        if self._new_episode:
+            # She is met having taken in her first percepts.
+            self._perform(None)
+        self._plays = 0
+
+    def reload(self, argument: str) -> None:
+        """Start the same game again, with the agent's files as they are now."""
+        refuse(argument, "reload")
+        if self._new_episode is None:
+            raise InputError("this game's agent came with it, so there are no files to reload")
+        self.note("Starting again, with the files as they are now.", "dim")
+        self._join(self._new_episode())
+        self.begin()
+
+    def execute(self, statement: Statement) -> None:
+        """An act that may reach the world is done by steps, so that it can be paused."""
+        if not isinstance(statement, Command) or statement.name != "perform":
+            super().execute(statement)
+            return
+        core, act = self.mind.core, statement.terms[0]
+        builtin = core.builtins.get(functor_of(act))
+        if builtin and builtin.mental:
+            super().execute(statement)
+            return
+        core.wffs.note(act)
+        core.place = statement.place
+        try:
+            self._perform(act)
+        except ThinkaloudError as error:
+            raise error.at(statement.place) from None
+
+    def _join(self, episode: Episode) -> None:
+        view = (JsonView if self.output.as_json else GameView)(episode, self.output)
+        unheard = [kind for kind in SHOWN if not issubclass(kind, view.heard)]
+        episode.subscribe(self._show, *unheard)
+        episode.subscribe(self._watch_act, Acted)
+        episode.start()
+        self._episode, self._view, self._stepper = episode, view, Stepper(episode)
+        self._has_ended = False
+        self.history = []
+
+    def _show(self, actor: str, event: Event) -> None:
+        # In play, every move revises a fluent or two.
+        if not (self._is_playing and isinstance(event, Revised)):
+            self._view.show(actor, event)
+
+    def _watch_act(self, _actor: str, event: Acted) -> None:
+        if self._acts_to_show:
+            self._acts_to_show -= 1
+            self.note(describe_link(event.cause), "dim")
+        if self._is_playing:
+            self._reasons_to_pause += [
+                f"Break on {each}: I begin {event.text}."
+                for each in self._breakpoints
+                if each.fits(event.term)
+            ]
+
+    def _watch_beliefs(self) -> None:
+        for each in self._breakpoints:
+            if news := each.news(self.mind.core):
+                believed = ", ".join(map(show, news))
+                self._reasons_to_pause.append(f"Break on {each}: I now believe {believed}.")
+
+    def _play(self, is_far_enough: Callable[[], bool]) -> bool:
+        """Advance until far enough, or the end. False if a breakpoint or Ctrl-C came first."""
+        stepper, reasons = self._stepper, self._reasons_to_pause
+        for mind in self._episode.minds.values():
+            for each in self._breakpoints:
+                each.news(mind.core)
+        reasons.clear()
+        self._is_playing = True
+        try:
+            with deferred() as is_interrupted:
+                while not (stepper.is_over or reasons or is_far_enough()):
+                    stepper.advance()
+                    self._watch_beliefs()
+                    if is_interrupted():
+                        reasons.append("Interrupted.")
+        finally:
+            self._is_playing = False
+        for reason in reasons:
+            self.note(reason, "yellow")
+        return not reasons
+
+    def _perform(self, act: Term | None) -> None:
+        stepper, depth = self._stepper, self._stepper.depth
+        stepper.push(act)
+        try:
+            is_done = self._play(lambda: stepper.depth <= depth)
+        except BaseException:
+            stepper.abandon(depth)
+            raise
+        if not is_done:
+            self._plays += 1
+            self._say_where()
+
+    def _go_on(self, is_far_enough: Callable[[], bool]) -> None:
+        if self._stepper.is_over:
+            again = " `reload` starts it again." if self._new_episode else ""
+            self.note(f"The game is over.{again}", "dim")
+            return
+        self._plays += 1
+        self.history.clear()
+        self._play(is_far_enough)
+        self._say_where()
+
+    def _step(self, argument: str) -> None:
+        """Stop once she has taken in what the last action brought."""
+        stepper = self._stepper
+        goal = stepper.actions + count_in(argument, "step")
+        self._go_on(
+            lambda: stepper.actions >= goal and (stepper.due is not None or not stepper.is_reacting)
+        )
+
+    def _think(self, argument: str) -> None:
+        self._acts_to_show = count_in(argument, "think")
+        try:
+            self._go_on(lambda: not self._acts_to_show)
+        finally:
+            self._acts_to_show = 0
+
+    def _continue(self, argument: str) -> None:
+        """To the end of the game, or of the act that the user asked for."""
+        refuse(argument, "continue")
+        stepper, depth = self._stepper, self._stepper.depth
+        self._go_on(lambda: stepper.depth < depth)
+
+    def _say_where(self) -> None:
+        stepper = self._stepper
+        if stepper.is_over:
+            return
+        score = self._episode.ending().score
+        coming = "" if stepper.due is None else f" Next comes {show(stepper.due)}."
+        self.note(
+            f"Paused after {counted(stepper.actions, 'action')}, score {score}.{coming}", "dim"
+        )
+
+    def guarded(self, work: Callable[[], None]) -> bool:
+        """Whatever entry brings the game to its end, the result follows it."""
+        was_interrupted = super().guarded(work)
+        if not self._has_ended and self._stepper.is_over:
+            self._has_ended = True
+            super().guarded(lambda: self._view.close(self._episode.ending()))
+        return was_interrupted
+
+    def _break(self, argument: str) -> None:
+        if not argument:
+            listed = [f"{number}. break {each}" for number, each in enumerate(self._breakpoints, 1)]
+            self.note("\n".join(listed) or "There are no breakpoints. See `help break`.")
+            return
+        core = self.mind.core
+        pattern = core.wffs.resolve(parse_term(argument, self.source, core.limits))
+        if all(each.pattern != pattern for each in self._breakpoints):
+            self._breakpoints.append(Breakpoint(pattern, core))
+        self.note(f"I will pause on {show(pattern)}.", "dim")
+        name, known = functor_of(split_sign(pattern)[0]), symbols_of(core)
+        if type(name) is str and name not in known and name not in FORMS:
+            close = get_close_matches(name, known, n=1)
+            guess = f"; did you mean {close[0]}?" if close else ""
+            self.output.event(Warned(f"nothing that I know mentions {name}{guess}", None))
+
+    def _unbreak(self, argument: str) -> None:
+        gone = self._breakpoints
+        if argument:
+            pattern = parse_term(argument, self.source, self.mind.core.limits)
+            gone = [each for i, each in enumerate(gone, 1) if pattern in (i, each.pattern)]
+            if not gone:
+                raise InputError(f"there is no breakpoint {argument}; `break` lists them")
+        self._breakpoints = [each for each in self._breakpoints if each not in gone]
+        self.note(f"Removed {counted(len(gone), 'breakpoint')}.", "dim")
+
+    def _stack(self, argument: str) -> None:
+        refuse(argument, "stack")
+        lines = [
+            "  " * min(depth, DEEPEST_INDENT) + describe_link(link)
+            for cause in self._stepper.causes()
+            for depth, link in enumerate(reversed(list(cause.upward())))
+        ]
+        idle = "The game is over." if self._stepper.is_over else "main() is next."
+        self.note("\n".join(lines) or f"No act is under way. {idle}")
+
+    def _map(self, argument: str) -> None:
+        world, actor = self._episode.world, self._episode.actor
+        if argument not in ("", "real"):
+            raise InputError("`map` takes nothing for what is believed, or `real` for the truth")
+        if not isinstance(world, WumpusWorld):
+            self.note("This world has no map. `list-asserted-wffs` shows what I hold.", "dim")
+            return
+        picture = real_picture(world) if argument else believed_picture(self.mind, actor)
+        if self.output.as_json:
+            self.output.json({"event": "map", **picture})
+            return
+        heading = "The cave as it really is." if argument else "The cave as I believe it to be."
+        key = ", ".join(f"{sign}\u00a0{mark}" for mark, sign in LEGEND.items())
+        print_beside(picture, [(heading, ""), (key, "dim")])

@@ -1,0 +1,43 @@
+"""Entries from a pipe or a file, with no prompts, and nobody to ask."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from kr.errors import LimitError
+from kr.limits import Limits, how_to_raise
+from kr.syntax import decode
+from thinkaloud.repl.entries import gather
+from thinkaloud.repl.session import INTERRUPTED, Session
+
+_SOURCE = "<stdin>"
+
+
+def converse(session: Session) -> int:
+    """Go on past errors to the end of the input, and give the worst status of them."""
+    session.source = _SOURCE
+    try:
+        interruptions = int(session.guarded(session.begin))
+        lines = _lines(sys.stdin.buffer, session.mind.core.limits) if sys.stdin else ()
+        for entry in gather(lines, session.commands):
+            interruptions += session.enter(entry)
+            if session.has_quit or interruptions > 1:
+                break
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return session.status
+
+
+def _lines(stream: BinaryIO, limits: Limits) -> Iterator[str]:
+    """Each line as soon as it comes, so that another program can wait for each answer."""
+    most = limits.file_bytes
+    while data := stream.readline(most + 1):
+        if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            # UTF-16 cannot be cut at a newline byte.
+            data += stream.read(most + 1)
+        if len(data) > most:
+            message = f"a line of {_SOURCE} is longer than {most:,} bytes"
+            raise LimitError(f"{message}; {how_to_raise('file_bytes')}")
+        yield from decode(data, _SOURCE).removesuffix("\n").split("\n")

@@ -1,0 +1,285 @@
+"""A conversation with a mind: each statement all or nothing, and each change open to `undo`."""
+
+from __future__ import annotations
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from acting.commands.files import load_file
+from acting.core import Core
+from acting.events import Listed
+from acting.interpreter import all_or_nothing, run_statements, with_terms
+from acting.mind import Mind
+from kr.engine.hypothesis import Hypothesis
+from kr.errors import InputError, ParseError, Place, ThinkaloudError
+from kr.revision.reviser import Arbiter
+from kr.statements import Ask, Command, Statement
+from kr.syntax import COMMANDS, parse_program, show_statement
+from kr.terms import Term
+from thinkaloud.launch import as_error
+from thinkaloud.output import Output
+from thinkaloud.repl.entries import Entry, command_in
+from thinkaloud.repl.interrupts import deferred, interruptible
+
+INTERRUPTED = 130
+GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "map", "record")
+_LABEL_WIDTH = 100
+_QUESTIONS = ("expect", "why", "whynot", "chance", "show", "beliefs-about", "list-asserted-wffs")
+
+
+class CalledOff(Exception):
+    """The user chose to take a statement back rather than give anything up."""
+
+
+@dataclass(slots=True)
+class Change:
+    """What one statement did. `given_up` is what the user chose when it met a conflict."""
+
+    label: str
+    reverts: list[Callable[[], None]]
+    statement: Statement | None = None
+    given_up: list[Term] = field(default_factory=list)
+
+
+class Session(ABC):
+    """`status` is the worst exit status so far. A terminal sets `arbiter`; a pipe has nobody."""
+
+    def __init__(self, output: Output) -> None:
+        self.output = output
+        self.source = "<repl>"
+        self.arbiter: Arbiter | None = None
+        self.status = 0
+        self.has_quit = False
+        self.history: list[Change] = []
+        self.commands: dict[str, Callable[[str], None]] = {
+            "help": self._help,
+            "undo": self._undo,
+            "reload": self.reload,
+            "quit": self._quit,
+            "exit": self._quit,
+        }
+        self._given_up: list[Term] = []
+
+    @property
+    @abstractmethod
+    def mind(self) -> Mind:
+        """The mind that statements go to."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """What the prompt calls it."""
+
+    @abstractmethod
+    def begin(self) -> None:
+        """Do what the command line asked for, before the first entry."""
+
+    @abstractmethod
+    def reload(self, argument: str) -> None:
+        """Read the files again. If that fails, nothing changes."""
+
+    @abstractmethod
+    def invitation(self) -> str:
+        """A first thing to try."""
+
+    def close(self) -> None:  # noqa: B027 (optional, so not abstract)
+        """Let go of whatever is open."""
+
+    def world_progress(self) -> int:
+        """Grows when a world has seen an act, which nothing can take back."""
+        return 0
+
+    def enter(self, entry: Entry) -> bool:
+        """Obey one entry, and say whether Ctrl-C cut it short."""
+        return self.guarded(lambda: self._obey(entry))
+
+    def guarded(self, work: Callable[[], None]) -> bool:
+        """Do some work, and report whatever stops it. True if that was Ctrl-C."""
+        progress = self.world_progress()
+        try:
+            with interruptible():
+                work()
+        except KeyboardInterrupt:
+            self.status = INTERRUPTED
+            kept = " The mind is as it was." if progress == self.world_progress() else ""
+            self.note(f"Interrupted.{kept}", "yellow")
+            return True
+        except CalledOff:
+            self.note("Called off. The mind is as it was.", "dim")
+        except BrokenPipeError:
+            raise
+        except (ThinkaloudError, OSError, MemoryError) as problem:
+            self._report(as_error(problem))
+        except Exception as fault:
+            # A fault of ours must not cost the user all that they have typed.
+            self._report(ThinkaloudError(f"a fault in thinkaloud stopped this: {fault!r}"))
+        finally:
+            sys.stdout.flush()
+        return False
+
+    def note(self, text: str, style: str | None = None) -> None:
+        """Print what the REPL itself has to say."""
+        if self.output.as_json:
+            self.output.event(Listed(text.split("\n")))
+        else:
+            self.output.line(text, style)
+
+    def load(self, file: str) -> None:
+        """Run a file that the command line named. It is part of the start, so not for `undo`."""
+        with all_or_nothing(self.mind.core):
+            self._appoint_arbiter(())
+            load_file(self.mind.core, file)
+
+    def run(self, statement: Statement, given_up: Sequence[Term] = ()) -> None:
+        """Run a statement. A conflict costs what is in `given_up`, before anyone is asked."""
+        core = self.mind.core
+        try:
+            statement = with_terms(statement, core.wffs.resolve)
+        except ThinkaloudError as error:
+            raise error.at(statement.place) from None
+        self._appoint_arbiter(given_up)
+        with self.changing(core, statement):
+            self.execute(statement)
+
+    def execute(self, statement: Statement) -> None:
+        run_statements(self.mind.core, [statement], has_names=False)
+
+    @contextmanager
+    def changing(self, core: Core, statement: Statement) -> Iterator[None]:
+        """All or nothing, and remembered for `undo`, unless a world sees an act meanwhile."""
+        progress, was_settled = self.world_progress(), core.reasoner.settled
+        firings, last_act, luck = list(core.policies.firings), core.last_act, core.random.getstate()
+        problem = None
+
+        def rewind() -> None:
+            core.policies.firings[:], core.last_act = firings, last_act
+            core.random.setstate(luck)
+
+        with all_or_nothing(core) as changes:
+            try:
+                yield
+            except BaseException as error:
+                if progress == self.world_progress():
+                    rewind()
+                    raise
+                problem = error
+        if progress != self.world_progress():
+            self.history.clear()
+            if problem:
+                raise problem
+            return
+
+        def revert() -> None:
+            with all_or_nothing(core):
+                core.journal.undo(changes)
+            rewind()
+
+        if not is_load(statement) and all(table is core.wffs for table, _ in changes.values()):
+            return
+        if self.history and not was_settled and not _sets_out_to_change(statement):
+            # Under `br-mode auto` a question settles the conflict that an earlier statement made.
+            self.history[-1].reverts.append(revert)
+        else:
+            label = show_statement(statement)
+            self.history.append(Change(label, [revert], statement, self._given_up))
+
+    def _obey(self, entry: Entry) -> None:
+        if command := command_in(entry.text, self.commands):
+            self.commands[command[0]](command[1])
+            return
+        limits = self.mind.core.limits
+        try:
+            statements = parse_program(entry.text, self.source, limits, entry.line)
+        except ParseError as error:
+            raise self._as_misspelt_command(entry) or error from None
+        for statement in statements:
+            self.run(statement)
+
+    def _as_misspelt_command(self, entry: Entry) -> InputError | None:
+        word = next(iter(entry.text.split()), "")
+        place = Place(self.source, entry.line)
+        if word in GAME_COMMANDS and word not in self.commands:
+            return InputError(
+                f"`{word}` needs a world: try `thinkaloud repl --world wumpus`", place
+            )
+        if word.removesuffix("()") in ("help", "quit", "exit") and word.endswith("()"):
+            return InputError(f"`{word[:-2]}` takes no brackets", place)
+        close = get_close_matches(word, self.commands, n=1, cutoff=0.75)
+        if close and word.isalpha() and word not in self.commands and word not in COMMANDS:
+            return InputError(f"`{word}` is not a command; did you mean `{close[0]}`?", place)
+        return None
+
+    def _report(self, error: ThinkaloudError) -> None:
+        self.status = max(self.status, error.exit_status)
+        self.output.error(error)
+
+    def _appoint_arbiter(self, given_up: Sequence[Term]) -> None:
+        self.mind.core.reviser.arbiter = self._choose if self.arbiter else None
+        self._given_up = list(given_up)
+
+    def _choose(self, candidates: Sequence[Hypothesis]) -> Sequence[Hypothesis]:
+        assert self.arbiter is not None
+        chosen: Sequence[Hypothesis] = [each for each in candidates if each.key in self._given_up]
+        chosen = chosen or self.arbiter(candidates)
+        if not chosen:
+            raise CalledOff
+        self._given_up += [each.key for each in chosen]
+        return chosen
+
+    def _help(self, topic: str) -> None:
+        from thinkaloud.repl.help import help_on
+
+        for line, style in help_on(topic):
+            self.note(line, style)
+
+    def _undo(self, argument: str) -> None:
+        for _ in range(count_in(argument, "undo")):
+            if not self.history:
+                beyond = ": what the world has seen stays done" if self.world_progress() else ""
+                self.note(f"There is nothing to undo{beyond}.", "dim")
+                return
+            change = self.history.pop()
+            with deferred():
+                for revert in reversed(change.reverts):
+                    revert()
+            label = change.label
+            self.note(f"Undone: {label[:_LABEL_WIDTH]}{'...' * (len(label) > _LABEL_WIDTH)}", "dim")
+
+    def _quit(self, argument: str) -> None:
+        refuse(argument, "quit")
+        self.has_quit = True
+
+
+def is_load(statement: Statement) -> bool:
+    return isinstance(statement, Command) and statement.name in ("load", "demo")
+
+
+def _sets_out_to_change(statement: Statement) -> bool:
+    if isinstance(statement, Command):
+        return statement.name not in _QUESTIONS
+    return not isinstance(statement, Ask)
+
+
+def count_in(argument: str, command: str) -> int:
+    """The number of times that a command was asked for."""
+    if not argument:
+        return 1
+    if not (argument.isdecimal() and len(argument) < 10 and int(argument)):
+        raise InputError(
+            f"`{command}` takes a number of times, as in `{command} 3`, not {argument}"
+        )
+    return int(argument)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def refuse(argument: str, command: str) -> None:
+    """For a command that takes nothing."""
+    if argument:
+        raise InputError(f"`{command}` takes nothing after it")

@@ -1,0 +1,114 @@
+"""The REPL with a mind that has no world."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from acting.events import Event, Warned
+from acting.mind import Mind
+from kr.errors import InputError, ThinkaloudError
+from kr.limits import Limits
+from kr.statements import Command, Statement
+from kr.syntax import show_statement
+from kr.terms import Term
+from thinkaloud.output import Output
+from thinkaloud.repl.session import Change, Session, counted, is_load
+from thinkaloud.wording import SHOWN
+
+
+class SolitarySession(Session):
+    def __init__(self, files: Sequence[str], output: Output, seed: int, limits: Limits) -> None:
+        super().__init__(output)
+        self._files = files
+        self._blank_mind = partial(Mind, seed=seed, limits=limits)
+        self._is_muted = False
+        self._mind = self._new_mind()
+        # A file that would not load is the one most likely to be mended before a `reload`.
+        self._failed_load: Statement | None = None
+
+    @property
+    def mind(self) -> Mind:
+        return self._mind
+
+    @property
+    def name(self) -> str:
+        return "mind"
+
+    def invitation(self) -> str:
+        return "Tell me something, such as `Owl(hoot).`, then ask: `Owl(?who)?`"
+
+    def begin(self) -> None:
+        for file in self._files:
+            self.load(file)
+
+    def run(self, statement: Statement, given_up: Sequence[Term] = ()) -> None:
+        if is_load(statement):
+            self._failed_load = statement
+        super().run(statement, given_up)
+        if is_load(statement):
+            self._failed_load = None
+
+    def reload(self, argument: str) -> None:
+        """Start a new mind on the files as they are now, and repeat what was typed to the old."""
+        if argument not in ("", "fresh"):
+            raise InputError("`reload` takes nothing, or `fresh`; for one more file, use `load`")
+        before = self._mind, self.history, self._failed_load
+        repeats = self._to_repeat(only_loads=bool(argument))
+        loaded = [
+            each.words[0] for each, _ in repeats if isinstance(each, Command) and is_load(each)
+        ]
+        if not (self._files or loaded or argument):
+            self.note("There is nothing to reload: no file has been loaded.", "dim")
+            return
+
+        def revert() -> None:
+            self._mind, self.history, self._failed_load = before
+
+        try:
+            self._mind, self.history = self._new_mind(), []
+            self.begin()
+            repeated = sum(self._repeat(*each) for each in repeats)
+        except BaseException:
+            revert()
+            raise
+        self.history.append(Change("reload", [revert]))
+        files = ", ".join(dict.fromkeys([*self._files, *loaded]))
+        typed = f", and kept {counted(repeated, 'statement')} of yours" if repeated else ""
+        self.note(f"Reloaded {files}{typed}." if files else "This is a new mind.", "dim")
+
+    def _to_repeat(self, only_loads: bool) -> list[tuple[Statement, list[Term]]]:
+        repeats: list[tuple[Statement, list[Term]]] = []
+        for change in self.history:
+            statement = change.statement
+            if isinstance(statement, Command) and statement.name == "clearkb":
+                # Whoever clears the mind and then reloads wants the files back.
+                repeats = [each for each in repeats if is_load(each[0])]
+            elif statement and (is_load(statement) or not only_loads):
+                repeats.append((statement, change.given_up))
+        return repeats + ([(self._failed_load, [])] if self._failed_load else [])
+
+    def _repeat(self, statement: Statement, given_up: list[Term]) -> bool:
+        """Run a statement again. True if it was typed, rather than a file, and still holds good."""
+        if is_load(statement):
+            self.run(statement, given_up)
+            return False
+        self._is_muted = True
+        try:
+            self.run(statement, given_up)
+        except ThinkaloudError as error:
+            message = f"`{show_statement(statement)}` is left out: {error.message}"
+            self.output.event(Warned(message, statement.place))
+            return False
+        finally:
+            self._is_muted = False
+        return True
+
+    def _new_mind(self) -> Mind:
+        mind = self._blank_mind()
+        mind.subscribe(self._show, *SHOWN)
+        return mind
+
+    def _show(self, event: Event) -> None:
+        if not self._is_muted:
+            self.output.event(event)

@@ -1,0 +1,167 @@
+"""Entries from a person at a terminal, who can be asked what to give up."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app
+from prompt_toolkit.filters import Condition, is_searching
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout.processors import AfterInput, HighlightMatchingBracketProcessor
+from prompt_toolkit.output import ColorDepth, create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from kr.engine.hypothesis import Hypothesis
+from kr.syntax import is_complete
+from thinkaloud import __version__
+from thinkaloud.output import in_colour, printable
+from thinkaloud.repl.completion import StatementCompleter
+from thinkaloud.repl.entries import command_in, gather, lacks_full_stop
+from thinkaloud.repl.highlighting import STYLE, StatementLexer
+from thinkaloud.repl.session import Session
+
+_ENDINGS = (".", "?", "!")
+
+
+def converse(session: Session) -> int:
+    """Read entries until `quit` or Ctrl-D. A person has seen each error, so the status is 0."""
+    terminal = _Terminal(session)
+    session.arbiter = terminal.ask_what_to_give_up
+    session.note(f"thinkaloud {__version__}. Type `help` for help, and `quit` to leave.", "bold")
+    session.guarded(session.begin)
+    session.note(session.invitation(), "dim")
+    line = 1
+    while not session.has_quit:
+        try:
+            lines = terminal.read_lines()
+            entries, line = list(gather(lines, session.commands, line)), line + len(lines)
+            for entry in entries:
+                if session.enter(entry) or session.has_quit:
+                    break
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            break
+    return 0
+
+
+class _Terminal:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        screen = create_output(always_prefer_tty=True)
+        if isinstance(screen, Vt100_Output):
+            # Nothing here needs the cursor's row, and a terminal that will not say causes delays.
+            screen.enable_cpr = False
+        coloured = in_colour(sys.stdout)
+        depth = None if coloured else ColorDepth.MONOCHROME
+        self._statements: PromptSession[str] = PromptSession(
+            output=screen,
+            color_depth=depth,
+            style=STYLE if coloured else None,
+            lexer=StatementLexer(session.commands) if coloured else None,
+            history=_history(),
+            completer=StatementCompleter(session),
+            complete_while_typing=False,
+            multiline=True,
+            prompt_continuation=lambda width, _line, wrapped: [
+                ("class:hint", ("" if wrapped else "... ").rjust(width))
+            ],
+            key_bindings=_keys(session.commands),
+            input_processors=[HighlightMatchingBracketProcessor("(){}"), AfterInput(self._hint)],
+            enable_suspend=True,
+        )
+        self._choices: PromptSession[str] = PromptSession(output=screen, color_depth=depth)
+
+    def read_lines(self) -> list[str]:
+        prompt: StyleAndTextTuples = [("class:prompt", f"{printable(self._session.name)}> ")]
+        return self._statements.prompt(prompt).rstrip().split("\n")
+
+    def ask_what_to_give_up(self, candidates: Sequence[Hypothesis]) -> list[Hypothesis]:
+        note = self._session.note
+        if self._session.mind.core.settings["br-mode"] == "auto":
+            note("There is a contradiction, and these tie for the lowest rank:", "yellow")
+        elif len(candidates) > 1:
+            note("That is a contradiction. These cannot all be true:", "yellow")
+        else:
+            note("That is a contradiction. This cannot be true:", "yellow")
+        numbered = {str(number): each for number, each in enumerate(candidates, 1)}
+        for number, hypothesis in numbered.items():
+            note(f"  {number}. {hypothesis}")
+        sys.stdout.flush()
+        while True:
+            try:
+                reply = self._choices.prompt("Give up which? (numbers, or Enter to call it off) ")
+            except (EOFError, KeyboardInterrupt):
+                return []
+            words = list(dict.fromkeys(reply.replace(",", " ").replace(".", " ").split()))
+            if all(word in numbered for word in words):
+                return [numbered[word] for word in words]
+            note(f"Type one or more of the numbers from 1 to {len(numbered)}.", "dim")
+
+    def _hint(self) -> StyleAndTextTuples:
+        """Shown on an empty line of a statement that has not ended."""
+        before, newline, last = self._statements.default_buffer.text.rpartition("\n")
+        if not newline or last.strip() or self._statements.app.is_done:
+            return []
+        if lacks_full_stop(before):
+            return [("class:hint", "end with . to tell me, or ? to ask")]
+        return [("class:hint", "go on, or press Enter to stop here")]
+
+
+def _keys(commands: Container[str]) -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("enter", filter=~is_searching)
+    def _enter(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        before, newline, last = buffer.text.rpartition("\n")
+        if newline and last.strip() in _ENDINGS and lacks_full_stop(before):
+            buffer.text = before.rstrip() + last.strip()
+        if _is_ready(buffer.text, commands):
+            buffer.validate_and_handle()
+        else:
+            buffer.cursor_position = len(buffer.text)
+            buffer.newline()
+
+    @keys.add("escape", "enter")
+    def _break_line(event: KeyPressEvent) -> None:
+        event.current_buffer.newline()
+
+    @keys.add("c-d", filter=Condition(lambda: get_app().current_buffer.text.endswith("\n")))
+    def _leave(event: KeyPressEvent) -> None:
+        event.app.exit(exception=EOFError)
+
+    return keys
+
+
+def _is_ready(text: str, commands: Container[str]) -> bool:
+    """An empty line or a command of the REPL always ends the text, finished or not."""
+    last = text.rpartition("\n")[2]
+    if not last.strip() or (command_in(last, commands) and (last == text or last[0] != " ")):
+        return True
+    return is_complete(text) and not lacks_full_stop(text)
+
+
+class _ForgivingHistory(FileHistory):
+    def store_string(self, string: str) -> None:
+        with suppress(OSError, UnicodeError):
+            super().store_string(string)
+
+
+def _history() -> History:
+    """Kept between sessions, where there is a place to keep it."""
+    chosen = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA")
+    try:
+        file = Path(chosen or Path.home() / ".local" / "state", "thinkaloud", "history")
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.open("a+b").close()
+    except (OSError, RuntimeError):
+        return InMemoryHistory()
+    return _ForgivingHistory(file)
