@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
@@ -30,12 +31,14 @@ from kr.chance.odds import Bounds
 from kr.errors import InputError, ParseError, Place
 from kr.limits import Limits
 from kr.matching import substitute
-from kr.statements import Tell
+from kr.statements import Statement, Tell
 from kr.syntax import parse_program, parse_term
 from kr.terms import Term
 
 F = TypeVar("F", bound=Callable[..., Any])
 _TEXT = "<text>"
+# Texts this short come again and again with other parameters, so their parses are kept.
+_SHORT = 500
 
 
 class Mind:
@@ -61,13 +64,8 @@ class Mind:
 
     def tell(self, program: str, /, **values: object) -> None:
         """Run statements. One formula alone needs no full stop."""
-        try:
-            statements = parse_program(program, _TEXT, self.core.limits)
-        except ParseError as error:
-            try:
-                statements = [Tell(Place(_TEXT, 1, 1, program), self._parse(program))]
-            except ParseError:
-                raise error from None
+        parse = _statements if len(program) > _SHORT else _remembered_statements
+        statements = parse(program, self.core.limits)
         with all_or_nothing(self.core):
             if "wff" in program:
                 if not values:
@@ -196,7 +194,7 @@ class Mind:
     def _parse(self, text: str) -> Term:
         if not isinstance(text, str):
             raise InputError(f"expected text in the language, not {text!r}")
-        return parse_term(text, _TEXT, self.core.limits)
+        return (parse_term if len(text) > _SHORT else _remembered_term)(text, _TEXT, self.core.limits)
 
     def _term(self, text: str, values: dict[str, object]) -> Term:
         term = self._parse(text)
@@ -210,6 +208,20 @@ class Mind:
     def _perform(self, act: Term) -> None:
         with all_or_nothing(self.core):
             self.core.finish(self.core.begin(act))
+
+
+def _statements(program: str, limits: Limits) -> list[Statement]:
+    try:
+        return parse_program(program, _TEXT, limits)
+    except ParseError as error:
+        try:
+            return [Tell(Place(_TEXT, 1, 1, program), parse_term(program, _TEXT, limits))]
+        except ParseError:
+            raise error from None
+
+
+_remembered_statements = lru_cache(maxsize=256)(_statements)
+_remembered_term = lru_cache(maxsize=256)(parse_term)
 
 
 def _decorate(target: F | str, attach: Callable[[str, F], None]) -> F | Callable[[F], F]:

@@ -4,13 +4,27 @@ from __future__ import annotations
 
 from functools import singledispatch
 
+from acting.commands.chance import Weighed, figure
 from acting.events import Answered, Event, Inferred, Listed, Revised, Said, Warned
+from acting.explaining.events import Explanation
+from acting.listing import support_lines
+from acting.tracing import Traced
 from kr.syntax import show
 
-# The events that `run` and the REPL print without being asked to trace.
-SHOWN: tuple[type[Event], ...] = (Answered, Inferred, Listed, Revised, Said, Warned)
+# The events that `run` and the REPL print.
+SHOWN: tuple[type[Event], ...] = (
+    Answered,
+    Explanation,
+    Inferred,
+    Listed,
+    Revised,
+    Said,
+    Traced,
+    Warned,
+    Weighed,
+)
 
-_STYLES = {"say": "cyan", "warning": "yellow", "revision": "yellow"}
+_STYLES = {"trace": "dim", "say": "cyan", "warning": "yellow", "revision": "yellow"}
 
 
 def style_of(event: Event) -> str | None:
@@ -37,11 +51,21 @@ def _answered(event: Answered) -> list[str]:
             return [f"I don't know: {show(question.formula)}"]
         return [f"No instance is {sought}: {show(question.formula)}"]
     if question.show_bindings and event.answers[0][1]:
-        return [
+        lines = [
             ", ".join(f"?{name.name} = {show(value)}" for name, value in bindings.items())
             for _, bindings in event.answers
         ]
-    return [show(answer) for answer, _ in event.answers]
+    else:
+        lines = [show(answer) for answer, _ in event.answers]
+    if event.supports is None:
+        return lines
+    rows = zip(lines, event.answers, event.supports, strict=True)
+    return [each for line, (term, _), why in rows for each in (line, *support_lines(term, why))]
+
+
+@words_for.register
+def _explanation(event: Explanation) -> list[str]:
+    return [event.text]
 
 
 @words_for.register
@@ -66,6 +90,20 @@ def _revised(event: Revised) -> list[str]:
 
 
 @words_for.register
+def _traced(event: Traced) -> list[str]:
+    return ["  " * event.depth + event.text]
+
+
+@words_for.register
 def _warned(event: Warned) -> list[str]:
     where = f"{event.place}:{event.place.column}: " if event.place else ""
     return [f"{where}warning: {event.message}"]
+
+
+@words_for.register
+def _weighed(event: Weighed) -> list[str]:
+    low, high = map(figure, event.bounds)
+    if event.bounds == (0, 1):
+        return [f"The chance of {show(event.term)} is from 0 to 1: the priors do not narrow it"]
+    settled = event.bounds.low == event.bounds.high
+    return [f"The chance of {show(event.term)} is {low if settled else f'from {low} to {high}'}"]

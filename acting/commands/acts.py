@@ -8,6 +8,7 @@ from acting.answers import find
 from acting.causes import ActFailedError
 from acting.commands.table import command, statement
 from acting.events import Answered, Inferred
+from acting.listing import supports
 from kr.errors import ExpectationError
 from kr.matching import is_ground, substitute
 from kr.statements import Ask, Command, Tell
@@ -33,7 +34,9 @@ def _ask(core: Core, ask: Ask) -> None:
     believed, denied = find(core, ask.formula, ask.positive, ask.negative)
     rows = [(ask.formula, row) for row in believed] + [(negate(ask.formula), row) for row in denied]
     bound = [(formula, dict(zip(variables, row, strict=True))) for formula, row in rows[: ask.most]]
-    core.listeners.emit(Answered(ask, [(substitute(*each), each[1]) for each in bound]))
+    answers = [(substitute(*each), each[1]) for each in bound]
+    core.tracer.answering(ask.formula, (each for each, _ in answers))
+    core.listeners.emit(Answered(ask, answers, supports(core, (each for each, _ in answers))))
 
 
 @command("perform")

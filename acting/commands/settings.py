@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from acting.commands.table import command, statement
+from acting.controls import BUILTINS
 from acting.doing import Doing
 from acting.events import Listed
 from kr.errors import InputError
@@ -98,6 +99,14 @@ def _attach_primaction(core: Core, attach: Command) -> None:
             core.primitives[action] = _say_itself
             message = f"{action} is attached to Lisp, which is never run: doing it only says so"
             core.warn(message, attach.place)
+
+
+def attachments(core: Core) -> list[tuple[str, str]]:
+    """Words for `attach-primaction` that attach the same acts again."""
+    names = {builtin: str(name) for name, builtin in reversed(BUILTINS.items())}
+    aliases = [(n, names.get(act)) for n, act in core.builtins.items() if n not in BUILTINS]
+    lisp = [(name, "lisp") for name, act in core.primitives.items() if act is _say_itself]
+    return [(str(name), function) for name, function in (*aliases, *lisp) if function]
 
 
 def _say_itself(doing: Doing) -> None:
