@@ -194,7 +194,9 @@ class Mind:
     def _parse(self, text: str) -> Term:
         if not isinstance(text, str):
             raise InputError(f"expected text in the language, not {text!r}")
-        return (parse_term if len(text) > _SHORT else _remembered_term)(text, _TEXT, self.core.limits)
+        return (parse_term if len(text) > _SHORT else _remembered_term)(
+            text, _TEXT, self.core.limits
+        )
 
     def _term(self, text: str, values: dict[str, object]) -> Term:
         term = self._parse(text)

@@ -80,6 +80,7 @@ class Policies:
         self._held: dict[Hypothesis, list[Policy]] = {}
         self._by_literal: dict[tuple[Term, bool], list[tuple[Policy, Term]]] = {}
         self._general: list[Policy] = []
+        self._offered: dict[Term, None] = {}
 
     def file(self, hypothesis: Hypothesis, held: bool) -> None:
         entries = [Entry(schema, hypothesis, i) for i, schema in enumerate(hypothesis.schemas)]
@@ -104,12 +105,16 @@ class Policies:
         """Index the policies by their triggers, and have the reasoner watch those."""
         self.stale = False
         self._by_literal, self._general, self.ifdos = {}, [], []
+        offered, self._offered = self._offered, {}
         for policies in self._held.values():
             for policy in policies:
                 if policy.kind == "ifdo":
                     self.ifdos.append(policy)
                 else:
                     self._arm(policy)
+        for atom in offered:
+            if atom not in self._offered:
+                self.core.reasoner.withdraw_offer(atom, self)
         self.ifdos.sort(key=lambda policy: policy.entry.order())
 
     def _arm(self, policy: Policy) -> None:
@@ -124,7 +129,8 @@ class Policies:
                 continue
             reasoner.watch(atom, positive)
             if is_ground(atom):
-                reasoner.offer(atom)
+                reasoner.offer(atom, self)
+                self._offered[atom] = None
             self._by_literal.setdefault((signature(atom), positive), []).append((policy, part))
         if general:
             self._general.append(policy)

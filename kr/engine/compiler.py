@@ -12,7 +12,14 @@ from typing import NamedTuple
 from kr.arithmetic import is_arithmetic
 from kr.engine.rules import ABSURD, QUOTED, Counted, Nested, Rule, Signed
 from kr.errors import InputError
-from kr.matching import bindable_variables, solve_test, substitute, with_standard_names
+from kr.matching import (
+    bindable_variables,
+    canonical,
+    is_ground,
+    solve_test,
+    substitute,
+    with_standard_names,
+)
 from kr.syntax import show
 from kr.terms import (
     ALL,
@@ -67,7 +74,10 @@ def specialise(rule: Rule, bindings: Bindings) -> tuple[Rule, ...]:
 
 def quote(quantified: Term) -> Compound:
     """The atom that is true when this very `all` or `nexists` is believed."""
-    return (QUOTED, with_standard_names(quantified))
+    return (
+        QUOTED,
+        canonical(quantified) if is_ground(quantified) else with_standard_names(quantified),
+    )
 
 
 class _Scope(NamedTuple):
@@ -173,7 +183,9 @@ class _Compiler:
     def _quantify(self, formula: Compound, scope: _Scope) -> None:
         bound = {v for guard in scope.guards if guard.positive for v in free_variables(guard.atom)}
         if bound.issuperset(free_variables(formula)):
-            self._emit(scope, (Signed(quote(formula), False),), 0)
+            # An antecedent with free variables cannot be put in order, and matches as written.
+            for atom in dict.fromkeys([quote(formula), (QUOTED, with_standard_names(formula))]):
+                self._emit(scope, (Signed(atom, False),), 0)
         names: Bindings = {old: self._fresh(old) for old in bound_by(formula)}
         if any(old is not new for old, new in names.items()):
             formula = tuple(substitute(part, names) for part in formula)

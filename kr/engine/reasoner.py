@@ -40,7 +40,7 @@ class Reasoner:
         self._false_by_default: set[Signature] = set()
         self._watched: dict[tuple[Signature, bool], None] = {}
         self._watches_everything = False
-        self._offers: dict[Term, Constraint | None] = {}
+        self._offers: dict[tuple[Term, object], Constraint | None] = {}
         self._warned: set[Term] = set()
         self._guests: list[Hypothesis] = []
         self._build()
@@ -57,7 +57,7 @@ class Reasoner:
             self.lookout.watch(predicate, positive)
         self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
         self._leaving: list[Hypothesis] = []
-        self._offers = {term: self._offer(term) for term in self._offers}
+        self._offers = {key: self._offer(key[0]) for key in self._offers}
         self._spoiled = self.settled = False
 
     def in_order(self) -> list[Hypothesis]:
@@ -100,6 +100,7 @@ class Reasoner:
         if old is not None:
             del self.hypotheses[key]
             self._depart(old)
+            self._warned.discard(key)
             if old.schemas:
                 self.on_schemas(old, False)
         if new is not None:
@@ -136,18 +137,18 @@ class Reasoner:
             self.lookout.watch_everything()
             self.settled = False
 
-    def offer(self, atom: Term) -> None:
-        """Keep a ground atom live for good, so that all that bears on it has instances."""
-        if atom not in self._offers:
-            self._offers[atom] = None if self._spoiled else self._offer(atom)
+    def offer(self, atom: Term, sponsor: object = None) -> None:
+        """Keep a ground atom live, so that all that bears on it has instances."""
+        if (atom, sponsor) not in self._offers:
+            self._offers[atom, sponsor] = None if self._spoiled else self._offer(atom)
             self.settled = False
 
-    def withdraw_offer(self, atom: Term) -> None:
-        offer = self._offers.pop(atom, None)
+    def withdraw_offer(self, atom: Term, sponsor: object = None) -> None:
+        offer = self._offers.pop((atom, sponsor), None)
         if offer is not None and not self._spoiled:
             self.grounder.individuals.leave(offer)
             self.ground.discard(offer)
-        self.settled = False
+            self.settled = False
 
     def _offer(self, atom: Term) -> Constraint:
         offer = self.ground.offer(atom)

@@ -83,6 +83,28 @@ def recipes_for(rule: Rule, default: Default) -> list[Recipe]:
     """The recipes that together make every instance of the rule that could matter."""
     if any(type(functor_of(literal.atom)) is Var for literal in rule.literals):
         return [_specialising(rule, default)]
+    recipes = _constraining(rule, default)
+    denied = tuple(each for each in recipes[-1].awaited if not each.positive)
+    return [*recipes, *_looking_for(denied, rule, default)] if denied else recipes
+
+
+def _looking_for(denied: tuple[Signed, ...], rule: Rule, default: Default) -> list[Recipe]:
+    """A recipe that only offers a rule's negative antecedents, once its positive ones name them.
+
+    A negation that follows without being forced is noticed only if its atom is live.
+    """
+    given = tuple(each for each in rule.antecedents if each.positive)
+    bound = _variables_of(list(given))
+    named = tuple(each for each in denied if bound.issuperset(free_variables(each.atom)))
+    if not named or any(arithmetic_in(each.atom) for each in given):
+        return []
+    variables = tuple(each for each in rule.variables if each in bound)
+    tests = tuple(test for test in rule.tests if bound.issuperset(free_variables(test)))
+    harmless = Rule(variables, tests, given, given, named, len(named))
+    return [replace(_recipe(harmless, default), echoes=())] if variables else []
+
+
+def _constraining(rule: Rule, default: Default) -> list[Recipe]:
     departing = [each for each in rule.members if each.positive != default(each.atom)]
     guarded = _variables_of([g for g in rule.guards if g.positive != default(g.atom)])
     if (
