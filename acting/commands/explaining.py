@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from acting.commands.files import beside
 from acting.commands.table import command
 from acting.events import Listed
-from kr.errors import InputError
 from kr.statements import Command
 
 if TYPE_CHECKING:
@@ -37,8 +36,6 @@ def _show(core: Core, show: Command) -> None:
     from kr.files import write_atomically
 
     files = [word for word in show.words if word != "why"]
-    if files and core.sealed:
-        raise InputError("an agent that came in a transcript may not write files")
     asked = inquiry(core)
     graph = asked.draw_proof(show.terms) if "why" in show.words else asked.draw_network(show.terms)
     if not files:
@@ -46,5 +43,7 @@ def _show(core: Core, show: Command) -> None:
         return
     path = beside(files[0], show.place.file)
     picture = as_svg(graph) if files[0].lower().endswith(".svg") else as_dot(graph)
-    write_atomically(path, picture + "\n")
+    # A run that is being replayed from a transcript touches no file.
+    if not core.sealed:
+        write_atomically(path, picture + "\n")
     core.listeners.emit(Listed([f"I drew it in {path}."]))

@@ -30,7 +30,7 @@ def narrate(core: Core, formula: Term) -> None:
         for belief in (formula, negate(formula)):
             if prover.believes(belief):
                 summary = Summary(prover.proof([belief]), english, core.reviser.fluents)
-                core.say(summary.of_belief(belief), "reasons")
+                core.say(summary.in_full(), "reasons")
                 return
         core.say(f"{english.doubt(formula)}.", "reasons")
 
@@ -47,7 +47,7 @@ def why_given_up(core: Core, loss: Loss) -> str:
         prover = Prover(set_apart(others, core.reasoner, ()))
         if prover.believes(denial):
             summary = Summary(prover.proof([denial]), english, core.reviser.fluents)
-            return f"{opening} {summary.reasons_for(denial)}"
+            return f"{opening} {summary.as_objection()}"
     return f"{opening} {listed([english.member(each.formula) for each in others])}."
 
 

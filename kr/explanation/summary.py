@@ -1,8 +1,8 @@
 """A proof in a sentence or two: the last step, and then what its premises came from.
 
-Rules go without saying, and so does bookkeeping. Where a proof rests on *evidence*, which is to
-say on fluents, bookkeeping is whatever positive belief it has that no evidence bears on and no
-act took on. Such a belief is mentioned only if it links the evidence to the conclusion.
+Rules go without saying, and so does bookkeeping. In a proof that has to do with fluents, the
+fluents are the evidence, and bookkeeping is each positive belief that no evidence bears on and
+no act took on. Such a belief is mentioned only as the one link from the rest to the conclusion.
 """
 
 from __future__ import annotations
@@ -22,30 +22,41 @@ _VERBS = {By.TOLD: "was told", By.TAKEN: "accepted"}
 
 
 class Summary:
+    """Of a proof with one goal."""
+
     def __init__(self, proof: Proof, english: English, fluents: Container[Term]) -> None:
         self._steps = proof.steps
+        self._goal = proof.steps[proof.goals[0]]
         self._english = english
-        self._evident: set[Term] = set()
+        self._evidence = [each for each in proof.hypotheses if _predicate(each) in fluents]
+        self._keeps_books = bool(self._evidence) or _predicate(self._goal.formula) in fluents
+        self._evident = set(self._evidence)
         for formula, step in proof.steps.items():
-            is_evidence = step.is_hypothesis and functor_of(split_sign(formula)[0]) in fluents
-            if is_evidence or not self._evident.isdisjoint(step.premises):
+            if not self._evident.isdisjoint(step.premises):
                 self._evident.add(formula)
 
-    def of_belief(self, formula: Term) -> str:
-        step = self._steps[formula]
-        if not step.grounds:
-            return self.reasons_for(formula)
-        opening = "I worked out by cases" if step.by is By.CASES else "I know"
-        return (
-            f"{opening} that {self._english.clause(formula)}, because {self.reasons_for(formula)}"
-        )
+    def in_full(self) -> str:
+        if not self._goal.grounds:
+            return self._reasons()
+        opening = "I worked out by cases" if self._goal.by is By.CASES else "I know"
+        clause = self._english.clause(self._goal.formula)
+        return f"{opening} that {clause}, because {self._reasons()}"
 
-    def reasons_for(self, formula: Term) -> str:
-        """What follows "because", to the end of the last sentence."""
-        step = self._steps[formula]
-        if not step.grounds:
-            return f"I {_VERBS.get(step.by, 'checked')} that {self._english.clause(formula)}."
-        level = self._worth_saying(step)
+    def as_objection(self) -> str:
+        """What follows "because", when the goal's negation has been given up."""
+        if self._goal.grounds and len(self._evidence) == 1:
+            # One report against another about the very same things needs no argument.
+            (rival,) = self._evidence
+            if _things(rival) and _things(rival) == _things(self._goal.formula):
+                return f"I now believe that {self._english.clause(rival)}."
+        return self._reasons()
+
+    def _reasons(self) -> str:
+        goal = self._goal
+        if not goal.grounds:
+            verb = _VERBS.get(goal.by, "checked")
+            return f"I {verb} that {self._english.clause(goal.formula)}."
+        level = self._worth_saying(goal)
         first, said = self._list(level), set(level)
         further: list[str] = []
         clauses = 0
@@ -54,18 +65,16 @@ class Summary:
             if further and clauses > _SHORT:
                 break
             by_cases = all(self._steps[each].by is By.CASES for each in level)
-            further.append(
-                f"{'follows by cases, since' if by_cases else 'is because'} {self._list(behind)}"
-            )
-            said.update(level := behind)
+            link = "follows by cases, since" if by_cases else "is because"
+            further.append(f"{link} {self._list(behind)}")
+            said.update(behind)
+            level = behind
         return f"{first}. That {', and that '.join(further)}." if further else f"{first}."
 
     def _behind(self, level: Sequence[Term]) -> list[Term]:
         steps = [self._steps[formula] for formula in level if not self._is_bookkeeping(formula)]
-        reasons = (
-            each for step in steps if step.by is not By.SET for each in self._worth_saying(step)
-        )
-        return list(dict.fromkeys(reasons))
+        telling = [step for step in steps if step.by is not By.SET]
+        return list(dict.fromkeys(each for step in telling for each in self._worth_saying(step)))
 
     def _worth_saying(self, step: Step) -> list[Term]:
         if step.by is By.CASES or step.by is By.SUPPOSITION:
@@ -73,31 +82,51 @@ class Summary:
             evidence = [each for each in step.premises if each in self._evident]
             particular = [each for each in step.grounds if not has_quantifier(each)]
             return evidence or particular or list(step.grounds)
-        telling = [each for each in step.premises if not self._is_bookkeeping(each)]
+        telling = {each for each in step.premises if not self._is_bookkeeping(each)}
         if not telling:
             return list(step.premises or step.rules)
         given = {thing for each in telling for thing in _things(each)}
         concluded = _things(step.formula) - given
-        return [
+        links = [
             each
             for each in step.premises
-            if each in telling or (_things(each) & given and _things(each) & concluded)
+            if each not in telling and _things(each) & given and _things(each) & concluded
         ]
+        return [each for each in step.premises if each in telling or [each] == links]
 
     def _is_bookkeeping(self, formula: Term) -> bool:
-        if not self._evident or formula in self._evident:
+        if not self._keeps_books or formula in self._evident:
             return False
         fact = fact_of(formula)
         return fact is not None and fact[1] and self._steps[formula].by is not By.TAKEN
 
     def _list(self, formulas: Sequence[Term]) -> str:
-        shown = formulas if len(formulas) <= _MOST_LISTED else formulas[: _MOST_LISTED - 1]
-        rest = [f"{len(formulas) - len(shown)} more such things"] * (shown is not formulas)
+        if len(formulas) == 1:
+            return self._english.clause(formulas[0])
+        clauses = self._run_together(formulas[:_MOST_LISTED])
+        if len(formulas) > _MOST_LISTED:
+            clauses.append(f"{len(formulas) - _MOST_LISTED} more of the kind")
+        nested = any(" or " in clause for clause in clauses)
         return (
-            listed([*map(self._english.member, shown), *rest])
-            if rest
-            else self._english.joined(shown)
+            f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+            if nested and clauses[1:]
+            else listed(clauses)
         )
+
+    def _run_together(self, formulas: Sequence[Term]) -> list[str]:
+        """Denials that differ only in the thing that they end with, as "... a, b or c"."""
+        endings: dict[str, list[str]] = {}
+        for formula in formulas:
+            clause = self._english.member(formula)
+            atom, affirmed = split_sign(formula)
+            things = () if affirmed else map(self._english.glossary.phrase, parts_of(atom)[1:])
+            last = next((thing for thing in things if clause.endswith(f" {thing}")), "")
+            endings.setdefault(clause.removesuffix(last), []).append(last)
+        return [opening + listed(things, "or") for opening, things in endings.items()]
+
+
+def _predicate(formula: Term) -> Term:
+    return functor_of(split_sign(formula)[0])
 
 
 def _things(formula: Term) -> set[Term]:
