@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: bench demo test lint
+.PHONY: bench demo lint test wheel-check
 
 demo: .venv/installed
 	$(BIN)/thinkaloud wumpus --cave nrac05 --seed 10
@@ -14,6 +14,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel-check:
+	$(PYTHON) .ci/check-wheel.py
 
 bench: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[bench]"

@@ -3,11 +3,12 @@
 import doctest
 import importlib
 import re
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
-from thinkaloud import Mind
+from thinkaloud import Limits, Mind
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -59,3 +60,9 @@ def test_docstring(source):
     name = ".".join(source.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     result = doctest.testmod(importlib.import_module(name))
     assert result.attempted and not result.failed
+
+
+def test_the_limits_page_gives_the_defaults():
+    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    stated = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", page, re.MULTILINE)
+    assert {name: int(value.replace(",", "")) for name, value in stated} == asdict(Limits())
