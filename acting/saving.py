@@ -47,6 +47,7 @@ def saved_text(core: Core) -> str:
         "Settings": _settings(core),
         "Glosses": map(show_statement, core.glossary.glosses()),
         "Conditions": (show_statement(each) for listed in named.values() for each in listed),
+        "Priors": map(show_statement, core.chances.priors.in_order()),
         "Hypotheses, from old to new. An act took on those marked `taken`.": _contexts(core),
         "The instances that each whendo has fired on": _spent(core),
     }

@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from acting.commands.table import command
 from acting.events import Listed
 from acting.listing import labelled
 from kr.engine.hypothesis import Hypothesis
+from kr.engine.schemas import is_about_acts
 from kr.errors import ContradictionError
+from kr.matching import is_ground, matches
 from kr.statements import Command
 from kr.syntax import show
+from kr.terms import CONNECTIVES, Term, functor_of, split_sign
 
 if TYPE_CHECKING:
     from acting.core import Core
 
 
+def _formulas(core: Core, listed: Command, context: str) -> Iterator[Term]:
+    """A literal with free variables stands for the hypotheses of a context that it matches."""
+    for term in listed.terms:
+        atom = split_sign(term)[0]
+        if is_ground(term) or functor_of(atom) in CONNECTIVES or is_about_acts(atom):
+            yield term
+            continue
+        formulas = (member.formula for member in core.contexts.members(context).values())
+        found = [each for each in formulas if matches(term, each, {})]
+        if not found:
+            core.warn(f"no hypothesis of {show(context)} matches {show(term)}", listed.place)
+        yield from found
+
+
 def _hypotheses(core: Core, listed: Command) -> list[Hypothesis]:
-    return [core.beliefs.hypothesis(each, listed.place, taken=False) for each in listed.terms]
+    formulas = _formulas(core, listed, core.contexts.current)
+    return [core.beliefs.hypothesis(each, listed.place, taken=False) for each in formulas]
 
 
 @command("set-context")
@@ -36,7 +55,7 @@ def _add_to_context(core: Core, addition: Command) -> None:
 @command("remove-from-context")
 def _remove_from_context(core: Core, removal: Command) -> None:
     name = removal.words[0]
-    for formula in core.contexts.remove(name, removal.terms):
+    for formula in core.contexts.remove(name, _formulas(core, removal, name)):
         core.warn(f"{show(formula)} is not a hypothesis of {show(name)}", removal.place)
 
 
