@@ -13,10 +13,9 @@ from kr.syntax.lisp import read_lisp, starts_lisp
 from kr.syntax.scanner import Scanned, scan_statement, skip_gap
 from kr.syntax.source import Source
 
-# As in the language, a command's word is a symbol where a bracket or an operator follows it.
-_COMMAND = re.compile(
-    r"\s*([A-Za-z]+)(?:\s+(?!(?:and|or)\s+\S|\S?=>|<=>|\()([^;]*?))??\s*[.?]?\s*(?:;.*)?"
-)
+_BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^;])*+')
+# As in the language, a command's word is only a symbol where a formula goes on after it.
+_REST_OF_FORMULA = re.compile(r"(?:and\s|or\s|\S?=>)\s*\S")
 # These print nothing, so no reader is kept waiting while the next line is awaited.
 _DECLARATIONS = ("condition", "prior", "gloss", "define-frame", "expect")
 
@@ -30,14 +29,13 @@ def command_in(text: str, names: Container[str]) -> tuple[str, str] | None:
     """The name and argument of one of these commands, if the text is one."""
     if text.strip() == "?":
         return "help", ""
-    words = text.split(maxsplit=1)
-    if not words or words[0].rstrip(".?;").lower() not in names:
-        return None
-    found = _COMMAND.fullmatch(" ".join(text.split("\n")).strip())
+    uncommented = _BEFORE_COMMENT.findall(text)[0].strip()
+    has_ending = uncommented.endswith((".", "?"))
+    word, *rest = (uncommented[:-1] if has_ending else uncommented).split(maxsplit=1) or [""]
+    argument = "".join(rest).strip()
     # `Help.` is a fact, as `Normal.` is.
-    if not found or (not found[1].islower() and text.rstrip().endswith((".", "?"))):
-        return None
-    return found[1].lower(), found[2] or ""
+    name = word if has_ending else word.lower()
+    return (name, argument) if name in names and not _REST_OF_FORMULA.match(argument) else None
 
 
 def gather(lines: Iterable[str], commands: Container[str], first_line: int = 1) -> Iterator[Entry]:

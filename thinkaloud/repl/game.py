@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from acting.events import Acted, Event, Revised, Warned
+from acting.events import Acted, Revised, Warned
 from acting.mind import Mind
 from acting.tracing import DEEPEST_INDENT, describe_link
 from acting.worlds.episode import Episode
@@ -44,7 +44,7 @@ class GameSession(Session):
         self._breakpoints: list[Breakpoint] = []
         self._reasons_to_pause: list[str] = []
         self._is_playing = False
-        self._acts_to_show = 0
+        self._acts_to_show = self._actions_before = 0
         self._plays = 0
         self._has_ended = False
         self._join(episode)
@@ -93,6 +93,7 @@ class GameSession(Session):
 
     def execute(self, statement: Statement) -> None:
         """An act that may reach the world is done by steps, so that it can be paused."""
+        self._actions_before = self._stepper.actions
         if not isinstance(statement, Command) or statement.name != "perform":
             super().execute(statement)
             return
@@ -111,16 +112,18 @@ class GameSession(Session):
     def _join(self, episode: Episode) -> None:
         view = (JsonView if self.output.as_json else GameView)(episode, self.output)
         unheard = [kind for kind in SHOWN if not issubclass(kind, view.heard)]
-        episode.subscribe(self._show, *unheard)
-        episode.subscribe(self._watch_act, Acted)
+        episode.subscribe(view.show, *(kind for kind in unheard if kind is not Revised))
         episode.start()
+        episode.subscribe(self._show_revision, Revised)
+        episode.subscribe(self._watch_act, Acted)
         self._episode, self._view, self._stepper = episode, view, Stepper(episode)
         self._has_ended = False
         self.history = []
 
-    def _show(self, actor: str, event: Event) -> None:
+    def _show_revision(self, actor: str, event: Revised) -> None:
         # In play, every move revises a fluent or two.
-        if not (self._is_playing and isinstance(event, Revised)):
+        is_moving = self._is_playing or self._stepper.actions > self._actions_before
+        if not is_moving:
             self._view.show(actor, event)
 
     def _watch_act(self, _actor: str, event: Acted) -> None:

@@ -88,7 +88,7 @@ def _page(topic: Topic) -> Iterator[Line]:
         if topic.needs is None:
             run_statements(mind.core, parse_program(entry.text, "<example>", first_line=entry.line))
         for line in (line for event in events for line in words_for(event)):
-            yield f"  | {line}", "cyan"
+            yield textwrap.indent(line, "  | "), "cyan"
         events.clear()
 
 
