@@ -45,17 +45,20 @@ class Journal:
 
 
 class _Transaction:
-    __slots__ = ("_journal",)
+    __slots__ = ("_depth", "_journal")
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
+        self._depth = len(journal.open)
 
     def __enter__(self) -> Changes:
         self._journal.open.append({})
         return self._journal.open[-1]
 
     def __exit__(self, raised: type[BaseException] | None, *_: object) -> None:
-        changes = self._journal.open.pop()
+        # Ctrl-C can fall where an inner transaction is left open, so this may not be the last.
+        changes = self._journal.open[self._depth]
+        del self._journal.open[self._depth :]
         if raised:
             self._journal.undo(changes)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from typing import Any
 
 from acting.commands.files import load_file
 from acting.core import Core
@@ -63,6 +64,7 @@ class Session(ABC):
             "exit": self._quit,
         }
         self._given_up: list[Term] = []
+        self._luck: tuple[Any, ...] = ()
 
     @property
     @abstractmethod
@@ -152,7 +154,10 @@ class Session(ABC):
     def changing(self, core: Core, statement: Statement) -> Iterator[None]:
         """All or nothing, and remembered for `undo`, unless a world sees an act meanwhile."""
         progress, was_settled = self.world_progress(), core.reasoner.settled
-        firings, last_act, luck = list(core.policies.firings), core.last_act, core.random.getstate()
+        firings, last_act = list(core.policies.firings), core.last_act
+        # The generator's state is large, so changes share one copy until it moves on.
+        state = core.random.getstate()
+        luck = self._luck = self._luck if state == self._luck else state
         problem = None
 
         def rewind() -> None:
