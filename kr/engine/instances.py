@@ -15,10 +15,13 @@ from kr.errors import LimitError
 from kr.limits import how_to_raise
 from kr.matching import is_too_big
 from kr.syntax import show
-from kr.terms import GROUP, Bindings, Compound, Term, TermSet, parts_of
+from kr.terms import Bindings, Compound, Private, Term, TermSet, parts_of
 
 if TYPE_CHECKING:
     from kr.engine.grounder import Grounder
+
+# Names the first slot of `values`. It must be something that no rule can mention.
+_FILLER = Private("filler")
 
 
 class Instance(Constraint):
@@ -47,7 +50,7 @@ class ActiveRule:
         self._endless: bool | None = None
         atoms = [literal.atom for literal in recipe.literals]
         self.constants = constants_of(atoms)
-        layout = Layout(self.constants, (GROUP, *recipe.variables))
+        layout = Layout(self.constants, (_FILLER, *recipe.variables))
         self._makers: list[tuple[Builder, Relation | None, bool]] = [
             (
                 layout.tuple_builder(atom) if type(atom) is tuple else layout.builder(atom),
@@ -58,7 +61,7 @@ class ActiveRule:
         ]
         bounds = [a[1] for a in atoms if type(a) is tuple and isinstance(a[0], Counted)]
         self._bounds = [layout.builder(bound) for bound in bounds if type(bound) is not int]
-        self._built = layout.tuple_builder((GROUP, *recipe.builds)) if recipe.builds else None
+        self._built = layout.tuple_builder((_FILLER, *recipe.builds)) if recipe.builds else None
         self._filed: list[tuple[Triggers, Trigger]] = []
 
     def relation_of(self, atom: Term) -> Relation:
