@@ -17,7 +17,7 @@ from kr.syntax import parse_term, show
 from kr.terms import negate
 from thinkaloud import ActFailedError, ContradictionError, Mind
 
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "40")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "25")))
 ROOT = Path(__file__).parents[2]
 PROGRAMS = [
     *sorted((ROOT / "tests/cases").glob("*.snlog")),

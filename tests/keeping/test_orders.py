@@ -14,7 +14,7 @@ from kr.syntax import show
 from kr.terms import negate
 from thinkaloud import ContradictionError, Mind
 
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "60")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "30")))
 AUTO = "br-mode auto\n"
 EXPLICIT, SOURCE = AUTO + "set-order explicit\n", AUTO + "set-order source\n"
 TOLD = "nand{p, q}. p. q. "

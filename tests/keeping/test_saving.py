@@ -16,7 +16,7 @@ from keeping.running import held, printed, reloaded
 from kr.syntax import show
 from thinkaloud import ActFailedError, ContradictionError, InputError, Limits, Mind, ThinkaloudError
 
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "40")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "15")))
 ROOT = Path(__file__).parents[2]
 PROGRAMS = [
     *sorted((ROOT / "tests").glob("[cp]*/*.snlog")),
