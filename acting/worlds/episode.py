@@ -266,3 +266,5 @@ class Episode:
                 self._show_world(player)
         finally:
             player.model.run = main
+        # If that ended the game of the actor whose turn it was, the turn must pass on.
+        self._begin_turn(self._turn)

@@ -192,3 +192,11 @@ def test_shooting_a_wumpus_that_a_teammate_just_killed_proves_nothing():
     bravo.perform("snsequence(left(), right(), shoot())")
     assert believes(bravo, "Dead(wumpus) and Smelly(cell(0, 0))")
     assert not believes(bravo, "~Holds(cell(1, 0), wumpus)")
+
+
+def test_the_turn_passes_on_when_a_performed_act_ends_an_actors_game():
+    episode = Episode(WumpusWorld([". G"], team=2))
+    episode.mind.perform("climb()")
+    assert episode.actor == "bravo"
+    ending = episode.play()
+    assert (ending.outcome, ending.turns.count("alfa")) == ("gold", 1)
