@@ -140,6 +140,7 @@ def test_dask_workers_need_no_copy_of_the_agent(folder):
         ("--caves nowhere", "no folder"),
         ("--size 0x4", "at least 1 room"),
         ("--timeout nan", "--timeout takes"),
+        ("--agent shy.snlog --scheduler 'no port::x'", "Dask"),
         ("--plot scores.gif", "ends in .png"),
         ("--agent shy.snlog --csv shy.snlog", "not a file of scores"),
         ("--agent shy.snlog --csv nowhere/games.csv", "cannot keep the scores"),

@@ -5,7 +5,14 @@ from __future__ import annotations
 import importlib
 import logging
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
@@ -60,10 +67,13 @@ def dask_venue(address: str) -> Iterator[Venue]:
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'thinkaloud[dask]'") from None
     # Dask logs a traceback for each failure that is reported here in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
+        # A client that is given a malformed address cannot be closed, so that is checked first.
+        distributed.comm.get_address_host_port(address)
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         try:
@@ -77,6 +87,8 @@ def _result_of(future: Future[Result]) -> Result:
     """A referee catches whatever a game does, so an error here is the venue's own."""
     try:
         return future.result()
+    except CancelledError:
+        raise InputError("the games cannot go on, as the Dask scheduler has gone") from None
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
         raise InputError(f"the games cannot go on, as a worker failed with {cause}") from error
