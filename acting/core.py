@@ -163,6 +163,7 @@ class Core:
         self.contexts.clear()
         self.chances.priors.empty()
         self.policies.spent.empty()
+        self.beliefs.given_up.clear()
         self.wffs.clear()
 
     def copy(self) -> Core:
