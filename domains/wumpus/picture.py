@@ -44,7 +44,11 @@ def real_picture(world: WumpusWorld) -> Picture:
         if "pit" not in marks and ("wumpus" not in marks or world.wumpus_dead):
             marks.insert(0, "safe")
         rooms.append({"x": x, "y": y, "marks": marks})
-    agents: list[AgentPicture] = [
+    return {"rooms": rooms, "agents": real_agents(world), "wumpus_dead": world.wumpus_dead}
+
+
+def real_agents(world: WumpusWorld) -> list[AgentPicture]:
+    return [
         {
             "name": one.name,
             "x": one.room[0],
@@ -55,4 +59,3 @@ def real_picture(world: WumpusWorld) -> Picture:
         for one in world.explorers.values()
         if one.fate in (None, "died")
     ]
-    return {"rooms": rooms, "agents": agents, "wumpus_dead": world.wumpus_dead}

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from thinkaloud import __version__
-from thinkaloud.cli import check, compiling, evaluate, play, programs, repl, wumpus
+from thinkaloud.cli import check, compiling, evaluate, play, programs, repl, replay, wumpus
 
 EXAMPLES = """\
 \b
@@ -30,6 +30,7 @@ app.command()(play.play)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.uci_caves)
 app.command()(repl.repl)
+app.command()(replay.replay)
 app.command()(programs.run)
 app.command()(programs.test)
 app.command()(check.check)

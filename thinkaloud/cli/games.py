@@ -31,6 +31,9 @@ NarrateOption = Annotated[Narration, typer.Option(case_sensitive=False, help="Ho
 MaxActionsOption = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="Stop after N actions.  [default: 10000]")
 ]
+RecordOption = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Write a transcript, for `thinkaloud replay`.")
+]
 
 
 def make_episode(
@@ -51,15 +54,26 @@ def make_episode(
     )
 
 
-def play_aloud(episode: Episode, output: Output) -> None:
+def play_aloud(episode: Episode, output: Output, record: str | None = None) -> None:
     """Play to the end. A game that began is closed with its result, even after an error."""
     from thinkaloud.game_view import view_for
 
     view = view_for(episode, output)
+    recording = None
+    if record is not None:
+        from acting.transcripts.logbook import Logbook
+        from thinkaloud.replay.recording import Recording
+
+        recording = Recording(Logbook(episode), record)
     episode.start()
     try:
-        view.close(episode.play())
+        ending = episode.play()
+        if recording:
+            recording.close()
+        view.close(ending)
     except ThinkaloudError as error:
+        if recording:
+            recording.close(error)
         view.flush()
         output.error(error)
         view.close(episode.ending())

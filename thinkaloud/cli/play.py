@@ -13,6 +13,7 @@ from thinkaloud.cli.games import (
     MaxActionsOption,
     NarrateOption,
     Narration,
+    RecordOption,
     make_episode,
     play_aloud,
 )
@@ -35,6 +36,7 @@ def play(
     option: WorldSettingOption = None,
     narrate: NarrateOption = Narration.BELIEFS,
     max_actions: MaxActionsOption = None,
+    record: RecordOption = None,
     as_json: JsonOption = False,
     limit: LimitOption = None,
 ) -> None:
@@ -50,7 +52,8 @@ def play(
 
     limits = limits_from(limit)
     made = make_world(world, limits, **world_options(option))
-    play_aloud(make_episode(made, agent, seed, max_actions, narrate, limits), Output(as_json))
+    episode = make_episode(made, agent, seed, max_actions, narrate, limits)
+    play_aloud(episode, Output(as_json), record)
 
 
 def world_options(settings: list[str] | None) -> dict[str, Any]:

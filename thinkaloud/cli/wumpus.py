@@ -12,6 +12,7 @@ from thinkaloud.cli.games import (
     MaxActionsOption,
     NarrateOption,
     Narration,
+    RecordOption,
     make_episode,
     play_aloud,
 )
@@ -61,6 +62,7 @@ def wumpus(
     faulty: FaultyOption = None,
     narrate: NarrateOption = Narration.BELIEFS,
     max_actions: MaxActionsOption = None,
+    record: RecordOption = None,
     as_json: JsonOption = False,
     limit: LimitOption = None,
 ) -> None:
@@ -75,7 +77,7 @@ def wumpus(
     output, limits = Output(as_json), limits_from(limit)
     options = {"rules": rules, "tell_size": tell_size, "noise": noise, "team": team}
     world = wumpus_world(output, limits, cave, size, pits, faulty=faulty or (), **options)
-    play_aloud(make_episode(world, agent, seed, max_actions, narrate, limits), output)
+    play_aloud(make_episode(world, agent, seed, max_actions, narrate, limits), output, record)
 
 
 def wumpus_world(

@@ -9,6 +9,7 @@ from pathlib import Path
 from acting.events import Acted, Revised, Warned
 from acting.mind import Mind
 from acting.tracing import DEEPEST_INDENT, describe_link
+from acting.transcripts.logbook import Logbook, Opening
 from acting.worlds.episode import Episode
 from domains.wumpus.beliefs import believed_picture
 from domains.wumpus.drawing import LEGEND
@@ -21,7 +22,7 @@ from kr.terms import Term, functor_of, split_sign
 from thinkaloud.game_view import GameView, JsonView, print_beside
 from thinkaloud.output import Output
 from thinkaloud.repl.breakpoints import Breakpoint
-from thinkaloud.repl.interrupts import deferred
+from thinkaloud.repl.interrupts import interruptible
 from thinkaloud.repl.session import Session, count_in, counted, refuse
 from thinkaloud.repl.stepper import Stepper
 from thinkaloud.repl.vocabulary import FORMS, symbols_of
@@ -74,6 +75,9 @@ class GameSession(Session):
     def world_progress(self) -> int:
         return self._plays + self._stepper.actions
 
+    def opening(self) -> Opening:
+        return Opening(self.source, files=self._files, reacted=self._new_episode is not None)
+
     def begin(self) -> None:
         for file in self._files:
             self.load(file)
@@ -89,7 +93,7 @@ class GameSession(Session):
             raise InputError("this game's agent came with it, so there are no files to reload")
         self.note("Starting again, with the files as they are now.", "dim")
         self._join(self._new_episode())
-        self.begin()
+        self.open()
 
     def execute(self, statement: Statement) -> None:
         """An act that may reach the world is done by steps, so that it can be paused."""
@@ -113,7 +117,9 @@ class GameSession(Session):
         view = (JsonView if self.output.as_json else GameView)(episode, self.output)
         unheard = [kind for kind in SHOWN if not issubclass(kind, view.heard)]
         episode.subscribe(view.show, *(kind for kind in unheard if kind is not Revised))
+        log = Logbook(episode)
         episode.start()
+        self.log = log
         episode.subscribe(self._show_revision, Revised)
         episode.subscribe(self._watch_act, Acted)
         self._episode, self._view, self._stepper = episode, view, Stepper(episode)
@@ -152,11 +158,11 @@ class GameSession(Session):
         reasons.clear()
         self._is_playing = True
         try:
-            with deferred() as is_interrupted:
+            with interruptible(spared=1) as is_interrupted:
                 while not (stepper.is_over or reasons or is_far_enough()):
                     stepper.advance()
                     self._watch_beliefs()
-                    if is_interrupted():
+                    if self.log.moved(is_interrupted()):
                         reasons.append("Interrupted.")
         finally:
             self._is_playing = False

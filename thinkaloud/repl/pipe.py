@@ -19,7 +19,7 @@ def converse(session: Session) -> int:
     """Go on past errors to the end of the input, and give the worst status of them."""
     session.source = _SOURCE
     try:
-        interruptions = int(session.guarded(session.begin))
+        interruptions = int(session.open())
         lines = _lines(sys.stdin.buffer, session.mind.core.limits) if sys.stdin else ()
         for entry in gather(lines, session.commands):
             interruptions += session.enter(entry)

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from acting.commands.files import load_file
 from acting.core import Core
 from acting.events import Listed
 from acting.interpreter import all_or_nothing, run_statements, with_terms
 from acting.mind import Mind
+from acting.transcripts import logbook
 from kr.engine.hypothesis import Hypothesis
 from kr.errors import InputError, ParseError, Place, ThinkaloudError
 from kr.revision.reviser import Arbiter
@@ -24,10 +26,13 @@ from kr.terms import Term
 from thinkaloud.launch import as_error
 from thinkaloud.output import Output
 from thinkaloud.repl.entries import Entry, command_in
-from thinkaloud.repl.interrupts import deferred, interruptible
+from thinkaloud.repl.interrupts import interruptible
+
+if TYPE_CHECKING:
+    from thinkaloud.replay.recording import Recording
 
 INTERRUPTED = 130
-GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "map", "record")
+GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "map")
 _LABEL_WIDTH = 100
 _QUESTIONS = ("expect", "why", "whynot", "chance", "show", "beliefs-about", "list-asserted-wffs")
 
@@ -49,6 +54,8 @@ class Change:
 class Session(ABC):
     """`status` is the worst exit status so far. A terminal sets `arbiter`; a pipe has nobody."""
 
+    log: logbook.Logbook
+
     def __init__(self, output: Output) -> None:
         self.output = output
         self.source = "<repl>"
@@ -60,10 +67,12 @@ class Session(ABC):
             "help": self._help,
             "undo": self._undo,
             "reload": self.reload,
+            "record": self._record,
             "quit": self._quit,
             "exit": self._quit,
         }
         self._given_up: list[Term] = []
+        self._recording: Recording | None = None
         self._luck: tuple[Any, ...] = ()
 
     @property
@@ -88,8 +97,20 @@ class Session(ABC):
     def invitation(self) -> str:
         """A first thing to try."""
 
-    def close(self) -> None:  # noqa: B027 (optional, so not abstract)
-        """Let go of whatever is open."""
+    @abstractmethod
+    def opening(self) -> logbook.Opening:
+        """What `begin` does, for the log."""
+
+    def open(self) -> bool:
+        """Begin, unless that has been done. True if Ctrl-C cut it short."""
+        return not self.log.entries and self.follow(self.opening())
+
+    def close(self) -> None:
+        """End the recording, if there is one."""
+        recording, self._recording = self._recording, None
+        if recording:
+            recording.close()
+            self.note(f"Recorded in {recording.path}.", "dim")
 
     def world_progress(self) -> int:
         """Grows when a world has seen an act, which nothing can take back."""
@@ -97,7 +118,22 @@ class Session(ABC):
 
     def enter(self, entry: Entry) -> bool:
         """Obey one entry, and say whether Ctrl-C cut it short."""
-        return self.guarded(lambda: self._obey(entry))
+        return self.follow(logbook.Entry(entry.text, entry.line))
+
+    def follow(self, entry: logbook.Entry) -> bool:
+        """The same for an entry of the log, which may come from a transcript."""
+
+        def work() -> None:
+            with self.log.obeying(entry):
+                if isinstance(entry, logbook.Opening):
+                    self.begin()
+                else:
+                    self._obey(Entry(entry.text, entry.line))
+
+        was_interrupted = self.guarded(work)
+        if self._recording and not self._recording.goes_on_with(self.log):
+            self.guarded(self.close)
+        return was_interrupted
 
     def guarded(self, work: Callable[[], None]) -> bool:
         """Do some work, and report whatever stops it. True if that was Ctrl-C."""
@@ -229,7 +265,8 @@ class Session(ABC):
     def _choose(self, candidates: Sequence[Hypothesis]) -> Sequence[Hypothesis]:
         assert self.arbiter is not None
         chosen: Sequence[Hypothesis] = [each for each in candidates if each.key in self._given_up]
-        chosen = chosen or self.arbiter(candidates)
+        if not chosen:
+            self.log.chose(candidates, chosen := self.arbiter(candidates))
         if not chosen:
             raise CalledOff
         self._given_up += [each.key for each in chosen]
@@ -248,13 +285,29 @@ class Session(ABC):
                 self.note(f"There is nothing to undo{beyond}.", "dim")
                 return
             change = self.history.pop()
-            with deferred():
+            with interruptible(spared=1):
                 for revert in reversed(change.reverts):
                     revert()
             label = change.label
             self.note(f"Undone: {label[:_LABEL_WIDTH]}{'...' * (len(label) > _LABEL_WIDTH)}", "dim")
 
+    def _record(self, argument: str) -> None:
+        from thinkaloud.replay.recording import Recording
+
+        self.log.strike_out()
+        if not argument or (argument == "off" and not self._recording):
+            now = (
+                f"I am recording in {self._recording.path}" if self._recording else "Not recording"
+            )
+            self.note(f"{now}. `record FILE` starts, and `record off` stops.", "dim")
+            return
+        self.close()
+        if argument != "off":
+            self._recording = Recording(self.log, os.path.expanduser(argument.strip('"')))
+            self.note(f"Recording in {self._recording.path}, until `record off`.", "dim")
+
     def _quit(self, argument: str) -> None:
+        self.log.strike_out()
         refuse(argument, "quit")
         self.has_quit = True
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from acting.events import Event, Warned
 from acting.mind import Mind
+from acting.transcripts.logbook import Logbook, Opening
 from kr.errors import InputError, ThinkaloudError
 from kr.limits import Limits
 from kr.statements import Command, Statement
@@ -24,6 +25,7 @@ class SolitarySession(Session):
         self._blank_mind = partial(Mind, seed=seed, limits=limits)
         self._is_muted = False
         self._mind = self._new_mind()
+        self.log = Logbook(lambda: self._mind, seed)
         # A file that would not load is the one most likely to be mended before a `reload`.
         self._failed_load: Statement | None = None
 
@@ -37,6 +39,9 @@ class SolitarySession(Session):
 
     def invitation(self) -> str:
         return "Tell me something, such as `Owl(hoot).`, then ask: `Owl(?who)?`"
+
+    def opening(self) -> Opening:
+        return Opening(self.source, files=self._files)
 
     def begin(self) -> None:
         for file in self._files:
@@ -71,6 +76,7 @@ class SolitarySession(Session):
             repeated = sum(self._repeat(*each) for each in repeats)
         except BaseException:
             revert()
+            self.log.strike_out()
             raise
         self.history.append(Change("reload", [revert]))
         files = ", ".join(dict.fromkeys([*self._files, *loaded]))

@@ -35,7 +35,7 @@ def converse(session: Session) -> int:
     terminal = _Terminal(session)
     session.arbiter = terminal.ask_what_to_give_up
     session.note(f"thinkaloud {__version__}. Type `help` for help, and `quit` to leave.", "bold")
-    session.guarded(session.begin)
+    session.open()
     session.note(session.invitation(), "dim")
     line = 1
     while not session.has_quit:

@@ -1,0 +1,49 @@
+"""Where a run first departs from its transcript."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from acting.events import Json
+from acting.transcripts.reader import Transcript
+
+#: For some kinds of event, the fields to compare.
+Aspect = Mapping[str, Sequence[str]]
+
+ACTIONS: Aspect = {
+    "step": ("step", "action", "reward", "score"),
+    "end": ("stopped", "outcome", "score"),
+}
+CONDUCT: Aspect = {**ACTIONS, "perceived": ("percepts",), "say": ("text",), "failed": ("reason",)}
+
+
+class Difference(NamedTuple):
+    """At `line` of the file, after `step` actions. `now` is None if the new run has no more."""
+
+    line: int
+    step: int
+    recorded: Json
+    now: Json | None
+
+
+def first_difference(
+    transcript: Transcript, events: Iterable[Json], aspect: Aspect | None = None
+) -> Difference | None:
+    """Compare everything, or one aspect. No more of `events` is taken than is needed."""
+    fresh = (event for event in events if aspect is None or event["event"] in aspect)
+    step = transcript.first_step
+    for number, recorded in transcript.lines:
+        if aspect is None or recorded["event"] in aspect:
+            now = next(fresh, None)
+            if now is None or _seen(recorded, aspect) != _seen(now, aspect):
+                return Difference(number, step, recorded, now)
+            step += recorded["event"] == "step"
+    return None
+
+
+def _seen(event: Json, aspect: Aspect | None) -> Json:
+    if aspect is not None:
+        return {field: event.get(field) for field in ("event", "actor", *aspect[event["event"]])}
+    # The error that an entry met may have come from the files of the machine that it was typed on.
+    return event | {"error": None} if event["event"] == "typed" else event

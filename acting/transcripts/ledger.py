@@ -1,0 +1,155 @@
+"""One mind's beliefs as a transcript has them: numbered, each with the last step of its proof."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from acting.core import Core
+from acting.events import Json
+from acting.explaining.conditions import ConditionEnglish, ConditionProver
+from acting.transcripts.names import FileNames
+from kr.engine.hypothesis import Hypothesis, key_of
+from kr.explanation.forced import is_hidden
+from kr.explanation.steps import Step
+from kr.syntax import show
+from kr.terms import Term, sort_key
+
+
+class Update(NamedTuple):
+    """The fields of a `beliefs` event, and the formulas that were gained (True) or dropped."""
+
+    fields: Json
+    changes: dict[Term, bool]
+
+
+class Ledger:
+    """An update costs what has changed, and the proofs that rested on that."""
+
+    def __init__(self, core: Core, names: FileNames) -> None:
+        self._core = core
+        self._names = names
+        self._ids: dict[Term, int] = {}
+        self._steps: dict[Term, Step] = {}
+        self._dependents: defaultdict[Term, dict[Term, None]] = defaultdict(dict)
+        self._hypotheses: dict[Term, Term] = {}
+        # Proofs also pass through formulas that the mind keeps no news of.
+        self._lemmas: set[Term] = set()
+        self._news: dict[Term, bool] = {}
+        self._causes: dict[Term, tuple[str, Sequence[Hypothesis]]] = {}
+        self._is_blank = True
+
+    def hear(self, formula: Term, is_believed: bool) -> None:
+        self._news[formula] = is_believed
+
+    def hear_loss(self, formula: Term, why: str, because: Sequence[Hypothesis]) -> None:
+        self._causes[formula] = why, because
+
+    def update(self) -> Update:
+        """What has changed since last time, which is nothing while a conflict awaits its end."""
+        if self._core.reasoner.settle(thoroughly=True) is not None:
+            return Update({}, {})
+        self._core.beliefs.catch_up()
+        news, self._news = self._everything() if self._is_blank else self._news, {}
+        self._is_blank = False
+        lost = [formula for formula, held in news.items() if not held and formula in self._steps]
+        withdrawn = set(self._hypotheses).difference(self._core.reasoner.hypotheses)
+        shaken = self._resting_on([*lost, *(self._hypotheses[key] for key in withdrawn)])
+        before = {formula: self._forget(formula) for formula in sorted(shaken, key=sort_key)}
+
+        prover = ConditionProver(self._core)
+        kept = [each for each in before if news.get(each, True) and self._stands(each, prover)]
+        self._lemmas.difference_update(news)
+        proved = self._prove([*kept, *(each for each, held in news.items() if held)], prover)
+        self._lemmas.update(each for each in proved if each not in news and each not in before)
+
+        gained = [each for each in proved if each not in before]
+        dropped = [each for each in before if each not in self._steps]
+        reproved = [each for each in proved if before.get(each) not in (None, self._steps[each])]
+        self._lemmas.difference_update(dropped)
+        fields = {
+            "dropped": [self._as_dropped(before[each]) for each in dropped],
+            "gained": [*map(self._as_believed, gained)],
+            "reproved": [*map(self._as_believed, reproved)],
+        }
+        self._causes.clear()
+        changes = dict.fromkeys(dropped, False) | dict.fromkeys(gained, True)
+        return Update({name: listed for name, listed in fields.items() if listed}, changes)
+
+    def _everything(self) -> dict[Term, bool]:
+        reasoner = self._core.reasoner
+        atoms = (
+            atom for each in reasoner.ground.relations.values() for atom in each.atoms.values()
+        )
+        known = [atom.known.formula for atom in atoms if atom.known and not is_hidden(atom.known)]
+        return dict.fromkeys(
+            [*(each.formula for each in reasoner.hypotheses.values()), *known], True
+        )
+
+    def _stands(self, formula: Term, prover: ConditionProver) -> bool:
+        return formula not in self._lemmas or prover.believes(formula)
+
+    def _resting_on(self, formulas: list[Term]) -> dict[Term, None]:
+        """These formulas, and each whose proof goes through one."""
+        found: dict[Term, None] = {}
+        while formulas:
+            if (formula := formulas.pop()) not in found:
+                found[formula] = None
+                formulas += self._dependents.get(formula, ())
+        return found
+
+    def _forget(self, formula: Term) -> Step:
+        step = self._steps.pop(formula)
+        for ground in step.grounds:
+            self._dependents[ground].pop(formula, None)
+        if step.is_hypothesis:
+            self._hypotheses.pop(key_of(formula), None)
+        return step
+
+    def _prove(self, formulas: Iterable[Term], prover: ConditionProver) -> list[Term]:
+        """Find steps for these and for what they rest on. Gives the new ones, grounds first."""
+        proved = []
+        pending = [(formula, False) for formula in sorted(formulas, key=sort_key, reverse=True)]
+        while pending:
+            formula, is_grounded = pending.pop()
+            if is_grounded:
+                self._ids.setdefault(formula, len(self._ids))
+                proved.append(formula)
+            elif formula not in self._steps:
+                step = self._steps[formula] = prover.step(formula)
+                if step.is_hypothesis:
+                    self._hypotheses[key_of(formula)] = formula
+                pending.append((formula, True))
+                for ground in reversed(step.grounds):
+                    self._dependents[ground][formula] = None
+                    pending.append((ground, False))
+        return proved
+
+    def _as_believed(self, formula: Term) -> Json:
+        step, english = self._steps[formula], ConditionEnglish(self._core.glossary)
+        optional = {
+            "premises": [self._ids[each] for each in step.premises],
+            "rules": [self._ids[each] for each in step.rules],
+            "place": step.place and f"{self._names[step.place.file]}:{step.place.line}",
+        }
+        return {
+            "id": self._ids[formula],
+            "formula": show(formula),
+            "english": english.clause(formula),
+            "by": step.by.value,
+        } | {name: value for name, value in optional.items() if value}
+
+    def _as_dropped(self, step: Step) -> Json:
+        if step.formula in self._causes:
+            why, rivals = self._causes[step.formula]
+            because = [each.formula for each in rivals]
+        else:
+            why = "disbelieved" if step.is_hypothesis else "unsupported"
+            because = [each for each in step.grounds if each not in self._steps]
+        return {
+            "id": self._ids[step.formula],
+            "formula": show(step.formula),
+            "why": why,
+            "because": [self._ids[each] for each in because if each in self._ids],
+        }

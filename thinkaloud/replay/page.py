@@ -1,0 +1,78 @@
+"""The viewer: one HTML page that holds its own styles, scripts and data."""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+from importlib.resources import files
+from typing import Any
+
+from acting.events import Json
+from thinkaloud.output import printable
+from thinkaloud.replay.timeline import Timeline, View
+
+_SCRIPTS = ("record.js", "cave.js", "beliefs.js", "viewer.js")
+
+
+def page_of(timeline: Timeline, frame: int = 0) -> str:
+    """The page, opening at a frame. What was recorded reaches it only as JSON."""
+    data = json.dumps(_legible(_data(timeline) | {"opening": frame}), separators=(",", ":"))
+    parts = {
+        "title": html.escape(printable(timeline.title))
+        .encode("ascii", "xmlcharrefreplace")
+        .decode(),
+        "style": _asset("viewer.css"),
+        "script": "\n".join(map(_asset, _SCRIPTS)),
+        # With no `<` in it, no text can close the element or open a comment.
+        "data": data.replace("<", "\\u003c"),
+    }
+    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _asset("viewer.html"))
+
+
+def _asset(name: str) -> str:
+    return (files("thinkaloud.replay") / "assets" / name).read_text(encoding="utf-8")
+
+
+def _data(timeline: Timeline) -> Json:
+    """Actors are given by their positions, and with -1 for nobody."""
+    number = {name: position for position, name in enumerate([None, *timeline.actors], -1)}
+    frames = [
+        vars(frame)
+        | {
+            "actor": number[frame.actor],
+            "lines": [[kind, number[actor], text] for kind, actor, text in frame.lines],
+        }
+        for frame in timeline.frames
+    ]
+    minds = [
+        {"name": name, "view": _view(view), "beliefs": list(timeline.beliefs[name].items())}
+        for name, view in timeline.views.items()
+    ]
+    revisions = [
+        [frame, number[actor], event["dropped"], event["conflict"], event["text"]]
+        for frame, actor, event in timeline.revisions
+    ]
+    return {
+        "hasWorld": timeline.header["world"] is not None,
+        "frames": frames,
+        "minds": minds,
+        "real": _view(timeline.real),
+        "revisions": revisions,
+    }
+
+
+def _view(view: View) -> Json:
+    fields = ("name", "x", "y", "facing", "has")
+    agents = [(frame, [{f: one[f] for f in fields} for one in now]) for frame, now in view.agents]
+    rooms = [[x, y, history] for (x, y), history in view.rooms.items()]
+    return {"rooms": rooms, "agents": agents, "wumpusDead": view.wumpus_dead}
+
+
+def _legible(value: Any) -> Any:
+    """The same data with control characters spelled out, as a terminal would show them."""
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, dict):
+        return {key: _legible(each) for key, each in value.items()}
+    return [*map(_legible, value)] if isinstance(value, list | tuple) else value

@@ -1,0 +1,189 @@
+"""A transcript as frames to show. It needs the recorded data alone, and runs nothing."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from acting.events import Json
+from acting.transcripts.reader import Transcript
+from acting.worlds.events import plain_number
+from kr.errors import InputError
+
+if TYPE_CHECKING:
+    from domains.wumpus.picture import Picture
+
+#: The values that something has had, each with the frame in which it began.
+History = list[tuple[int, Any]]
+
+_STOPS = {
+    "main": "main() ended before the game did.",
+    "max-actions": "Play stopped at the limit on actions.",
+    "person": "The recording was stopped here.",
+}
+
+
+def value_at(history: History, frame: int) -> Any:
+    position = bisect_right(history, frame, key=lambda entry: entry[0])
+    return history[position - 1][1] if position else None
+
+
+class Line(NamedTuple):
+    """Something to read. `kind` is an event's name, or "error" or "note"."""
+
+    kind: str
+    actor: str | None
+    text: str
+
+
+@dataclass
+class Frame:
+    """An action, and all that was sensed and thought before the next. `score` is everybody's."""
+
+    step: int
+    actor: str
+    action: str = ""
+    reward: float = 0
+    score: float = 0
+    chain: list[str] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass
+class View:
+    """A cave over time: as one actor believed it, or as it was."""
+
+    rooms: defaultdict[tuple[int, int], History] = field(default_factory=lambda: defaultdict(list))
+    agents: History = field(default_factory=list)
+    wumpus_dead: History = field(default_factory=list)
+
+    def change(self, frame: int, event: Json) -> None:
+        for room in event.get("gone", ()):
+            self.rooms[room["x"], room["y"]].append((frame, None))
+        for room in event.get("rooms", ()):
+            drawn = {"marks": room["marks"], "chances": room.get("chances", {})}
+            self.rooms[room["x"], room["y"]].append((frame, drawn))
+        for name, history in (("agents", self.agents), ("wumpus_dead", self.wumpus_dead)):
+            if name in event:
+                history.append((frame, event[name]))
+
+    def picture(self, frame: int) -> Picture:
+        rooms = ((room, value_at(history, frame)) for room, history in self.rooms.items())
+        return {
+            "rooms": [{"x": x, "y": y, "marks": now["marks"]} for (x, y), now in rooms if now],
+            "agents": value_at(self.agents, frame) or [],
+            "wumpus_dead": bool(value_at(self.wumpus_dead, frame)),
+        }
+
+
+class Timeline:
+    """With no world there are no actions, so each thing typed counts as a step."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        header = self.header = transcript.header
+        self.actors: list[str] = header["actors"]
+        self.frames = [Frame(transcript.first_step, self.actors[0])]
+        self.real = View()
+        self.views = {actor: View() for actor in self.actors}
+        #: For each actor and number, the belief's entries in the transcript's `beliefs` events.
+        self.beliefs: dict[str, dict[int, History]] = {actor: {} for actor in self.actors}
+        self.revisions: list[tuple[int, str, Json]] = []
+        self._scores: dict[str, float] = {}
+        for event in transcript.events:
+            self._add(event, event.get("actor", self.actors[0]))
+        if transcript.end is None:
+            self._say("note", None, "The recording breaks off here: the run was cut short.")
+
+    @property
+    def is_team(self) -> bool:
+        return len(self.actors) > 1
+
+    @property
+    def title(self) -> str:
+        if self.header["world"] is None:
+            return "A conversation with a mind"
+        agent = PurePath(self.header["agent"]["file"]).stem
+        return f"{agent} in {self.header['world']}, seed {self.header['seed']}"
+
+    def frame_of(self, step: int) -> int:
+        """The position of a step among the frames."""
+        first, last = self.frames[0].step, self.frames[-1].step
+        if not first <= step <= last:
+            raise InputError(
+                f"there is no step {step}; this transcript has steps {first} to {last}"
+            )
+        return step - first
+
+    def thinker(self, frame: int) -> str:
+        """Whose turn it is during a frame: the one who acts next."""
+        return self.frames[min(frame + 1, len(self.frames) - 1)].actor
+
+    def _add(self, event: Json, actor: str) -> None:
+        now = len(self.frames) - 1
+        match event["event"]:
+            case "step":
+                self._scores[actor] = event["score"]
+                paid = event["reward"], plain_number(sum(self._scores.values()))
+                self.frames.append(
+                    Frame(event["step"], actor, event["action"], *paid, event["chain"])
+                )
+            case "typed":
+                self._add_typed(event, actor)
+            case "picture":
+                (self.real if event.get("real") else self.views[actor]).change(now, event)
+            case "beliefs":
+                self._add_beliefs(event, self.beliefs[actor])
+            case "revision":
+                self.revisions.append((now, actor, event))
+            case "perceived":
+                self._say("perceived", actor, ", ".join(event["percepts"]))
+            case "say":
+                self._say("say", actor, event["text"])
+            case "failed":
+                self._say("failed", actor, f"failed: {event['reason']}")
+            case "shown":
+                self._say("shown", actor, "\n".join(event["lines"]))
+            case "end":
+                self._add_end(event)
+
+    def _add_typed(self, event: Json, actor: str) -> None:
+        if self.header["world"] is None:
+            self.frames.append(Frame(self.frames[-1].step + 1, actor, event["text"]))
+        else:
+            self._say("typed", None, event["text"])
+        if "error" in event:
+            self._say("error", None, event["error"])
+
+    def _add_beliefs(self, event: Json, beliefs: dict[int, History]) -> None:
+        now = len(self.frames) - 1
+        for entry in event.get("dropped", ()):
+            if entry["id"] in beliefs:
+                beliefs[entry["id"]].append((now, _only(entry, "why", "because")))
+        for change in ("gained", "reproved"):
+            for entry in event.get(change, ()):
+                kept = _only(entry, "formula", "english", "by", "premises", "rules", "place")
+                beliefs.setdefault(entry["id"], []).append((now, kept | {change: True}))
+
+    def _add_end(self, event: Json) -> None:
+        if "error" in event:
+            self._say("error", None, event["error"])
+        if self.header["world"] is None:
+            return
+        for text in (_STOPS.get(event["stopped"]), event.get("epilogue")):
+            if text:
+                self._say("note", None, text)
+        if "outcome" in event:
+            count = self.frames[-1].step
+            score = f"Score {event.get('score', 0)} after {count} action{'s' * (count != 1)}."
+            self._say("end", None, f"Outcome: {event['outcome']}. {score}")
+
+    def _say(self, kind: str, actor: str | None, text: str) -> None:
+        self.frames[-1].lines.append(Line(kind, actor, text))
+
+
+def _only(entry: Json, *fields: str) -> Json:
+    """Fields that the format does not name have not been checked, so they go no further."""
+    return {name: entry[name] for name in fields if name in entry}
