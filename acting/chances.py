@@ -12,7 +12,6 @@ from kr.engine.hypothesis import fact_of
 from kr.engine.individuals import atoms_in
 from kr.errors import InputError
 from kr.matching import is_ground
-from kr.statements import PriorTable
 from kr.syntax import show
 from kr.terms import TESTS, Term, functor_of, subterms
 
@@ -57,13 +56,13 @@ class Chances:
         state = (
             core.reasoner.version,
             core.reasoner.distinct_variables,
-            self.priors.version,
+            self.priors.catalogue(),
             list(conditions.named.values()),
             list(conditions.attached),
         )
         if self._odds is not None and state == self._state:
             return self._odds
-        odds = Odds(core.questions, Coverage(self.priors.in_order(), conditions.solve))
+        odds = Odds(core.questions, Coverage(self.priors.catalogue(), conditions.solve))
         self._odds, self._state = None if self._ranges_call_python() else odds, state
         return odds
 
@@ -72,8 +71,7 @@ class Chances:
         conditions = self.core.conditions
         if not conditions.attached:
             return False
-        priors = (prior for _, prior in self.priors.values() if not isinstance(prior, PriorTable))
-        bodies = [prior.range for prior in priors if prior.range is not None]
+        bodies = list(self.priors.catalogue().ranges)
         names: set[Term] = set()
         for body in bodies:
             new = {part for part in subterms(body) if type(part) is str} - names

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Generator, Hashable, Iterable, Sequence
 from itertools import count
 
+from kr.chance.bands import Band, band_in
+from kr.chance.ordering import cutting_ranks, urgency
 from kr.chance.rows import assume, atoms_of, independent
 from kr.engine.solver import Problem, Row, find_model
 from kr.errors import LimitError
@@ -21,8 +23,10 @@ Weighing = Generator[Rows, int, int]
 _GROUPS_REMEMBERED = 20_000
 _SHAPES_REMEMBERED = 2048
 _LARGEST_SHAPE = 60
-# Asking clingo takes as long as this many cases.
+_FEW_ROWS = 5
+# A case is about as much work as looking at one short row, and other work is counted in them.
 _SOLVER_CASES = 60
+_PRODUCTS_A_CASE = 10
 
 # Small groups recur with other names for their atoms, from room to room and game to game.
 _by_shape: dict[Hashable, int] = {}
@@ -40,6 +44,7 @@ class Scales:
         self._limits = limits
         self._atoms = count(1)
         self._known: dict[Rows, int] = {}
+        self._ranks: dict[int, int] = {}
         self._cases = 0
 
     def new_atom(self) -> int:
@@ -49,6 +54,14 @@ class Scales:
         """Make an atom a weighted one."""
         self.weights[atom], self.weights[-atom] = if_true, if_false
         return atom
+
+    def prepare(self, rows: Sequence[Row]) -> None:
+        """Fix one order for rows that will be weighed often, so that the counts share their work.
+
+        An atom with no weight cannot be tried, so no cut can pass through it.
+        """
+        if len(rows) > _FEW_ROWS and all(atom in self.weights for atom in atoms_of(rows)):
+            self._ranks.update(cutting_ranks(rows))
 
     def weigh(self, alternatives: Sequence[Sequence[Row]]) -> list[int]:
         """The weight of each set of rows, over the atoms of them all."""
@@ -95,30 +108,39 @@ class Scales:
         return weight
 
     def _cases_of(self, group: Rows) -> Weighing:
-        urgency = self._urgency(group)
-        if not urgency:
-            self._spend(_SOLVER_CASES)
+        scores = urgency(group, self.weights)
+        self._spend(sum([len(terms) for _, terms in group]) // 3 if scores else _SOLVER_CASES)
+        if not scores:
             problem = _renumbered(group, sorted(atoms_of(group)))
             return int(find_model(problem, self._limits.solver_seconds) is not None)
-        self._spend(sum([len(terms) for _, terms in group]) // 3)
-        atom, total = max(urgency, key=urgency.__getitem__), 0
-        for literal in (atom, -atom):
-            weight, smaller = self._split(group, (literal,), urgency)
-            for each in smaller:
-                weight = weight and weight * (yield each)
-            total += weight
-        return total
+        if band := band_in(group, self.weights):
+            return (yield from self._by_pieces(band))
+        ranked = all(atom in self._ranks for atom in scores)
+        atom = max(scores, key=self._ranks.__getitem__ if ranked else scores.__getitem__)
+        if_true = yield from self._given(group, (atom,), scores)
+        return if_true + (yield from self._given(group, (-atom,), scores))
 
-    def _urgency(self, group: Rows) -> dict[int, float]:
-        """The weighted atoms. Those in many short rows force the most, so they are tried first."""
-        weights = self.weights
-        urgency: dict[int, float] = {}
-        for _, terms in group:
-            share = 1 / len(terms) ** 3
-            for literal, _ in terms:
-                if literal in weights:
-                    urgency[abs(literal)] = urgency.get(abs(literal), 0) + share
-        return urgency
+    def _by_pieces(self, band: Band) -> Weighing:
+        weights, by_count = self.weights, []
+        for piece in band.pieces:
+            if not piece.rows:
+                by_count.append([weights[-piece.members[0]], weights[piece.members[0]]])
+                continue
+            weighted = [atom for atom in atoms_of(piece.rows) if atom in weights]
+            by_count.append([])
+            for rows in band.shares(piece):
+                self._spend(len(rows) // 2)
+                by_count[-1].append((yield from self._given(rows, (), weighted)))
+        self._spend(len(by_count) * band.ceiling // _PRODUCTS_A_CASE)
+        return band.total(by_count)
+
+    def _given(
+        self, rows: Sequence[Row], literals: Sequence[int], weighted: Iterable[int]
+    ) -> Weighing:
+        weight, groups = self._split(rows, literals, weighted)
+        for group in groups:
+            weight = weight and weight * (yield group)
+        return weight
 
     def _split(
         self, rows: Sequence[Row], literals: Sequence[int], weighted: Iterable[int]

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from math import lcm
 
-from kr.chance.priors import AnyPrior, check_atom, check_chance, check_size
+from kr.chance.priors import (
+    AnyPrior,
+    Catalogue,
+    binds_all,
+    check_atom,
+    check_chance,
+    check_size,
+)
 from kr.engine.recipes import row_of
 from kr.engine.rules import Signature, signature
 from kr.errors import InputError
-from kr.matching import bindable_variables, is_ground, matches, substitute
+from kr.matching import is_ground, matches, substitute
 from kr.statements import Prior, PriorOne, PriorTable
 from kr.syntax import show
-from kr.terms import GROUP, Bindings, Number, Term, Var, free_variables, functor_of, split_sign
+from kr.terms import GROUP, Bindings, Number, Term
 
 Solve = Callable[[Term, Bindings], Iterable[Bindings]]
 
@@ -36,28 +43,25 @@ Cover = Number | Lottery
 class Coverage:
     """A range is tested for the one atom in question, unless all of it is needed."""
 
-    def __init__(self, priors: Sequence[AnyPrior], solve: Solve) -> None:
-        self.priors = priors
+    def __init__(self, catalogue: Catalogue, solve: Solve) -> None:
+        self.priors = catalogue.priors
+        self._catalogue = catalogue
         self._solve = solve
         self._covers: dict[Term, Cover | None] = {}
         self._ranges: dict[int, dict[Term, Cover]] = {}
-        # The positions of the priors, by the predicates that they are for.
-        self._patterned: dict[Signature, list[int]] = {}
-        self._listed: dict[Signature, dict[Term, list[int]]] = {}
-        for position, prior in enumerate(priors):
-            if not isinstance(prior, PriorTable) and _can_be_matched(_pattern(prior)):
-                self._patterned.setdefault(signature(_pattern(prior)), []).append(position)
-                continue
-            for atom in self._range(position):
-                self._listed.setdefault(signature(atom), {}).setdefault(atom, []).append(position)
-        self.predicates = dict.fromkeys([*self._patterned, *self._listed])
+        self._obscure = [atom for each in catalogue.obscure for atom in self._range(each)]
+
+    def predicates(self) -> list[Signature]:
+        return [*self._catalogue.patterned, *self._catalogue.listed, *map(signature, self._obscure)]
 
     def of(self, atom: Term) -> Cover | None:
         """An atom's independent chance, or its lottery. The newest independent prior counts."""
         if atom not in self._covers:
-            predicate = signature(atom)
-            listed = self._listed.get(predicate, {}).get(atom, ())
-            positions = sorted([*self._patterned.get(predicate, ()), *listed])
+            catalogue, predicate = self._catalogue, signature(atom)
+            listed = catalogue.listed.get(predicate, {}).get(atom, ())
+            positions = sorted(
+                [*catalogue.patterned.get(predicate, ()), *listed, *catalogue.obscure]
+            )
             covers = [(p, cover) for p in positions if (cover := self._cover(p, atom)) is not None]
             if len(covers) > 1 and any(type(cover) is Lottery for _, cover in covers):
                 raise self._overlap(atom, covers)
@@ -70,13 +74,13 @@ class Coverage:
             yield from [pattern] if self.of(pattern) is not None else []
             return
         predicate = signature(pattern)
-        for atom in self._listed.get(predicate, ()):
-            if fitted(pattern, atom):
+        for atom in (*self._catalogue.listed.get(predicate, ()), *self._obscure):
+            if signature(atom) == predicate and fitted(atom, pattern):
                 yield atom
-        for position in self._patterned.get(predicate, ()):
+        for position in self._catalogue.patterned.get(predicate, ()):
             prior = self.priors[position]
             assert not isinstance(prior, PriorTable)
-            for given in fitted(_pattern(prior), pattern):
+            for given in fitted(prior.proposition, pattern):
                 narrow = given and isinstance(prior, Prior)
                 yield from self._evaluate(prior, given) if narrow else self._range(position)
 
@@ -84,11 +88,10 @@ class Coverage:
         return [atom for position in range(len(self.priors)) for atom in self._range(position)]
 
     def _cover(self, position: int, atom: Term) -> Cover | None:
-        if position in self._ranges:
-            return self._ranges[position].get(atom)
         prior = self.priors[position]
-        assert not isinstance(prior, PriorTable)
-        for given in matches(_pattern(prior), atom, {}):
+        if position in self._ranges or isinstance(prior, PriorTable):
+            return self._range(position).get(atom)
+        for given in matches(prior.proposition, atom, {}):
             whole = isinstance(prior, PriorOne)
             covered = self._range(position) if whole else self._evaluate(prior, given)
             if atom in covered:
@@ -129,33 +132,17 @@ def fitted(pattern: Term, sketch: Term) -> list[Bindings]:
     pairs = [
         (own, other)
         for own, other in zip(row_of(pattern), row_of(sketch), strict=True)
-        if is_ground(other) and _binds_all(own)
+        if is_ground(other) and binds_all(own)
     ]
     return matches((GROUP, *[own for own, _ in pairs]), (GROUP, *[each for _, each in pairs]), {})
-
-
-def _binds_all(pattern: Term) -> bool:
-    if type(pattern) is not tuple:
-        return True
-    return set(free_variables(pattern)).issubset(bindable_variables(pattern))
-
-
-def _pattern(prior: Prior | PriorOne) -> Term:
-    return split_sign(prior.proposition)[0]
-
-
-def _can_be_matched(pattern: Term) -> bool:
-    plain = type(functor_of(pattern)) is not Var and len(signature(pattern)) == 2
-    return plain and not is_ground(pattern) and _binds_all(pattern)
 
 
 def _chances(prior: Prior, solutions: list[Bindings]) -> dict[Term, Cover]:
     chances: dict[Term, Cover] = {}
     for found in solutions:
-        atom, affirmed = split_sign(substitute(prior.proposition, found))
-        stated = check_chance(substitute(prior.chance, found))
-        chance = stated if affirmed else 1 - stated
-        if chances.setdefault(check_atom(atom), chance) != chance:
+        atom = check_atom(substitute(prior.proposition, found))
+        chance = check_chance(substitute(prior.chance, found))
+        if chances.setdefault(atom, chance) != chance:
             raise InputError(f"the range gives {show(atom)} more than one chance")
     return chances
 

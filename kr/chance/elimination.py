@@ -6,14 +6,16 @@ the breeze in a room that nobody has felt, then no longer ties its neighbours to
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Container, Iterable
+from itertools import product
 
 from kr.chance.rows import at_most, atoms_of, is_clause, not_all
 from kr.engine.solver import Row
 
-# An atom that would take more resolutions than this is left for the count to deal with.
+# An atom that would take more resolutions than this, or longer ones, is left for the count.
 _MOST_PAIRS = 400
+_LONGEST = 40
 
 
 def eliminate(rows: Iterable[Row], kept: Container[int]) -> list[Row]:
@@ -31,10 +33,11 @@ class _Elimination:
         self._add(rows)
 
     def run(self) -> list[Row]:
-        while True:
+        self._replace_stand_ins()
+        self._resolve_all()
+        while self._replace_stand_ins():
             self._resolve_all()
-            if not self._replace_stand_ins():
-                return list(dict.fromkeys(self._rows.values()))
+        return list(dict.fromkeys(self._rows.values()))
 
     def _add(self, rows: Iterable[Row]) -> None:
         for row in rows:
@@ -51,16 +54,16 @@ class _Elimination:
                 del self._uses[literal][serial]
         return removed
 
-    def _loose(self, rows: Iterable[Row]) -> list[int]:
-        return [atom for atom in atoms_of(rows) if atom not in self._kept]
+    def _loose(self, rows: Iterable[Row]) -> dict[int, None]:
+        return {atom: None for atom in atoms_of(rows) if atom not in self._kept}
 
     def _resolve_all(self) -> None:
-        pending = deque(self._loose(self._rows.values()))
+        pending = self._loose(self._rows.values())
         while pending:
-            atom = pending.popleft()
+            atom, _ = pending.popitem()
             instead = self._without(atom)
             if instead is not None:
-                pending += self._loose(self._remove([*self._uses[atom], *self._uses[-atom]]))
+                pending |= self._loose(self._remove([*self._uses[atom], *self._uses[-atom]]))
                 self._add(instead)
 
     def _without(self, atom: int) -> list[Row] | None:
@@ -69,20 +72,15 @@ class _Elimination:
         if len(uses[atom]) * len(uses[-atom]) > _MOST_PAIRS:
             return None
         yes, no = ([self._rows[serial] for serial in uses[each]] for each in (atom, -atom))
-        if not yes or not no:
-            rows = yes or no
-            if not all(map(is_clause, rows)):
-                return None
-            return [] if rows else None
-        if not all(map(is_clause, yes + no)):
+        if not (yes or no) or not all(map(is_clause, yes + no)):
             return None
-        resolvents = [
-            row
-            for _, one in yes
-            for _, other in no
-            for row in not_all(*[literal for literal, _ in one + other if abs(literal) != atom])
-        ]
-        return resolvents if len(resolvents) <= len(yes) + len(no) else None
+        resolvents: list[Row] = []
+        for (_, one), (_, other) in product(yes, no):
+            if not any((-each, 1) in other for each, _ in one if abs(each) != atom):
+                if len(resolvents) == len(yes) + len(no) or len(one) + len(other) > _LONGEST:
+                    return None
+                resolvents += not_all(*[each for each, _ in one + other if abs(each) != atom])
+        return resolvents
 
     def _replace_stand_ins(self) -> bool:
         """A literal that only one other calls for may as well be that other, as in a tally.

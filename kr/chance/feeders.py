@@ -43,7 +43,7 @@ class Feeders:
         self._coverage = coverage
         self._uses: dict[Signature, list[_Use]] = {}
         self._traced: set[Term] = set()
-        self.wakeable = dict(coverage.predicates)
+        self.wakeable = dict.fromkeys(coverage.predicates())
         recipes = self._spread()
         atoms = (signature(each.atom) for recipe in recipes for each in recipe.literals)
         self.traceable = not (

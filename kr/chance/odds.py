@@ -18,14 +18,14 @@ from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey, Walk
 from kr.engine.compiler import compile_formula
 from kr.engine.hypothesis import fact_of
-from kr.engine.individuals import atoms_in
-from kr.engine.quantified import has_quantifier
+from kr.engine.individuals import atoms_in, things_in
+from kr.engine.quantified import has_quantifier, instantiated
 from kr.engine.questions import Questions
 from kr.engine.rules import Signed
 from kr.engine.solver import Row
 from kr.errors import InputError, LimitError
 from kr.excerpts import abridged
-from kr.terms import TESTS, Term, functor_of, negate
+from kr.terms import EQUAL, GROUP, TESTS, Term, conjunction, functor_of, negate
 
 _ANSWERS_REMEMBERED = 10_000
 
@@ -65,11 +65,22 @@ class Odds:
 
     def _work_out(self, formula: Term) -> Bounds:
         if has_quantifier(formula):
-            return self._if_decided(
-                formula,
-                "has a quantifier, so it has a chance only when it is believed. "
-                "List its instances instead, as in and{P(a), P(b)}",
-            )
+            believed = self._questions.believes(formula)
+            return _CERTAIN[True] if believed else self._count(self._spelled_out(formula), formula)
+        return self._count(formula, formula)
+
+    def _spelled_out(self, formula: Term) -> Term:
+        """A quantified formula's instances for strangers, and for each individual with a name."""
+        # Naming an individual in a test makes it count, even if only a prior speaks of it.
+        named = [(EQUAL, each, each) for each in things_in((GROUP, *self._coverage.everything()))]
+        instances = next(
+            instantiated(conjunction([formula, *named, (EQUAL, 0, 0)]), self._reasoner)
+        )
+        if has_quantifier(instances):
+            raise InputError(f"{abridged(formula)} has no chance: an antecedent has a quantifier")
+        return instances
+
+    def _count(self, formula: Term, as_written: Term) -> Bounds:
         terms = [each for each in dict.fromkeys(atoms_in(formula)) if functor_of(each) not in TESTS]
         forced = self._forced(terms)
         if (fact := fact_of(formula)) and forced:
@@ -89,10 +100,13 @@ class Odds:
             total, possible, *doubtful = self._scales.weigh(alternatives)
         except TooManyCasesError as error:
             raise LimitError(
-                f"the chance of {abridged(formula)} would take {error.message}"
+                f"the chance of {abridged(as_written)} would take {error.message}"
             ) from None
         if total == 0:
-            return self._if_decided(formula, _no_chance(list(parts)))
+            for truth, claim in ((True, formula), (False, negate(formula))):
+                if self._questions.believes(claim):
+                    return _CERTAIN[truth]
+            raise _impossible(as_written, list(parts))
         high = Fraction(possible, total)
         return Bounds(1 - Fraction(doubtful[0], total) if doubtful else high, high)
 
@@ -130,18 +144,11 @@ class Odds:
             rows += at_most(rule.bound + excess * len(guards), guards + members)
         return rows
 
-    def _if_decided(self, formula: Term, otherwise: str) -> Bounds:
-        if self._questions.believes(formula):
-            return _CERTAIN[True]
-        if not has_quantifier(formula) and self._questions.believes(negate(formula)):
-            return _CERTAIN[False]
-        raise InputError(f"{abridged(formula)} {otherwise}")
 
-
-def _no_chance(parts: Sequence[Part]) -> str:
-    places = [str(each.prior.place) for part in parts for each in part.lotteries]
+def _impossible(formula: Term, parts: Sequence[Part]) -> InputError:
+    places = [each.prior.place for part in parts for each in part.lotteries]
     suspects = [f"the `prior one` at {place}" for place in places[:3]] + ["any prior of 0 or 1"]
-    return (
-        "has no chance to give: by the priors, what I believe around it cannot happen. "
-        f"Check {' and '.join(suspects)}"
+    return InputError(
+        f"the chance of {abridged(formula)} is undefined: by the priors, what I believe around it "
+        f"cannot happen. Check {' and '.join(suspects)}"
     )

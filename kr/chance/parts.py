@@ -41,6 +41,7 @@ class Part:
         self._rows = eliminate(outcome[0], kept)
         for lottery in lotteries:
             self._draw(lottery)
+        scales.prepare(self._rows)
 
     def rows_about(self, terms: Sequence[Term]) -> list[Row]:
         """The part's rows, and more that give a meaning to those of the terms that they lack."""

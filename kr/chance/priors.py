@@ -7,12 +7,13 @@ from itertools import count
 from typing import TypeAlias
 
 from kr.engine.hypothesis import fact_of
+from kr.engine.rules import Signature, signature
 from kr.errors import InputError
 from kr.journal import Journal, Table
-from kr.matching import is_ground, substitute
+from kr.matching import bindable_variables, is_ground, substitute
 from kr.statements import Prior, PriorOne, PriorTable
 from kr.syntax import show
-from kr.terms import GROUP, Bindings, Number, Term, Var, free_variables, split_sign
+from kr.terms import GROUP, Bindings, Number, Term, Var, free_variables, functor_of
 
 AnyPrior: TypeAlias = Prior | PriorOne | PriorTable
 
@@ -20,14 +21,14 @@ _ages = count()
 
 
 class Priors(Table[Hashable, tuple[int, AnyPrior]]):
-    """`version` grows with every change, an undone one included."""
+    """The statements with their ages, by what they are about."""
 
     def __init__(self, journal: Journal) -> None:
         super().__init__(journal)
-        self.version = 0
+        self._catalogue: Catalogue | None = None
 
     def put(self, key: Hashable, value: tuple[int, AnyPrior] | None) -> None:
-        self.version += 1
+        self._catalogue = None
         super().put(key, value)
 
     def declare(self, prior: AnyPrior) -> None:
@@ -38,6 +39,55 @@ class Priors(Table[Hashable, tuple[int, AnyPrior]]):
     def in_order(self) -> list[AnyPrior]:
         """The statements from old to new."""
         return [prior for _, prior in sorted(self.values(), key=lambda entry: entry[0])]
+
+    def catalogue(self) -> Catalogue:
+        """The same object until the priors change."""
+        if self._catalogue is None:
+            self._catalogue = Catalogue(self.in_order())
+        return self._catalogue
+
+
+class Catalogue:
+    """The positions of the priors, filed by the atoms that they could be for.
+
+    `listed` priors name their atoms, and `patterned` ones can be matched against an atom. Only
+    their ranges can tell the atoms of the `obscure` ones, as with `Holds(cell(?x + 1, 0), pit)`.
+    """
+
+    def __init__(self, priors: list[AnyPrior]) -> None:
+        self.priors = priors
+        self.listed: dict[Signature, dict[Term, list[int]]] = {}
+        self.patterned: dict[Signature, list[int]] = {}
+        self.obscure: list[int] = []
+        self.ranges: list[Term] = []
+        for position, prior in enumerate(priors):
+            if isinstance(prior, PriorTable):
+                self._list([atom for atom, _ in prior.shares], position)
+                continue
+            self.ranges += [] if prior.range is None else [prior.range]
+            pattern = prior.proposition
+            if is_ground(pattern):
+                self._list([pattern], position)
+            elif _can_be_matched(pattern):
+                self.patterned.setdefault(signature(pattern), []).append(position)
+            else:
+                self.obscure.append(position)
+
+    def _list(self, atoms: list[Term], position: int) -> None:
+        for atom in atoms:
+            self.listed.setdefault(signature(atom), {}).setdefault(atom, []).append(position)
+
+
+def binds_all(pattern: Term) -> bool:
+    """Whether matching gives a value to each of the pattern's variables."""
+    if type(pattern) is not tuple:
+        return True
+    return set(free_variables(pattern)).issubset(bindable_variables(pattern))
+
+
+def _can_be_matched(pattern: Term) -> bool:
+    plain = type(functor_of(pattern)) is not Var and len(signature(pattern)) == 2
+    return plain and binds_all(pattern)
 
 
 def check_atom(proposition: Term) -> Term:
@@ -62,7 +112,6 @@ def _check(prior: AnyPrior) -> None:
     if isinstance(prior, PriorTable):
         _check_table(prior)
         return
-    independent = isinstance(prior, Prior)
     figure = prior.chance if isinstance(prior, Prior) else prior.size
     bound = [] if prior.range is None else free_variables(prior.range)
     for variable in free_variables((GROUP, prior.proposition, figure or 0)):
@@ -71,11 +120,10 @@ def _check(prior: AnyPrior) -> None:
                 f"nothing gives ?{variable.name} a value in this prior; "
                 f"bind it in the range, as in `for Room(?{variable.name})`"
             )
-    atom = split_sign(prior.proposition)[0] if independent else prior.proposition
-    if is_ground(atom) or not _is_plain(atom):
-        check_atom(atom)
+    if is_ground(prior.proposition) or not _is_plain(prior.proposition):
+        check_atom(prior.proposition)
     if figure is not None and is_ground(figure):
-        (check_chance if independent else check_size)(substitute(figure, {}))
+        (check_chance if isinstance(prior, Prior) else check_size)(substitute(figure, {}))
 
 
 def _is_plain(atom: Term) -> bool:

@@ -39,7 +39,7 @@ class Survey:
         finally:
             for term in self._offered:
                 self.reasoner.withdraw_offer(term)
-        self.reasoner.settle()
+            self.reasoner.settle()
 
     def offer(self, terms: Iterable[Term]) -> None:
         reasoner = self.reasoner
