@@ -13,10 +13,24 @@ from kr.errors import ExpectationError
 from kr.matching import is_ground, substitute
 from kr.statements import Ask, Command, Tell
 from kr.syntax import show
-from kr.terms import CONNECTIVES, Term, conjuncts, free_variables, functor_of, negate, parts_of
+from kr.terms import (
+    CONNECTIVES,
+    Compound,
+    Term,
+    TermSet,
+    Var,
+    conjuncts,
+    free_variables,
+    functor_of,
+    negate,
+    parts_of,
+    subterms,
+)
 
 if TYPE_CHECKING:
     from acting.core import Core
+
+_Row = tuple[Term, Compound]
 
 
 @statement(Tell)
@@ -33,10 +47,21 @@ def _ask(core: Core, ask: Ask) -> None:
     variables = free_variables(ask.formula)
     believed, denied = find(core, ask.formula, ask.positive, ask.negative)
     rows = [(ask.formula, row) for row in believed] + [(negate(ask.formula), row) for row in denied]
+    if not ask.show_bindings and TermSet in map(type, subterms(ask.formula)):
+        rows = _one_for_each_term(rows, variables)
     bound = [(formula, dict(zip(variables, row, strict=True))) for formula, row in rows[: ask.most]]
     answers = [(substitute(*each), each[1]) for each in bound]
     core.tracer.answering(ask.formula, (each for each, _ in answers))
     core.listeners.emit(Answered(ask, answers, supports(core, (each for each, _ in answers))))
+
+
+def _one_for_each_term(rows: list[_Row], variables: list[Var]) -> list[_Row]:
+    """The members of a set match in either order, and both orders give the same term."""
+    firsts: dict[Term, _Row] = {}
+    for formula, values in rows:
+        instance = substitute(formula, dict(zip(variables, values, strict=True)))
+        firsts.setdefault(instance, (formula, values))
+    return list(firsts.values())
 
 
 @command("perform")

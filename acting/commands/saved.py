@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from acting.commands.files import beside
 from acting.commands.table import command
-from acting.saving import save
 from kr.errors import InputError
 from kr.matching import canonical
 from kr.statements import Command
@@ -20,6 +19,8 @@ if TYPE_CHECKING:
 
 @command("save")
 def _save(core: Core, order: Command) -> None:
+    from acting.saving import save  # It imports these commands in turn.
+
     save(core, beside(order.words[0], order.place.file))
 
 

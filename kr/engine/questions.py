@@ -6,6 +6,7 @@ from itertools import product
 from math import prod
 
 from kr.engine.compiler import quote, true_by_default
+from kr.engine.denials import concluded_false
 from kr.engine.hypothesis import Hypothesis, fact_of, key_of
 from kr.engine.individuals import SOMEONE, atoms_in
 from kr.engine.network import Atom, Literal
@@ -172,6 +173,9 @@ class Questions:
                 for found in matches(part, atom.term, {})
                 if SOMEONE not in atom.row
             ]
+            if type(pattern) is tuple and type(pattern[0]) is str:
+                concluded = concluded_false(pattern, self.reasoner.grounder)
+                reached += [found for atom in concluded for found in matches(pattern, atom, {})]
             return self._confirmed(denial, reached)
 
     def _confirmed(self, pattern: Term, candidates: list[Bindings]) -> list[Bindings]:

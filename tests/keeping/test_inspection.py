@@ -37,6 +37,7 @@ OWLS = f'gloss Owl(x) "{{x}} is an owl"\n{RULE}. Owl(hoot). ~Hunts(pet(al)).'
         ("beliefs-about fox", ["Nothing is believed about fox."]),
         ("expert\nOwl(hoot)?", ["Owl(hoot)", "  a hypothesis"]),
         ("expert\naskwh Hunts(?x)", ["?x = hoot", "  from Owl(hoot)", f"  from {RULE}"]),
+        ("Pair({a, b}). Pair({?x, ?y})?", ["Pair({a, b})"]),
         ("expert\nnormal\nHunts(hoot)?", ["Hunts(hoot)"]),
     ],
 )
