@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 _FILLER = Private("filler")
 
 
+# A deeper built term is not a known individual: with a rule that ranges over individuals and one
+# that builds on its conclusions, each would feed the other for ever.
+_DEEPEST_INDIVIDUAL = 2
+
+
 class Instance(Constraint):
     """A rule with values for its variables. `values` has one filler before them."""
 
@@ -132,7 +137,9 @@ class ActiveRule:
         if recipe.specialises:
             grounder.specialise(instance)
         elif self._built and not recipe.ranging:
-            grounder.individuals.enter(instance, (THING, *parts_of(self._built(row))[1:]))
+            built = parts_of(self._built(row))[1:]
+            shallow = [term for term in built if not is_too_big(term, _DEEPEST_INDIVIDUAL)]
+            grounder.individuals.enter(instance, (THING, *shallow))
         return instance
 
     def _can_build(self, row: Compound) -> bool:

@@ -91,7 +91,8 @@ def change(mind, rng, rules):
         assert mind.core.reasoner.in_order() == held
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+# In the last, each built term would be an individual that yet another is built on.
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 360}))
 def test_a_mind_with_a_past_agrees_with_a_fresh_one(seed):
     rng, mind = random.Random(seed), Mind()
     for _ in range(16):
