@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from acting.events import Answered, Event, Failed, Listed, Perceived, Said, Warned
+from acting.events import Event, Failed, Perceived, Revised, Said
 from acting.worlds.episode import Episode
 from acting.worlds.events import Ending, Stepped, plain_number
 from acting.worlds.world import blamed_on_world
@@ -17,6 +17,7 @@ from domains.wumpus.drawing import LEGEND, ROOM_WIDTH, Span, draw_spans
 from domains.wumpus.picture import Picture, real_picture
 from domains.wumpus.world import WumpusWorld
 from thinkaloud.output import Output, in_colour, printable
+from thinkaloud.wording import SHOWN
 
 _MARK_STYLES = {
     "axis": "dim",
@@ -48,7 +49,8 @@ def view_for(episode: Episode, output: Output) -> GameView:
 class GameView:
     """A line for each thing said and each action."""
 
-    heard: tuple[type[Event], ...] = (Said, Stepped, Failed, Warned, Answered, Listed)
+    # Not revisions: every turn and step makes one, and an agent tells of those that matter.
+    heard = (Stepped, Failed, *(kind for kind in SHOWN if kind is not Revised))
 
     def __init__(self, episode: Episode, output: Output) -> None:
         self.episode = episode

@@ -88,6 +88,11 @@ def test_a_death_is_reported_with_its_cause(command):
     assert out.startswith("The agent fell into the pit in (") and "Outcome: died" in out
 
 
+def test_an_agents_own_trace_is_shown(command):
+    agent = "trace acting\nActPlan(main(), ponder()). ActPlan(ponder(), climb())."
+    assert "ponder()" in command("wumpus --agent a.snlog", a_snlog=agent)[1]
+
+
 def test_a_team_names_who_speaks(command):
     *played, end = events(command("wumpus --team 3 --max-actions 6 --json")[1])
     assert {event["actor"] for event in played} == {"alfa", "bravo", "charlie"} == {*end["scores"]}
