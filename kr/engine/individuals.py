@@ -53,7 +53,10 @@ def _things_in(argument: Term) -> Iterator[Term]:
 
 def _mentions(formula: Term) -> Iterator[Compound]:
     for atom in atoms_in(formula):
-        if type(atom) is tuple and not is_about_acts(atom):
+        if type(atom) is tuple and atom[0] is THING:
+            # Just these, without their parts: a built term must not keep alive what it is built on.
+            yield from ((THING, thing) for thing in atom[1:])
+        elif type(atom) is tuple and not is_about_acts(atom):
             if type(atom[0]) is str:
                 yield (PREDICATE, atom[0], len(atom))
             for argument in atom[1:]:
