@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import groupby
+from typing import Any
 
 from acting.commands import COMMANDS, STATEMENTS
 from acting.core import Core
@@ -13,7 +14,7 @@ from acting.events import Listed
 from kr.errors import InputError, LimitError, ThinkaloudError
 from kr.journal import Changes
 from kr.memory import CollectorPause
-from kr.statements import Ask, Command, Statement, Tell
+from kr.statements import Ask, Command, Prior, PriorOne, Statement, Tell
 from kr.syntax import parse_program, show_statement
 from kr.syntax.version import has_header
 from kr.terms import Term
@@ -95,6 +96,8 @@ def _handler(statement: Statement) -> Callable[..., None]:
 def terms_of(statement: Statement) -> tuple[Term, ...]:
     if isinstance(statement, Tell | Ask):
         return (statement.formula,)
+    if isinstance(statement, Prior | PriorOne):
+        return tuple(_written_parts(statement).values())
     return statement.terms if isinstance(statement, Command) else ()
 
 
@@ -103,4 +106,12 @@ def with_terms(statement: Statement, change: Callable[[Term], Term]) -> Statemen
         return replace(statement, formula=change(statement.formula))
     if isinstance(statement, Command):
         return replace(statement, terms=tuple(map(change, statement.terms)))
+    if isinstance(statement, Prior | PriorOne):
+        changed: dict[str, Any] = {k: change(v) for k, v in _written_parts(statement).items()}
+        return replace(statement, **changed)
     return statement
+
+
+def _written_parts(prior: Prior | PriorOne) -> dict[str, Term]:
+    parts = {each.name: getattr(prior, each.name) for each in fields(prior) if each.name != "place"}
+    return {name: term for name, term in parts.items() if term is not None}

@@ -211,3 +211,16 @@ def test_too_many_cases_are_refused_and_nothing_is_lost():
     with pytest.raises(LimitError, match=r"Pit\(at\(4, 4\)\).*2000 cases.*chance_cases=N"):
         mind.chance("Pit(at(4, 4))")
     assert mind.chance("Pit(at(0, 1))").low == F(1, 5)
+
+
+def test_python_values_fill_a_prior():
+    mind = Mind()
+    mind.tell("prior Rain(?town) ?p", town="St. Ives", p=0.3)
+    assert mind.chance("Rain(?town)", town="St. Ives").low == F(3, 10)
+
+
+def test_priors_are_saved_in_their_order(tmp_path):
+    mind, loaded = Mind(PITS + "prior Pit(a) 1 / 3\nprior one {A: 1 / 3, B: 2 / 3}"), Mind()
+    mind.tell(f'save "{(tmp_path / "mind.snlog").as_posix()}"')
+    loaded.load(tmp_path / "mind.snlog")
+    assert loaded.chance("Pit(a) and Pit(b) and A").low == F(1, 45)
