@@ -67,14 +67,15 @@ class ActAccount:
 
     def _reason(self, link: Cause) -> str:
         english, beliefs = self._english, _beliefs_of(link)
-        place = f" at {link.origin.place}" if link.origin and link.origin.place else ""
+        place = english.cite(link.origin.place if link.origin else None)
         grounds = english.joined(beliefs) if beliefs else ""
-        plan = f"by my plan{place}" + (f", which applied because {grounds}" if beliefs else "")
+        plan = f", by my plan{place}" if link.origin else ""
+        plan += f", which applied because {grounds}" if beliefs else ""
         match link.kind:
             case "act":
-                return f"as part of {english.name(link.term)}, {plan}"
+                return f"{'as part of' if link.origin else 'for'} {english.name(link.term)}{plan}"
             case "goal":
-                return f"to see to it that {english.clause(link.term)}, {plan}"
+                return f"to see to it that {english.clause(link.term)}{plan}"
             case "precondition":
                 return f"to meet the precondition that {english.clause(link.term)}"
             case "choice":
@@ -88,7 +89,9 @@ def _links_above(cause: Cause) -> list[Cause]:
     """Up to the policy, if one fired: what was going on at the time is not why it did."""
     links: list[Cause] = []
     for link in cause.parent.upward() if cause.parent else ():
-        links.append(link)
+        # An act whose precondition was being met had no plan yet, whatever it has been given since.
+        is_waiting = bool(links) and links[-1].kind == "precondition" and link.kind == "act"
+        links.append(Cause("act", link.term, None) if is_waiting else link)
         if link.kind == "policy":
             break
     return links

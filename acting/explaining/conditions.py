@@ -109,7 +109,8 @@ class ConditionProver(Prover):
             if entry.origin is None or len(entry.head) != len(belief):
                 continue
             condition = conjunction(()) if entry.condition is None else entry.condition
-            for given in given_by(belief, entry.head):
+            # Arithmetic in the head matches only once the condition has bound its variables.
+            for given in given_by(belief, entry.head) or given_by(belief[:2], entry.head[:2]):
                 for found in self._conditions.solve(condition, given):
                     if matches(substitute(entry.head, found), belief, {}):
                         premises = tuple(conjuncts(substitute(condition, found)))
@@ -132,4 +133,8 @@ class ConditionEnglish(English):
             case "sum":
                 _, _, condition, key, total = parts_of(atom)
                 return f"the sum of {show(key)} where {self.member(condition)} is {show(total)}"
+            case "Chance":
+                bounds = [self.glossary.phrase(("percent", each)) for each in atom[2:]]
+                amount = " to ".join(dict.fromkeys(bounds))
+                return f"the chance that {self.member(atom[1])} is {amount}"
         return super().atom(atom)

@@ -1,15 +1,15 @@
-"""What the act `explain` says, and single reasons for those who record a run."""
+"""What the act `explain` says."""
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from acting.events import Json
 from acting.explaining.conditions import ConditionEnglish, ConditionProver
+from acting.explaining.obstacles import Obstacles
 from kr.engine.hypothesis import key_of
 from kr.engine.quantified import has_quantifier
-from kr.explanation.english import listed
-from kr.explanation.outline import proof_as_json, step_as_json
+from kr.explanation.english import English, listed
 from kr.explanation.prover import Prover
 from kr.explanation.refuting import set_apart
 from kr.explanation.summary import Summary
@@ -18,6 +18,8 @@ from kr.terms import Term, negate
 
 if TYPE_CHECKING:
     from acting.core import Core
+
+_MOST_FOLLOWED = 20
 
 
 def narrate(core: Core, formula: Term) -> None:
@@ -32,7 +34,20 @@ def narrate(core: Core, formula: Term) -> None:
                 summary = Summary(prover.proof([belief]), english, core.reviser.fluents)
                 core.say(summary.in_full(), "reasons")
                 return
-        core.say(f"{english.doubt(formula)}.", "reasons")
+        loss = _loss_beneath(core, prover, english, formula)
+        history = f" {why_given_up(core, loss)}" if loss else ""
+        core.say(f"{english.doubt(formula)}.{history}", "reasons")
+
+
+def _loss_beneath(core: Core, prover: ConditionProver, english: English, goal: Term) -> Loss | None:
+    """The nearest hypothesis that was given up, among what the rules for a formula lack."""
+    given_up, lacking = core.beliefs.given_up, [goal]
+    for formula in islice(lacking, _MOST_FOLLOWED if given_up else 0):
+        if loss := given_up.get(key_of(formula)):
+            return loss
+        missing = Obstacles(core, prover, english, formula).missing
+        lacking += [each for each in missing if each not in lacking]
+    return None
 
 
 def why_given_up(core: Core, loss: Loss) -> str:
@@ -49,22 +64,3 @@ def why_given_up(core: Core, loss: Loss) -> str:
             summary = Summary(prover.proof([denial]), english, core.reviser.fluents)
             return f"{opening} {summary.as_objection()}"
     return f"{opening} {listed([english.member(each.formula) for each in others])}."
-
-
-class Reasons:
-    """Proofs of believed formulas as JSON. Make a new one after any change of belief."""
-
-    def __init__(self, core: Core) -> None:
-        self._prover = ConditionProver(core)
-        self._english = ConditionEnglish(core.glossary)
-
-    def step(self, formula: Term) -> Json:
-        """The immediate reason alone. For a forced belief it costs no more than that one step."""
-        return step_as_json(self._prover.step(formula), self._english)
-
-    def grounds(self, formula: Term) -> tuple[Term, ...]:
-        """The premises and rules of that step, as terms."""
-        return self._prover.step(formula).grounds
-
-    def proof(self, formula: Term) -> list[Json]:
-        return proof_as_json(self._prover.proof([formula]), self._english)

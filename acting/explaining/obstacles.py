@@ -37,7 +37,7 @@ _ATTEMPTS = 200
 
 
 class Obstacles:
-    """`lines` say in English what `rules` have as JSON."""
+    """`lines` say in English what `rules` have as JSON. `missing` is all that they lack."""
 
     def __init__(self, core: Core, prover: ConditionProver, english: English, goal: Term) -> None:
         self._core = core
@@ -45,11 +45,14 @@ class Obstacles:
         self._english = english
         self.lines: list[str] = []
         self.rules: list[Json] = []
+        self.missing: list[Term] = []
         for part in self._lacking_parts(goal):
             if part != goal:
                 self.lines.append(f"{self._status(part)}.")
             found = len(self.rules)
-            for rule, words, place, way in self._candidates(part):
+            for rule, words, place, way in sorted(
+                self._candidates(part), key=lambda each: each[3].backwards
+            ):
                 self._add(rule, words, place, way)
             if len(self.rules) == found and not self._prover.is_worked_out(part):
                 is_literal = functor_of(split_sign(part)[0]) not in CONNECTIVES
@@ -78,11 +81,13 @@ class Obstacles:
 
     def _add(self, rule: Term, words: str, place: Place | None, way: Way) -> None:
         missing = self._missing(way)
+        self.missing += missing
         lacks = [self._status(each) for each in missing]
         if not lacks:
             counting = "I do not know enough about the other things that it counts"
             lacks = [counting if way.counts else "it does not apply to these values"]
-        self.lines.append(f"It could follow from {words}{f' ({place})' if place else ''}, but:")
+        how = "follow backwards from" if way.backwards else "follow from"
+        self.lines.append(f"It could {how} {words}{self._english.cite(place)}, but:")
         self.lines += [f"- {lack}" for lack in lacks]
         self.rules.append({
             "rule": show(rule),
@@ -125,7 +130,7 @@ class Obstacles:
             return f"I believe that {clause(negate(need))}"
         if key_of(need) in self._core.beliefs.given_up:
             return f"I gave up believing that {clause(need)}"
-        return self._english.doubt(need)
+        return f"I do not know {'whether' if split_sign(need)[1] else 'that'} {clause(need)}"
 
 
 def _filled(need: Term, bindings: Bindings) -> Term:

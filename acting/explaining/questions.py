@@ -35,7 +35,7 @@ class Inquiry:
         core.beliefs.catch_up()
         self._core = core
         self._prover = ConditionProver(core)
-        self._english = ConditionEnglish(core.glossary)
+        self._english = ConditionEnglish(core.glossary, core.library)
 
     def why(self, question: Term | None) -> Explanation:
         """About a formula or a recent act, or with None about the last act."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from kr.engine.schemas import is_about_acts
+from kr.errors import Place
 from kr.glossary import Glossary
 from kr.syntax import show
 from kr.terms import (
@@ -59,8 +61,17 @@ def listed(phrases: Sequence[str], joint: str = "and") -> str:
 class English:
     """A clause fits after "I believe that". An atom with no gloss stands as it is written."""
 
-    def __init__(self, glossary: Glossary) -> None:
+    def __init__(self, glossary: Glossary, library: Sequence[Path] = ()) -> None:
         self.glossary = glossary
+        self._library = library
+
+    def cite(self, place: Place | None) -> str:
+        """The file and line in brackets. A file of the library needs no folder to be found by."""
+        if place is None:
+            return ""
+        if self._library and (path := Path(place.file)).parent in self._library:
+            return f" ({path.name}:{place.line})"
+        return f" ({place})"
 
     def name(self, act: Term) -> str:
         """An act or another term that is mentioned, and not asserted."""

@@ -5,21 +5,24 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from kr.engine.hypothesis import fact_of
 from kr.engine.individuals import atoms_in
 from kr.engine.questions import Questions
 from kr.explanation.english import English
-from kr.explanation.forced import is_hidden
+from kr.explanation.forced import forcing, is_hidden
 from kr.explanation.prover import Prover
-from kr.explanation.steps import By, Proof
+from kr.explanation.steps import By, Proof, Step
 from kr.matching import matches
 from kr.syntax import show
 from kr.terms import Term, negate, subterms
 
 LINE_WIDTH = 34
 _MOST_LINES = 8
+# Each proof by cases is a search of its own, so a network with more leaves them all out.
+_MOST_SEARCHES = 20
 _UNDRAWABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _NOTES = {By.CASES: "by cases", By.SUPPOSITION: "by supposing otherwise", By.CHECK: "checked"}
 
@@ -50,7 +53,8 @@ def graph_of(proof: Proof, english: English) -> Graph:
     numbers = {formula: number for number, formula in enumerate(proof.steps)}
     graph = Graph([], [])
     for number, step in enumerate(proof.steps.values()):
-        note = str(step.place or _NOTES.get(step.by, ""))
+        place = step.place
+        note = f"{Path(place.file).name}:{place.line}" if place else _NOTES.get(step.by, "")
         kind = "hypothesis" if step.is_hypothesis else "derived"
         graph.nodes.append(_node(step.formula, english, note, kind))
         graph.edges.extend(Edge(numbers[each], number, "premise") for each in step.premises)
@@ -74,9 +78,19 @@ def network(prover: Prover, english: English, about: Sequence[Term] = ()) -> Gra
         if (atom.source or atom.reason) and not is_hidden(atom.yes) and is_wanted(atom.term)
     ]
     believes = Questions(reasoner).believes_literal
-    literals = [each.formula for atom in atoms for each in (atom.yes, atom.no) if believes(each)]
-    proof = prover.proof([*told, *literals])
+    literals = [each for atom in atoms for each in (atom.yes, atom.no) if believes(each)]
+    searched = {each.formula for each in literals if forcing(each) is None}
+    unproved = searched if len(searched) > _MOST_SEARCHES else ()
+    proof = Proof(
+        [*told, *(each.formula for each in literals)],
+        lambda formula: Step(formula, By.CHECK) if formula in unproved else prover.step(formula),
+    )
     graph = graph_of(proof, english)
+    _add_unknowns(graph, proof, prover, english)
+    return graph
+
+
+def _add_unknowns(graph: Graph, proof: Proof, prover: Prover, english: English) -> None:
     unknown: dict[Term, int] = {}
     for number, step in enumerate(proof.steps.values()):
         mentioned = filter(fact_of, atoms_in(step.formula)) if step.is_hypothesis else ()
@@ -86,7 +100,6 @@ def network(prover: Prover, english: English, about: Sequence[Term] = ()) -> Gra
                     unknown[atom] = len(graph.nodes)
                     graph.nodes.append(_node(atom, english, "unknown", "unknown"))
                 graph.edges.append(Edge(number, unknown[atom], "mention"))
-    return graph
 
 
 def _node(formula: Term, english: English, note: str, kind: str) -> Node:

@@ -12,7 +12,8 @@ from kr.terms import Term
 # A branch that would go deeper starts again at the margin, so that the text grows in step with
 # the proof.
 _DEEPEST = 8
-_LONGEST_REPEATED = 60
+_LONGEST = 1000
+_LONGEST_REPEATED = 80
 
 _LEADS = {
     By.CASES: "{}, by cases, from:",
@@ -31,9 +32,9 @@ def outline(proof: Proof, english: English) -> list[str]:
     """The lines of a proof. Each step is spelled out once, and referred to after that."""
     lines: list[str] = []
     told: dict[Term, str] = {}
-    roots = list(proof.goals)
+    roots, goals = list(proof.goals), set(proof.goals)
     for root in roots:
-        if root in told and len(proof.goals) == 1:
+        if root in told and root not in goals:
             continue
         pending = [(root, 0)]
         while pending:
@@ -45,17 +46,17 @@ def outline(proof: Proof, english: English) -> list[str]:
                 line = f"{english.clause(formula)}, as shown below"
                 roots.append(formula)
             else:
-                line, told[formula] = _first_and_later(step, english.clause(formula))
+                line, told[formula] = _first_and_later(step, english)
                 pending += [(ground, depth + 1) for ground in reversed(step.grounds)]
             opening = "" if step.by in _LEAVES else "I believe that "
             lines.append(f"{'  ' * (depth - 1)}- {line}" if depth else opening + line)
     return lines
 
 
-def _first_and_later(step: Step, clause: str) -> tuple[str, str]:
+def _first_and_later(step: Step, english: English) -> tuple[str, str]:
     """A step's line where it is spelled out, and where it comes up again."""
-    place = f" ({step.place})" if step.place else ""
-    short = clause if len(clause) <= _LONGEST_REPEATED else f"{clause[:_LONGEST_REPEATED]}..."
+    place, clause = english.cite(step.place), _cut(english.clause(step.formula), _LONGEST)
+    short = _cut(clause, _LONGEST_REPEATED)
     if step.by in _LEAVES:
         leaf = _LEAVES[step.by]
         return leaf.format(clause, place=place), leaf.format(short, place=place)
@@ -63,13 +64,10 @@ def _first_and_later(step: Step, clause: str) -> tuple[str, str]:
     return lead.format(clause, place=place), f"{short}, as shown above"
 
 
-def step_as_json(step: Step, english: English) -> dict[str, Any]:
-    """One step, with its premises and rules as formulas."""
-    return {
-        **_described(step, english),
-        "premises": [show(premise) for premise in step.premises],
-        "rules": [show(rule) for rule in step.rules],
-    }
+def _cut(text: str, length: int) -> str:
+    return (
+        text if len(text) <= length else f"{text[:length].rpartition(' ')[0] or text[:length]}..."
+    )
 
 
 def proof_as_json(proof: Proof, english: English) -> list[dict[str, Any]]:
@@ -77,19 +75,13 @@ def proof_as_json(proof: Proof, english: English) -> list[dict[str, Any]]:
     positions = {formula: position for position, formula in enumerate(reversed(proof.steps))}
     return [
         {
-            **_described(step, english),
+            "formula": show(step.formula),
+            "english": english.clause(step.formula),
+            "by": step.by.value,
             "premises": [positions[premise] for premise in step.premises],
             "rules": [positions[rule] for rule in step.rules],
+            "file": step.place.file if step.place else None,
+            "line": step.place.line if step.place else None,
         }
         for step in reversed(proof.steps.values())
     ]
-
-
-def _described(step: Step, english: English) -> dict[str, Any]:
-    return {
-        "formula": show(step.formula),
-        "english": english.clause(step.formula),
-        "by": step.by.value,
-        "file": step.place.file if step.place else None,
-        "line": step.place.line if step.place else None,
-    }

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from kr.engine.hypothesis import Hypothesis, fact_of
 from kr.engine.individuals import atoms_in
@@ -20,8 +21,10 @@ from kr.explanation.steps import By, Step
 from kr.revision.conflicts import minimal_conflict
 from kr.terms import ANDOR, Term, functor_of, negate, split_sign
 
-# Of beliefs that only give each other, this many are compared to see which takes the cases.
-_RIVALS_COMPARED = 6
+# Each leap is a search among all the instances. With few of those, a few leaps are compared to
+# find the simplest; with many, as in a puzzle, a proof that needs more than a few takes just one.
+_FEW_INSTANCES = 200
+_FEW_LEAPS = 4
 
 
 def set_apart(hypotheses: Iterable[Hypothesis], like: Reasoner, about: Iterable[Term]) -> Reasoner:
@@ -97,11 +100,29 @@ class _Derivation:
             for push in ways:
                 if not push.given:
                     self._settle(literal, push)
-        while self._goal not in self._settled:
+        is_small = self._reasoner.grounder.instance_count <= _FEW_INSTANCES
+        if is_small and self._goal not in self._settled:
             stuck = [each for each in self._ways if not (each in self._settled or is_hidden(each))]
-            rivals = dict.fromkeys([self._goal, *stuck[-_RIVALS_COMPARED:]])
+            rivals = dict.fromkeys([self._goal, *stuck[-_FEW_LEAPS:]])
             self._settle(min(rivals, key=self._awkwardness), None)
-        return [self._step(literal) for literal in self._used() if not is_hidden(literal)]
+        while self._goal not in self._settled:
+            self._settle(self._edge_of_tangle(), None)
+        used = [literal for literal in self._used() if not is_hidden(literal)]
+        if not is_small and sum(self._settled[each] is None for each in used) > _FEW_LEAPS:
+            return [self._leap_to(self._goal)]
+        return [self._step(literal) for literal in used]
+
+    def _edge_of_tangle(self) -> Literal:
+        """Back from the goal, through what is not settled, for as long as there is just one way."""
+        path = {self._goal: None}
+        ways = self._ways[self._goal]
+        while len(ways) == 1:
+            earlier = next(each for each in ways[0].given if each not in self._settled)
+            if earlier in path:
+                break
+            path[earlier] = None
+            ways = self._ways[earlier]
+        return next(literal for literal in reversed(path) if not is_hidden(literal))
 
     def _explore(self) -> None:
         reached = [self._goal]
@@ -151,12 +172,15 @@ class _Derivation:
                 used.update(push.given)
         return [literal for literal in self._settled if literal in used]
 
+    @cached_property
+    def _twin(self) -> Reasoner:
+        """A copy to suppose things in, which may change the reasons that have been read."""
+        return set_apart(self._reasoner.in_order(), self._reasoner, [self._goal.atom.term])
+
     def _leap_to(self, literal: Literal) -> Step:
         if literal not in self._leaps:
-            # In a copy, since supposing may change the reasons that have been read.
-            twin = set_apart(self._reasoner.in_order(), self._reasoner, [self._goal.atom.term])
-            enough = enough_for(literal.formula, twin, minimal=True)
-            step = _by_supposing(literal.formula, enough, twin)
+            enough = enough_for(literal.formula, self._twin, minimal=True)
+            step = _by_supposing(literal.formula, enough, self._twin)
             if step.by is not By.RULE or not all(map(self._is_counted, step.premises)):
                 step = _resting_on(literal.formula, By.CASES, enough)
             self._leaps[literal] = step

@@ -57,24 +57,29 @@ class Summary:
             verb = _VERBS.get(goal.by, "checked")
             return f"I {verb} that {self._english.clause(goal.formula)}."
         level = self._worth_saying(goal)
-        first, said = self._list(level), set(level)
+        accounts = [f"that {account}"] if (account := self._account_for(level)) else []
+        for formula in [each for each in level if self._steps[each].by is By.CASES][:_SHORT]:
+            grounds = self._list(self._worth_saying(self._steps[formula]))
+            claim = self._english.clause(formula) if len(level) > 1 else "it is so"
+            accounts.append(f"I worked out by cases that {claim}, since {grounds}")
+        second = "; and ".join(accounts)
+        return f"{self._list(level)}." + (f" {second[0].upper()}{second[1:]}." if second else "")
+
+    def _account_for(self, level: Sequence[Term]) -> str:
+        """What follows "That": the level behind this one, and more levels while it stays short."""
+        said, first_said = set(level), len(level)
         further: list[str] = []
-        clauses = 0
-        while behind := [each for each in self._behind(level) if each not in said]:
-            clauses += len(behind)
-            if further and clauses > _SHORT:
+        while level := [each for each in self._behind(level) if each not in said]:
+            said.update(level)
+            if further and len(said) - first_said > _SHORT:
                 break
-            by_cases = all(self._steps[each].by is By.CASES for each in level)
-            link = "follows by cases, since" if by_cases else "is because"
-            further.append(f"{link} {self._list(behind)}")
-            said.update(behind)
-            level = behind
-        return f"{first}. That {', and that '.join(further)}." if further else f"{first}."
+            further.append(f"is because {self._list(level)}")
+        return ", and that ".join(further)
 
     def _behind(self, level: Sequence[Term]) -> list[Term]:
         steps = [self._steps[formula] for formula in level if not self._is_bookkeeping(formula)]
-        telling = [step for step in steps if step.by is not By.SET]
-        return list(dict.fromkeys(each for step in telling for each in self._worth_saying(step)))
+        plain = [step for step in steps if step.by not in (By.SET, By.CASES)]
+        return list(dict.fromkeys(each for step in plain for each in self._worth_saying(step)))
 
     def _worth_saying(self, step: Step) -> list[Term]:
         if step.by is By.CASES or step.by is By.SUPPOSITION:
@@ -106,12 +111,11 @@ class Summary:
         clauses = self._run_together(formulas[:_MOST_LISTED])
         if len(formulas) > _MOST_LISTED:
             clauses.append(f"{len(formulas) - _MOST_LISTED} more of the kind")
-        nested = any(" or " in clause for clause in clauses)
-        return (
-            f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
-            if nested and clauses[1:]
-            else listed(clauses)
-        )
+        *others, last = clauses
+        # A comma keeps the "and" of this list apart from the "or" of one inside it.
+        if others and any(" or " in clause for clause in clauses):
+            return f"{', '.join(others)}, and {last}"
+        return listed(clauses)
 
     def _run_together(self, formulas: Sequence[Term]) -> list[str]:
         """Denials that differ only in the thing that they end with, as "... a, b or c"."""

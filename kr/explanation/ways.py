@@ -37,6 +37,7 @@ class Way(NamedTuple):
     bindings: Bindings
     needs: tuple[Term, ...]
     counts: bool = False
+    backwards: bool = False
 
 
 def ways_to(goal: Term, formula: Term) -> Iterator[Way]:
@@ -64,7 +65,8 @@ def _through_arrow(goal: Term, arrow: Compound) -> Iterator[Way]:
     for position, antecedent in enumerate(antecedents):
         for way in ways_to(goal, negate(antecedent)):
             others = antecedents[:position] + antecedents[position + 1 :]
-            yield from _needing(way, (needed - 1, others), (1, _denials(consequents)))
+            backwards = way._replace(backwards=True)
+            yield from _needing(backwards, (needed - 1, others), (1, _denials(consequents)))
 
 
 def _through_count(goal: Term, formula: Compound, within: bool) -> Iterator[Way]:

@@ -9,7 +9,7 @@ from reasoning.truth_table import entails, models, models_of_all
 
 from kr.engine import network, tallies
 from kr.syntax import parse_term, show
-from kr.terms import negate
+from kr.terms import ALL, disjunction, negate
 from thinkaloud import Mind, Truth
 
 # A longer search: THINKALOUD_SEEDS=5000 pytest tests/explanations
@@ -65,3 +65,18 @@ def test_proofs_are_valid_and_cases_are_minimal(seed, monkeypatch):
             assert (explanation.truth, explanation.proof) == (Truth.UNKNOWN, [])
             for missing in mind.whynot(show(question)).missing:
                 assert "?" in missing or not entails(table, parse_term(missing))
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_a_quantified_belief_follows_from_its_hypotheses(seed):
+    rng = random.Random(seed)
+    mind, told = random_mind(rng)
+    weakened = [
+        generate.closed(disjunction([formula[2], generate.literal(rng, formula[1][1:])]))
+        for formula in told
+        if formula[0] is ALL
+    ]
+    for question in weakened:
+        explanation = mind.why(show(question))
+        assert explanation.truth is Truth.TRUE
+        check(explanation, question)
