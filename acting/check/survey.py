@@ -111,8 +111,11 @@ class Survey:
                 self._act(term, _NONE)
             elif command.name == "expect":
                 self._expected(term)
-            elif command.name in ("chance", "why"):
+            elif command.name == "chance":
                 self._asked(term)
+            elif command.name == "why":
+                # It may be asked of an act, or of something unknown.
+                self._note(Role.MENTIONS, term)
             elif command.name in ("taken", "set-context", "add-to-context"):
                 self._told(term, (True,), _NONE)
 

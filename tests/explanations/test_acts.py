@@ -3,6 +3,7 @@
 import pytest
 from agents.playing import Game
 
+from acting.check import Given, Program, check
 from acting.explaining import narrating
 from thinkaloud import Mind, Said, Truth
 
@@ -105,3 +106,10 @@ def test_cassie_gives_short_reasons_and_leaves_out_her_map():
     for line in reasons:
         assert line.count(". ") <= 1
         assert not any(words in line for words in ("on my map", "a step", "mapped", "for all"))
+
+
+def test_check_lets_why_ask_about_an_act():
+    program = Program.from_text(
+        "ActPlan(greet(), say(hi)).\nperform greet()\nwhy greet()\nwhy say(?x)"
+    )
+    assert not check(program, Given())
