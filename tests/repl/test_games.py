@@ -183,3 +183,11 @@ def test_a_world_of_the_users_own(pipe, writing):
     result = pipe("step", "perform kick()", "step", command=command)
     assert "ZeroDivisionError" in result.err
     assert result.out[-1] == "Paused after 2 actions, score 2."
+
+
+@pytest.mark.parametrize("world", [CAVE, ""])
+def test_a_session_recorded_from_the_command_line_verifies(pipe, tmp_path, world):
+    lines = "perform try(forward(), noop())", "step 2", "Odd().", "undo", "perform say(farewell)"
+    pipe(*lines, command=f"repl {world} --record run.jsonl")
+    assert "farewell" in (tmp_path / "run.jsonl").read_text(encoding="utf-8")
+    assert pipe(command="replay run.jsonl --verify").status == 0

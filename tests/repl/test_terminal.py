@@ -88,6 +88,7 @@ def test_editing(terminal):
     assert "Owl(hoot)" in screen.type("")
     assert screen.type(f"expect Owl(hoot){ALT_ENTER}and HuntsMice(hoot)") == ""
 
+    assert screen.type("say(hi).").endswith("perform say(hi)")
     assert "full stop is missing" in screen.type("Owl(pip)\r")
     assert "expected `)`" in screen.type("Owl(pip\r")
     screen.submit(f"Owl(pip).{CTRL_C}")
@@ -133,6 +134,11 @@ def test_ctrl_c_leaves_the_mind_as_it_was(terminal, tmp_path):
     assert "Interrupted" in screen.interrupt(spinning, "spinning")
     assert "Interrupted" in screen.interrupt("load hard.snlog", "solving")
     assert screen.type("a? In(1, 1) or ~In(2, 1)?").startswith("a\nI don't know")
+
+    screen.type("all(n)(ActPlan(wait(n), first(if(n > 0, wait(n - 1))))).")
+    screen.submit("perform snsequence(say(busy), wait(5000))\r")
+    screen.child.expect_exact("busy")
+    assert screen.leave(CTRL_D) == 0
 
 
 def test_ctrl_c_only_pauses_a_game(terminal, tmp_path):

@@ -12,6 +12,7 @@ from thinkaloud.cli.games import (
     MaxActionsOption,
     NarrateOption,
     Narration,
+    RecordOption,
     make_episode,
 )
 from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
@@ -55,6 +56,7 @@ def repl(
     seed: SeedOption = 0,
     narrate: NarrateOption = Narration.BELIEFS,
     max_actions: MaxActionsOption = None,
+    record: RecordOption = None,
     as_json: JsonOption = False,
     limit: LimitOption = None,
 ) -> None:
@@ -66,7 +68,7 @@ def repl(
       thinkaloud repl --world wumpus --cave nrac05
       echo "Owl(?who)?" | thinkaloud repl owls.snlog
     """
-    from thinkaloud.repl import open_mind, open_new_game
+    from thinkaloud.repl import open_session
 
     output, limits = Output(as_json), limits_from(limit)
     of_cave = {"rules": rules, "tell_size": tell_size, "noise": noise, "team": team}
@@ -80,11 +82,14 @@ def repl(
     if world is None:
         if agent or option or max_actions is not None:
             raise InputError("--agent, --option and --max-actions need a world: add --world NAME")
-        raise typer.Exit(open_mind(files or (), output, seed, limits))
+        from thinkaloud.repl.solitary import SolitarySession
+
+        raise typer.Exit(open_session(SolitarySession(files or (), output, seed, limits), record))
+
+    from domains.registry import make_world
+    from thinkaloud.repl.game import GameSession
 
     def new_episode() -> Episode:
-        from domains.registry import make_world
-
         made = (
             wumpus_world(output, limits, cave, size, pits, faulty=faulty or (), **of_cave)
             if given
@@ -92,4 +97,6 @@ def repl(
         )
         return make_episode(made, agent, seed, max_actions, narrate, limits)
 
-    raise typer.Exit(open_new_game(new_episode, files or (), output))
+    raise typer.Exit(
+        open_session(GameSession(new_episode(), output, files or (), new_episode), record)
+    )

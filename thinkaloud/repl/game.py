@@ -26,7 +26,6 @@ from thinkaloud.repl.interrupts import interruptible
 from thinkaloud.repl.session import Session, count_in, counted, refuse
 from thinkaloud.repl.stepper import Stepper
 from thinkaloud.repl.vocabulary import FORMS, symbols_of
-from thinkaloud.wording import SHOWN
 
 
 class GameSession(Session):
@@ -115,8 +114,6 @@ class GameSession(Session):
 
     def _join(self, episode: Episode) -> None:
         view = (JsonView if self.output.as_json else GameView)(episode, self.output)
-        unheard = [kind for kind in SHOWN if not issubclass(kind, view.heard)]
-        episode.subscribe(view.show, *(kind for kind in unheard if kind is not Revised))
         log = Logbook(episode)
         episode.start()
         self.log = log

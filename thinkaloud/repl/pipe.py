@@ -15,11 +15,11 @@ from thinkaloud.repl.session import INTERRUPTED, Session
 _SOURCE = "<stdin>"
 
 
-def converse(session: Session) -> int:
+def converse(session: Session, record: str | None) -> int:
     """Go on past errors to the end of the input, and give the worst status of them."""
     session.source = _SOURCE
     try:
-        interruptions = int(session.open())
+        interruptions = int(session.open(record))
         lines = _lines(sys.stdin.buffer, session.mind.core.limits) if sys.stdin else ()
         for entry in gather(lines, session.commands):
             interruptions += session.enter(entry)

@@ -101,9 +101,12 @@ class Session(ABC):
     def opening(self) -> logbook.Opening:
         """What `begin` does, for the log."""
 
-    def open(self) -> bool:
-        """Begin, unless that has been done. True if Ctrl-C cut it short."""
-        return not self.log.entries and self.follow(self.opening())
+    def open(self, record: str | None = None) -> bool:
+        """Begin, unless that has been done, and record in a file. True if Ctrl-C cut it short."""
+        was_interrupted = not self.log.entries and self.follow(self.opening())
+        if record is not None:
+            self._record(f'"{record}"')
+        return was_interrupted
 
     def close(self) -> None:
         """End the recording, if there is one."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Container, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
@@ -17,25 +17,47 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout.processors import AfterInput, HighlightMatchingBracketProcessor
 from prompt_toolkit.output import ColorDepth, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
+from prompt_toolkit.utils import is_dumb_terminal
 
 from kr.engine.hypothesis import Hypothesis
-from kr.syntax import is_complete
+from kr.errors import ThinkaloudError
+from kr.syntax import is_complete, parse_term, show
+from kr.terms import functor_of
 from thinkaloud import __version__
 from thinkaloud.output import in_colour, printable
 from thinkaloud.repl.completion import StatementCompleter
-from thinkaloud.repl.entries import command_in, gather, lacks_full_stop
+from thinkaloud.repl.entries import Entry, command_in, gather, lacks_full_stop
 from thinkaloud.repl.highlighting import STYLE, StatementLexer
 from thinkaloud.repl.session import Session
 
 _ENDINGS = (".", "?", "!")
 
 
-def converse(session: Session) -> int:
+@contextmanager
+def _keeping_ctrl_d() -> Iterator[None]:
+    """Between prompts a POSIX terminal would swallow a Ctrl-D that is typed ahead."""
+    if sys.platform == "win32":
+        yield
+        return
+    import termios
+
+    usual, changed = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+    changed[-1][termios.VEOF] = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, changed)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
+
+
+@_keeping_ctrl_d()
+def converse(session: Session, record: str | None) -> int:
     """Read entries until `quit` or Ctrl-D. A person has seen each error, so the status is 0."""
     terminal = _Terminal(session)
     session.arbiter = terminal.ask_what_to_give_up
+    session.open(record)
     session.note(f"thinkaloud {__version__}. Type `help` for help, and `quit` to leave.", "bold")
-    session.open()
     session.note(session.invitation(), "dim")
     line = 1
     while not session.has_quit:
@@ -45,6 +67,7 @@ def converse(session: Session) -> int:
             for entry in entries:
                 if session.enter(entry) or session.has_quit:
                     break
+                _point_out_act(session, entry)
         except KeyboardInterrupt:
             continue
         except EOFError:
@@ -52,10 +75,25 @@ def converse(session: Session) -> int:
     return 0
 
 
+def _point_out_act(session: Session, entry: Entry) -> None:
+    """Newcomers type an act as they would call a function, which does nothing."""
+    if command_in(entry.text, session.commands):
+        return
+    core = session.mind.core
+    try:
+        act = parse_term(entry.text)
+    except ThinkaloudError:
+        return
+    name = functor_of(act)
+    if name in core.builtins or name in core.primitives or name in core.knowhow["ActPlan"].functors:
+        session.note(f"To have me do that, type: perform {show(act)}", "dim")
+
+
 class _Terminal:
     def __init__(self, session: Session) -> None:
         self._session = session
-        screen = create_output(always_prefer_tty=True)
+        # Given no output, prompt_toolkit keeps escape codes from a terminal that has none.
+        screen = None if is_dumb_terminal() else create_output(always_prefer_tty=True)
         if isinstance(screen, Vt100_Output):
             # Nothing here needs the cursor's row, and a terminal that will not say causes delays.
             screen.enable_cpr = False
