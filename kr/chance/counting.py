@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Generator, Hashable, Iterable, Sequence
 from itertools import count
 
-from kr.chance.bands import Band, band_in
+from kr.chance.bands import Bundle, bundle_in
 from kr.chance.ordering import cutting_ranks, urgency
 from kr.chance.rows import assume, atoms_of, independent
 from kr.engine.solver import Problem, Row, find_model
@@ -26,7 +26,7 @@ _LARGEST_SHAPE = 60
 _FEW_ROWS = 5
 # A case is about as much work as looking at one short row, and other work is counted in them.
 _SOLVER_CASES = 60
-_PRODUCTS_A_CASE = 10
+_PRODUCTS_A_CASE = 5
 
 # Small groups recur with other names for their atoms, from room to room and game to game.
 _by_shape: dict[Hashable, int] = {}
@@ -113,26 +113,25 @@ class Scales:
         if not scores:
             problem = _renumbered(group, sorted(atoms_of(group)))
             return int(find_model(problem, self._limits.solver_seconds) is not None)
-        if band := band_in(group, self.weights):
-            return (yield from self._by_pieces(band))
+        if bundle := bundle_in(group, self.weights):
+            return (yield from self._by_pieces(bundle))
         ranked = all(atom in self._ranks for atom in scores)
         atom = max(scores, key=self._ranks.__getitem__ if ranked else scores.__getitem__)
         if_true = yield from self._given(group, (atom,), scores)
         return if_true + (yield from self._given(group, (-atom,), scores))
 
-    def _by_pieces(self, band: Band) -> Weighing:
-        weights, by_count = self.weights, []
-        for piece in band.pieces:
-            if not piece.rows:
-                by_count.append([weights[-piece.members[0]], weights[piece.members[0]]])
-                continue
-            weighted = [atom for atom in atoms_of(piece.rows) if atom in weights]
-            by_count.append([])
-            for rows in band.shares(piece):
+    def _by_pieces(self, bundle: Bundle) -> Weighing:
+        totals = {(0,) * len(bundle.bands): 1}
+        for piece in bundle.pieces:
+            weighted = [atom for atom in piece.atoms if atom in self.weights]
+            by_counts = {}
+            for counts, rows in bundle.shares(piece):
                 self._spend(len(rows) // 2)
-                by_count[-1].append((yield from self._given(rows, (), weighted)))
-        self._spend(len(by_count) * band.ceiling // _PRODUCTS_A_CASE)
-        return band.total(by_count)
+                if weight := (yield from self._given(rows, (), weighted)):
+                    by_counts[counts] = weight
+            self._spend(len(totals) * len(by_counts) // _PRODUCTS_A_CASE)
+            totals = bundle.combined(totals, by_counts)
+        return sum([weight for counts, weight in totals.items() if bundle.allows(counts)])
 
     def _given(
         self, rows: Sequence[Row], literals: Sequence[int], weighted: Iterable[int]

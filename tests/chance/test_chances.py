@@ -182,6 +182,7 @@ SOME_PITS = sum(comb(1023, k) * F(1, 4) ** k for k in range(3))
         ("~W(0).", 50, "W(5) or Pit(5)", F(1, 5) + F(4, 5) / 1023),
         ("nexists(1, 1, 1024)(c)(Room(c): W(c)).", 50, "W(5)", F(1, 1024)),
         ("all(c)({Room(c), ~W(c), ~Pit(c)} &=> Safe(c)).", 50, "W(5)", F(1, 1024)),
+        ("prior one G(?c) for Room(?c)\nall(c)(W(c) => ~G(c)).", 40_000, "G(5)", F(1, 1024)),
         ("all(c)(W(c) => ~Pit(c)).", 20_000, "Pit(5)", F(1023, 5120)),
         (
             "nexists(_, 3, _)(c)(Room(c): Pit(c)).",

@@ -43,14 +43,15 @@ def normal(rows):
     return [each for row in rows for each in at_most(*row)]
 
 
-@pytest.mark.parametrize("with_band", [False, True])
-def test_the_weight_is_that_of_the_assignments_that_some_model_extends(with_band):
+@pytest.mark.parametrize("bands", [0, 1, 2])
+def test_the_weight_is_that_of_the_assignments_that_some_model_extends(bands, monkeypatch):
+    monkeypatch.setattr("kr.chance.bands._LONG", (7, 7, 7))
     nonzero = 0
     for seed in range(80):
         rng = random.Random(seed)
-        weighted = rng.sample(ATOMS, rng.choice([9, 10] if with_band else [3, 6, 10]))
-        rows = [random_row(rng) for _ in range(rng.randint(1, 4 if with_band else 11))]
-        rows += random_band(rng, weighted) if with_band else []
+        weighted = rng.sample(ATOMS, rng.choice([9, 10] if bands else [3, 6, 10]))
+        rows = [random_row(rng) for _ in range(rng.randint(1, 4 if bands else 11))]
+        rows += [row for _ in range(bands) for row in random_band(rng, weighted)]
         scales = Scales(Limits())
         for atom in weighted:
             scales.load(atom, rng.randint(1, 4), rng.randint(1, 4))
