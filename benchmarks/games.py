@@ -14,6 +14,8 @@ from kr.program import program_text
 from thinkaloud import Acted, Perceived
 
 GAMES = 30
+# Grounds only the atoms that the rules reach, which is the cheaper way to run the program.
+ON_DEMAND = ("--const", "everything=0")
 
 
 def _game(agent: str, seed: int, size: int = 4, pits: float = 0.2) -> Episode:
@@ -31,7 +33,7 @@ def against_regrounding(agent: str) -> Figures:
     _play(agent, range(1000, 1005))
     figures = _play(agent, range(GAMES))
     programs = [program for seed in range(GAMES) for program in _programs(_game(agent, seed))]
-    baseline = timed(lambda: [solve(program, cautious=True) for program in programs], GAMES)
+    baseline = timed(lambda: [solve(program, True, ON_DEMAND) for program in programs], GAMES)
     return figures | {"baseline seconds": baseline["seconds"]}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import clingo
@@ -13,9 +14,11 @@ from benchmarks.timing import require, timed
 HERE = Path(__file__).parent
 
 
-def solve(program: str, cautious: bool = False) -> list[clingo.Symbol]:
+def solve(program: str, cautious: bool = False, options: Sequence[str] = ()) -> list[clingo.Symbol]:
     """The shown atoms of a model, or those that every model has."""
-    control = clingo.Control(["--enum-mode=cautious", "--models=0"] if cautious else [])
+    control = clingo.Control(
+        [*options, *(["--enum-mode=cautious", "--models=0"] if cautious else [])]
+    )
     control.add(program)
     control.ground()
     shown: list[clingo.Symbol] = []
