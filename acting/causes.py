@@ -89,7 +89,7 @@ _LINKS_SHOWN = 12
 def describe_chain(cause: Cause | None) -> str:
     """Lines that say what was being done, innermost first, to follow a message."""
     links = (link for link in (cause.upward() if cause else ()) if link.kind != "choice")
-    lines = []
+    lines: list[str] = []
     for line, repeats in groupby(map(_line, links)):
         if len(lines) == _LINKS_SHOWN:
             return "".join(lines) + "\n  and more"

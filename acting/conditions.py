@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from acting.condition_forms import FORMS
 from acting.knowhow import Entry
 from kr.arithmetic import passes
+from kr.engine.compiler import arithmetic_in
 from kr.engine.individuals import atoms_in
 from kr.engine.recipes import row_of
 from kr.engine.schemas import ABOUT_ACTS, Schema, is_about_acts
@@ -25,6 +26,7 @@ from kr.terms import (
     Bindings,
     Compound,
     Term,
+    TermSet,
     Var,
     conjunction,
     disjunction,
@@ -185,15 +187,14 @@ class Conditions:
         self, definitions: Sequence[NamedCondition], call: Term, bindings: Bindings
     ) -> Iterator[Bindings]:
         seen: set[Term] = set()
-        closed = is_ground(call)
         try:
             for definition in definitions:
                 for given in given_by(call, definition.head):
                     for found in self.solve(definition.body, given):
-                        if closed:
+                        result = substitute(definition.head, found)
+                        if result == call and is_ground(call):
                             yield bindings
                             return
-                        result = substitute(definition.head, found)
                         if result not in seen:
                             seen.add(result)
                             yield from _results(call, result, bindings)
@@ -250,10 +251,18 @@ class Conditions:
 
 
 def given_by(call: Term, head: Term) -> list[Bindings]:
-    """The values that a call's ground arguments give to the variables of a definition's head."""
-    pairs = zip(row_of(head), row_of(call), strict=True)
-    parameters, arguments = zip((GROUP, GROUP), *[p for p in pairs if is_ground(p[1])], strict=True)
-    return matches(parameters, arguments, {})
+    """The values that a call's ground arguments give to the variables of a definition's head.
+
+    A calculation in the head is left out, for the caller to check once it has a value.
+    """
+    solutions: list[Bindings] = [{}]
+    for parameter, argument in zip(row_of(head), row_of(call), strict=True):
+        if type(parameter) is Var and len(solutions) == 1 and parameter not in solutions[0]:
+            if type(argument) is not TermSet and is_ground(argument):
+                solutions[0][parameter] = argument
+        elif parameter is not argument and is_ground(argument) and not arithmetic_in(parameter):
+            solutions = [new for old in solutions for new in matches(parameter, argument, old)]
+    return solutions
 
 
 def _results(call: Term, result: Term, bindings: Bindings) -> list[Bindings]:
