@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: bench demo lint test wheel-check
+.PHONY: bench demo lint test transcripts wheel-check
 
 demo: .venv/installed
 	$(BIN)/thinkaloud wumpus --cave nrac05 --seed 10
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto
+
+transcripts: .venv/installed
+	$(BIN)/python transcripts/record.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
