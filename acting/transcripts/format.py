@@ -7,7 +7,7 @@ stands for every key), a tuple of alternatives, or a `Rule`. Unknown fields are 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from acting.events import NARRATION
@@ -34,10 +34,12 @@ _LOAD = Rule(
     lambda value: type(value) is list and [*map(type, value)] == [str] * 3 and _FILE.test(value[2]),
 )
 _NOTHING = Rule("null", lambda value: value is None)
+_PRESENT = Rule("given", lambda _value: False)
 
 _FILES = {"sources": {"*": str}, "loads": [_LOAD]}
 _TYPED = {
     "text": str,
+    "file": _FILE,
     "line": _COUNT,
     "choices?": [[_COUNT]],
     "files?": _FILES,
@@ -126,19 +128,19 @@ def misfit(value: Any, shape: Any, path: str) -> str | None:
         faults = [misfit(value, each, path) for each in shape]
         return faults[0] if all(faults) else None
     kind = shape if isinstance(shape, type) else type(shape)
-    if value.__class__ != kind:
+    if type(value) is not kind:
         return f"{path} must be {_TYPE_NAMES[kind]}"
+    return next(filter(None, (misfit(*part) for part in _parts(value, shape, path))), None)
+
+
+def _parts(value: Any, shape: Any, path: str) -> Iterator[tuple[Any, Any, str]]:
     if isinstance(shape, list):
-        parts = [(item, shape[0], f"{path}[{index}]") for index, item in enumerate(value)]
+        yield from ((item, shape[0], f"{path}[{index}]") for index, item in enumerate(value))
     elif isinstance(shape, dict) and "*" in shape:
-        parts = [(item, shape["*"], f"{path}.{key[:40]}") for key, item in value.items()]
+        yield from ((item, shape["*"], f"{path}.{key[:40]}") for key, item in value.items())
     elif isinstance(shape, dict):
-        parts = []
         for field, inner in shape.items():
             if (key := field.removesuffix("?")) in value:
-                parts.append((value[key], inner, f"{path}.{key}"))
+                yield value[key], inner, f"{path}.{key}"
             elif key == field:
-                return f"{path} has no {key}"
-    else:
-        return None
-    return next(filter(None, (misfit(*part) for part in parts)), None)
+                yield None, _PRESENT, f"{path}.{key}"

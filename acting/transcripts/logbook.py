@@ -26,6 +26,7 @@ class Entry:
     """
 
     text: str
+    file: str = "<repl>"
     line: int = 1
     choices: list[list[int]] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)
@@ -36,11 +37,9 @@ class Entry:
 
 @dataclass
 class Opening(Entry):
-    """How a REPL began: the `files` that it ran, and whether its agent then `reacted`.
+    """How a REPL began: the `files` that it ran, and whether its agent then `reacted`."""
 
-    Its `text` is the name by which messages refer to what is typed.
-    """
-
+    text: str = ""
     files: Sequence[str] = ()
     reacted: bool = False
 

@@ -156,7 +156,7 @@ class Recorder:
             "error": entry.error and self._names.in_text(entry.error),
         }
         given = {name: value for name, value in optional.items() if value}
-        return {"text": entry.text, "line": entry.line, **given}
+        return {"text": entry.text, "file": entry.file, "line": entry.line, **given}
 
     def _take_stock(self) -> None:
         for actor, mind in self._minds.items():

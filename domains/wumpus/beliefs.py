@@ -6,11 +6,11 @@ from acting.mind import Mind
 from domains.wumpus.cave import Room
 from domains.wumpus.picture import AgentPicture, Picture
 from domains.wumpus.world import DIRECTIONS
-from kr.terms import Term, Var
+from kr.terms import Compound, Term, Var
 
 _X, _Y = Var("x"), Var("y")
 _CELL = ("cell", _X, _Y)
-_MARKS: dict[str, Term] = {
+MARKS: dict[str, Compound] = {
     "visited": ("Visited", _CELL),
     "safe": ("Safe", _CELL),
     **{thing: ("Holds", _CELL, thing) for thing in ("pit", "wumpus", "gold")},
@@ -30,7 +30,7 @@ def believed_picture(mind: Mind, name: str = "agent") -> Picture:
     marks: dict[Room, list[str]] = {
         room: [] for known in ("Room", "Cell") for room in rooms_where((known, _CELL))
     }
-    for mark, pattern in _MARKS.items():
+    for mark, pattern in MARKS.items():
         for room in rooms_where(pattern):
             marks.setdefault(room, []).append(mark)
     facing = next((way for way in DIRECTIONS if conditions.holds(("Facing", way), {})), None)

@@ -12,6 +12,7 @@ from heapq import nsmallest
 
 from acting.events import Json
 from acting.mind import Mind
+from domains.wumpus.beliefs import MARKS
 from domains.wumpus.cave import Room
 from domains.wumpus.picture import real_agents, real_picture
 from domains.wumpus.world import DIRECTIONS, WumpusWorld
@@ -21,11 +22,9 @@ from kr.terms import Term, split_sign
 # Chances are worked out for this many of the unknown rooms, those nearest to the agent.
 _ROOMS_WEIGHED = 12
 _DANGERS = ("pit", "wumpus")
+# Each mark by its belief, with the cell left out.
 _MARKS: dict[tuple[Term, ...], str] = {
-    ("Visited",): "visited",
-    ("Safe",): "safe",
-    **{("Holds", thing): thing for thing in (*_DANGERS, "gold")},
-    ("Wall",): "wall",
+    **{(name, *rest): mark for mark, (name, _cell, *rest) in MARKS.items()},
     ("Breezy",): "breeze",
     ("Smelly",): "stench",
 }

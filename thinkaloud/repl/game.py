@@ -75,7 +75,7 @@ class GameSession(Session):
         return self._plays + self._stepper.actions
 
     def opening(self) -> Opening:
-        return Opening(self.source, files=self._files, reacted=self._new_episode is not None)
+        return Opening(files=self._files, reacted=self._new_episode is not None)
 
     def begin(self) -> None:
         for file in self._files:

@@ -121,7 +121,7 @@ class Session(ABC):
 
     def enter(self, entry: Entry) -> bool:
         """Obey one entry, and say whether Ctrl-C cut it short."""
-        return self.follow(logbook.Entry(entry.text, entry.line))
+        return self.follow(logbook.Entry(entry.text, self.source, entry.line))
 
     def follow(self, entry: logbook.Entry) -> bool:
         """The same for an entry of the log, which may come from a transcript."""

@@ -41,7 +41,7 @@ class SolitarySession(Session):
         return "Tell me something, such as `Owl(hoot).`, then ask: `Owl(?who)?`"
 
     def opening(self) -> Opening:
-        return Opening(self.source, files=self._files)
+        return Opening(files=self._files)
 
     def begin(self) -> None:
         for file in self._files:

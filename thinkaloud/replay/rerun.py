@@ -75,7 +75,7 @@ class Rerun:
         """How the REPL opened, and all that was typed. A plain game is one `continue`."""
         repl = self.transcript.header.get("repl")
         if repl is None:
-            return [Opening("<repl>"), Entry("continue")]
+            return [Opening(), Entry("continue")]
         typed = [event for event in self.transcript.events if event["event"] == "typed"]
         opening = Opening(**vars(_entry(repl)), files=repl["load"], reacted=repl["reacted"])
         return [opening, *map(_entry, [*repl["earlier"], *typed])]
@@ -145,7 +145,7 @@ class Typist:
     def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
         self.session = session
         self._was_asked = any(entry.choices for entry in entries)
-        self._commands = dict(session.commands)
+        self._commands, self._source = dict(session.commands), session.source
         session.commands["record"] = lambda _argument: None
         if isinstance(session, GameSession):
             session.commands["reload"] = _refuse_reload
@@ -161,8 +161,7 @@ class Typist:
             mind.core.sealed = True
             mind.core.sources |= entry.sources
             mind.core.loads |= entry.loads
-        if isinstance(entry, Opening):
-            session.source = entry.text
+        session.source = entry.file
         session.arbiter = choose if self._was_asked else None
         with _muted():
             if session.follow(replace(entry, choices=[])):
@@ -174,7 +173,8 @@ class Typist:
         for mind in session.log.minds.values():
             mind.core.sealed = False
         session.commands = self._commands | {"reload": _refuse_reload}
-        session.arbiter, session.status, session.has_quit = None, 0, False
+        session.source, session.arbiter = self._source, None
+        session.status, session.has_quit = 0, False
         return session
 
 
@@ -184,10 +184,8 @@ def _refuse_reload(_argument: str) -> None:
 
 def _entry(typed: Json) -> Entry:
     files = Program.from_json({"file": "", **typed.get("files", {"sources": {}, "loads": []})})
-    choices = typed.get("choices", [])
-    return Entry(
-        typed["text"], typed["line"], choices, files.sources, files.loads, typed.get("paused")
-    )
+    where, choices = (typed["text"], typed["file"], typed["line"]), typed.get("choices", [])
+    return Entry(*where, choices, files.sources, files.loads, typed.get("paused"))
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 // What one mind held at a frame: lists of beliefs, their proofs, and the revisions.
 
-const MOST_LISTED = 120;
+const MOST_LISTED = 60;
 const LEVELS_OPEN = 2;
 const HOW = new Map(Object.entries({
   told: "I was told", taken: "I accepted this", rule: "by a rule", parts: "by its parts",

@@ -16,6 +16,7 @@ for (const view of [run.real, ...run.minds.map((mind) => mind.view)]) {
     extent[1] = Math.max(extent[1], y + 1);
   }
 }
+const realRooms = new Set(run.real.rooms.map(([x, y]) => `${x},${y}`));
 const hasPicture = extent[0] > 0;
 const isLarge = Math.max(...extent) > ZOOMED_ROOMS + 2;
 
@@ -58,7 +59,7 @@ class Board {
   constructor(view, actor, onChoose) {
     this.view = view;
     this.actor = actor;
-    const histories = new Map(run.real.rooms.map(([x, y]) => [`${x},${y}`, []]));
+    const histories = new Map([...realRooms].map((key) => [key, []]));
     for (const [x, y, history] of view.rooms) histories.set(`${x},${y}`, history);
     this.rooms = [...histories].map(([key, history]) => {
       const [x, y] = key.split(",").map(Number);
@@ -67,15 +68,15 @@ class Board {
       if (!isLarge) node.setAttribute("tabindex", 0);
       node.addEventListener("click", () => onChoose(actor, x, y));
       node.addEventListener("keydown", (event) => event.key === "Enter" && onChoose(actor, x, y));
-      return { x, y, history, node };
+      return { x, y, history, node, exists: realRooms.has(key) };
     });
     this.explorers = new Map();
     this.axes = shape("g", { class: "axis" });
     this.floor = shape("svg", {});
     for (const room of this.rooms) this.floor.append(room.node);
     this.svg = shape("svg", {}, this.axes, this.floor);
-    const caption = isTeam && actor >= 0 ? [element("figcaption", "", run.minds[actor].name)] : [];
-    this.node = painted(element("figure", "", ...caption, this.svg), actor);
+    this.caption = isTeam && actor >= 0 ? run.minds[actor].name : "";
+    this.node = painted(element("figure", isLarge ? "large" : "", this.svg), actor);
   }
 
   draw({ frame, zoomed, chosen, actor }) {
@@ -91,6 +92,7 @@ class Board {
       Object.assign(room, { picture, mood });
       const { kind, parts, words } = depict(picture, { isReal: this.actor < 0, isWumpusDead, isOccupied });
       room.node.setAttribute("class", `room ${kind}${isChosen ? " chosen" : ""}`);
+      room.node.style.display = picture || room.exists ? "" : "none";
       room.node.replaceChildren(
         shape("title", {}, `(${room.x}, ${room.y}): ${words}`),
         shape("rect", { x: 4, y: 4, width: 92, height: 92, rx: 10 }),
@@ -100,6 +102,7 @@ class Board {
     this.drawAgents(agents);
     const followed = agents.find(({ name }) => name === run.minds[actor].name) ?? agents[0];
     this.look(zoomed ? followed ?? { x: 0, y: 0 } : null);
+    this.node.classList.toggle("zoomed", zoomed);
     this.node.classList.toggle("current", this.actor === actor);
   }
 
@@ -109,6 +112,7 @@ class Board {
       if (!this.explorers.has(name)) {
         const label = isTeam ? [shape("text", { x: 17, y: 90 }, name.slice(0, 1).toUpperCase())] : [];
         const made = shape("g", { class: "explorer" }, icon("explorer"), ...label);
+        if (isLarge) made.append(shape("circle", { class: "halo", cx: 50, cy: 50, r: 95 }));
         this.explorers.set(name, painted(made, run.minds.findIndex((mind) => mind.name === name)));
         this.floor.append(made);
       }
@@ -137,9 +141,10 @@ class Board {
     const longest = Math.max(width, height);
     const font = 9 + 2.4 * longest;
     const margin = font * 1.6;
-    this.svg.setAttribute("viewBox", `${-margin} ${-margin} ${width * ROOM + margin} ${height * ROOM + margin}`);
+    const above = margin * (this.caption ? 2.5 : 1);
+    this.svg.setAttribute("viewBox", `${-margin} ${-above} ${width * ROOM + margin} ${height * ROOM + above}`);
     this.axes.setAttribute("font-size", font);
-    this.axes.replaceChildren();
+    this.axes.replaceChildren(shape("text", { class: "caption", x: (width * ROOM) / 2, y: -1.7 * margin }, this.caption));
     for (let at = 0; at < longest; at += Math.ceil(longest / 17)) {
       const along = (at + 0.5) * ROOM;
       if (at < width) this.axes.append(shape("text", { x: along, y: -margin / 2 }, left + at));

@@ -1,6 +1,6 @@
 // The page: one state, one `show` that changes it and draws, and the controls that call `show`.
 
-const FRAMES_NARRATED = 30;
+const FRAMES_NARRATED = 20;
 const TABS = ["beliefs", "proof", "revisions"];
 const ICONS = { Play: "M6 3v14l11-7z", Pause: "M5 4h3.5v12H5zM11.5 4H15v12h-3.5z" };
 
@@ -36,7 +36,7 @@ function drawCave() {
 function narrated(frame, position) {
   const { step, actor, action, reward } = frame;
   const deed = action ? [`${step}. `, ...(run.hasWorld ? nameOf(actor) : []), action] : ["At the start"];
-  const paid = reward ? [element("span", "quiet", ` ${reward > 0 ? "+" : ""}${reward}`)] : [];
+  const paid = reward ? [element("span", Math.abs(reward) > 1 ? "quiet" : "quiet small", ` ${reward > 0 ? "+" : ""}${reward}`)] : [];
   const node = element("li", position === state.frame ? "frame now" : "frame", button("", () => go(position), ...deed), ...paid);
   for (const [kind, speaker, text] of frame.lines) {
     node.append(element("p", kind, ...nameOf(speaker), kind === "perceived" ? `Senses: ${text}` : text));
@@ -53,12 +53,9 @@ function drawStory() {
   const next = run.frames[Math.min(state.frame + 1, lastFrame)];
   const whose = isTeam ? `, for ${run.minds[next.actor].name}` : "";
   byId("chain-title").textContent = `The chain of acts${state.frame < lastFrame ? "" : " at the end"}${whose}`;
-  byId("chain").replaceChildren(...next.chain.slice(-50).map((act, depth) => {
-    const link = element("li", "", element("code", "", act));
-    link.style.setProperty("--depth", depth);
-    return link;
-  }));
-  byId("doing").scrollTop = byId("doing").scrollHeight;
+  const chain = byId("chain");
+  chain.replaceChildren(...next.chain.slice(-MOST_LISTED).map((act) => element("li", "", element("code", "", act))));
+  chain.scrollTop = chain.scrollHeight;
 }
 
 function revisionRows() {
@@ -89,7 +86,6 @@ function drawMind() {
     revisions: revisionRows,
   };
   byId("inspector").replaceChildren(...rows[state.tab]());
-  byId("inspector").scrollTop = 0;
   byId("search").hidden = state.tab !== "beliefs";
   for (const tab of TABS) pressed(byId(`tab-${tab}`), tab === state.tab);
   [...byId("actors").children].forEach((each, actor) => pressed(each, actor === state.actor));
@@ -99,7 +95,8 @@ function drawTimeline() {
   const { step, score } = run.frames[state.frame];
   const label = state.timer ? "Pause" : "Play";
   byId("scrub").value = state.frame;
-  byId("position").textContent = `Step ${step} of ${run.frames[lastFrame].step}${run.hasWorld ? ` \u00b7 score ${score}` : ""}`;
+  const total = element("span", "", run.hasWorld ? `Score ${score}` : "");
+  byId("position").replaceChildren(`Step ${step} of ${run.frames[lastFrame].step} `, total);
   byId("play").setAttribute("aria-label", label);
   byId("play-icon").setAttribute("d", ICONS[label]);
 }
@@ -107,9 +104,11 @@ function drawTimeline() {
 function show(changes) {
   Object.assign(state, changes);
   if (hasPicture) drawCave();
-  drawStory();
   drawMind();
   drawTimeline();
+  // Last, since scrolling makes the browser lay the page out.
+  drawStory();
+  byId("inspector").scrollTop = 0;
 }
 
 function pause() {
