@@ -64,7 +64,7 @@ class Beliefs:
         """Bring the reasoner in line with the settings and the policies."""
         core = self.core
         core.reasoner.set_distinct_variables(core.settings["uvbr"] == "on")
-        if core.policies.stale:
+        if core.policies.unarmed:
             core.policies.arm()
 
     def tell_forward(self, formula: Term, place: Place | None) -> list[Term]:
@@ -137,11 +137,11 @@ class Beliefs:
 
     def _publish(self, asserted: Sequence[Hypothesis], losses: Sequence[Loss]) -> None:
         core = self.core
-        if core.policies.stale:
+        if core.policies.unarmed:
             core.policies.arm()
-            core.reasoner.settle()
+        core.reasoner.settle()
         news = self._announce(losses)
-        if not core.policies.any_adopted:
+        if not core.policies.adopted:
             return
         lost = [loss.hypothesis.formula for loss in losses]
         if lost:

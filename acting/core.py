@@ -20,8 +20,9 @@ from acting.events import NARRATION, Listeners, Said, Warned
 from acting.executive import Run
 from acting.knowhow import Knowhow
 from acting.performing import Effect, perceive
-from acting.policies import Policies, Policy
+from acting.policies import Policies
 from acting.tracing import Tracer
+from acting.triggers import Policy
 from acting.wffs import Wffs
 from kr.contexts import Contexts
 from kr.engine.hypothesis import Hypothesis

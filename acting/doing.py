@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from acting.causes import Cause
 from acting.conditions import unbound
-from acting.policies import Policy, Wondering
+from acting.triggers import Policy
+from acting.wondering import Wondering, wonder
 from kr.errors import InputError, Place
 from kr.matching import is_ground, substitute
 from kr.syntax import show
@@ -71,7 +72,7 @@ class Doing:
             return ask()
         tried: set[tuple[Policy, Term]] = set()
         while True:
-            core.conditions.on_asked = lambda q: core.policies.wonder(q, tried | core.wondering)
+            core.conditions.on_asked = lambda q: wonder(core, q, tried | core.wondering)
             try:
                 return ask()
             except Wondering as wondering:

@@ -25,6 +25,8 @@ from kr.terms import Term, Var, functor_of
 if TYPE_CHECKING:
     from acting.core import Core
 
+# Of acts that each ended in the next, the chain of causes keeps no more than this many links.
+_LONGEST_TAIL = 100
 _NUMBERED_SEQUENCE = re.compile(r"snsequence/?\d+")
 
 
@@ -312,8 +314,10 @@ def _resolved(doing: Doing) -> Doing:
 def _without_loop(cause: Cause | None, name: Term, floor: Cause | None) -> Cause | None:
     """A plan that ends by calling itself takes the place of the earlier call in the chain."""
     link = cause
-    while link is not None and link is not floor and link.kind != "policy":
+    for _ in range(_LONGEST_TAIL):
+        if link is None or link is floor or link.kind == "policy":
+            return cause
         if link.kind == "act" and functor_of(link.subject) == name:
             return link.parent
         link = link.parent
-    return cause
+    return floor

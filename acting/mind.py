@@ -175,7 +175,7 @@ class Mind:
 
         def attach(name: str, function: F) -> None:
             self.core.conditions.attached[name] = as_predicate(name, function)
-            self.core.policies.stale = True
+            self.core.policies.reconsider(name)
 
         return _decorate(target, attach)
 

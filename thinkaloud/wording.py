@@ -103,7 +103,7 @@ def _warned(event: Warned) -> list[str]:
 @words_for.register
 def _weighed(event: Weighed) -> list[str]:
     low, high = map(figure, event.bounds)
-    if tuple(event.bounds) == (0, 1):
+    if event.bounds.high - event.bounds.low == 1:
         return [f"The chance of {show(event.term)} is from 0 to 1: the priors do not narrow it"]
     settled = event.bounds.low == event.bounds.high
     return [f"The chance of {show(event.term)} is {low if settled else f'from {low} to {high}'}"]

@@ -12,6 +12,7 @@ from kr.errors import InputError
 from kr.revision.orders import ORDERS
 from kr.statements import Command, Frame, Gloss, NamedCondition, Skipped
 from kr.syntax import show
+from kr.terms import functor_of
 
 if TYPE_CHECKING:
     from acting.core import Core
@@ -37,7 +38,7 @@ def _frame(core: Core, frame: Frame) -> None:
 @statement(NamedCondition)
 def _condition(core: Core, definition: NamedCondition) -> None:
     core.conditions.define(definition)
-    core.policies.stale = True
+    core.policies.reconsider(functor_of(definition.head))
 
 
 @statement(Skipped)

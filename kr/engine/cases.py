@@ -11,6 +11,8 @@ from kr.engine.network import WIDE, Atom, Constraint, Literal, Network, support
 from kr.engine.regions import Region
 from kr.engine.tallies import Tally
 
+_SMALL_REGION = 40
+
 
 class Cases:
     """Verdicts are kept for each region until something next to it changes."""
@@ -89,13 +91,21 @@ class Cases:
 
     def region(self, atom: Atom) -> Region:
         """The region of a live, unforced atom: the same object until it changes."""
-        region = self._region_of.get(atom)
-        if region is None:
-            region = Region([atom])
-            self._verdicts[region] = {}
-            self._region_of.update(dict.fromkeys(region.atoms, region))
-            for constraint in region.adjacent:
-                self._readers.setdefault(constraint, {})[region] = None
+        return self._region_of.get(atom) or self._remember(Region([atom]))
+
+    def is_at_hand(self, atom: Atom) -> bool:
+        """Whether the atom's region is known, or small enough to be worth knowing for one question."""
+        if atom not in self._region_of:
+            region = Region([atom], most=_SMALL_REGION)
+            if len(region.atoms) <= _SMALL_REGION:
+                self._remember(region)
+        return atom in self._region_of
+
+    def _remember(self, region: Region) -> Region:
+        self._verdicts[region] = {}
+        self._region_of.update(dict.fromkeys(region.atoms, region))
+        for constraint in region.adjacent:
+            self._readers.setdefault(constraint, {})[region] = None
         return region
 
     @property

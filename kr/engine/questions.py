@@ -65,20 +65,26 @@ class Questions:
         relation = ground.relations.get(predicate)
         atom = relation.atoms.get(term) if relation else None
         if atom is not None:
-            return self.believes_literal(atom.yes if positive else atom.no)
+            return self.believes_literal(atom.yes if positive else atom.no, alone=True)
         departs = positive != (predicate in ground.true_by_default)
         if len(predicate) == 2 and (departs or relation is None or not relation.triggers):
             return False
         return self._refutes(negate(term) if positive else term)
 
-    def believes_literal(self, literal: Literal) -> bool:
+    def believes_literal(self, literal: Literal, alone: bool = False) -> bool:
+        """`alone` says that its neighbours are not about to be asked too."""
         if literal.forced or not literal.guessed:
             return literal.forced
         if literal.opposite.is_ruled_out():
             return True
         atom = literal.atom
         if atom.source is not None:
-            return self.reasoner.cases.follows(literal)
+            cases = self.reasoner.cases
+            # In a large region, supposing the opposite often finds room for it close by. If it
+            # finds none, the rest of the region is likely to be decided too, and worth knowing.
+            if alone and not cases.is_at_hand(atom) and not self._refutes(literal.opposite.formula):
+                return False
+            return cases.follows(literal)
         # A dead atom keeps its default in the witness, but the rules on it have no instances yet.
         could_matter = atom.relation.triggers or atom.relation.has_sets or literal.opposite.occurs
         return bool(could_matter) and self._refutes(literal.opposite.formula)
@@ -134,7 +140,7 @@ class Questions:
     ) -> list[Bindings]:
         """The common case: a positive literal, which only a live atom can make true."""
         if (atom := relation.atoms.get(pattern)) is not None:
-            return [bindings] if self.believes_literal(atom.yes) else []
+            return [bindings] if self.believes_literal(atom.yes, alone=True) else []
         positions = ground_positions(pattern)
         if len(positions) == len(pattern) - 1:
             return []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import TypeVar
 
 from kr.engine.network import Atom, Constraint, Literal
@@ -17,10 +18,11 @@ class Region:
 
     Solver atom i + 1 is true when `atoms[i]` departs from its default, and row i comes from
     `constraints[i]`. Nothing outside `adjacent` bears on the region. With `whole`, forced
-    atoms are left open too, which gives all that is connected whatever the hypotheses kept.
+    atoms are left open too, which gives all that is connected whatever the hypotheses kept. A walk
+    that finds more than `most` atoms stops there, and what it gives is of no use to the solver.
     """
 
-    def __init__(self, seeds: Iterable[Atom], whole: bool = False) -> None:
+    def __init__(self, seeds: Iterable[Atom], whole: bool = False, most: float = inf) -> None:
         self.numbers: dict[Atom, int] = {}
         self.atoms: list[Atom] = []
         self.constraints: list[Constraint] = []
@@ -31,6 +33,8 @@ class Region:
             if self._is_open(atom):
                 self._number(atom)
         for atom in self.atoms:
+            if len(self.atoms) > most:
+                break
             self._walk(atom.yes)
             self._walk(atom.no)
         self.problem = Problem(len(self.atoms), tuple(self._rows))

@@ -30,14 +30,16 @@ class Subsets:
     def __init__(self, ground: Ground) -> None:
         self._ground = ground
         self._links: dict[tuple[Term, Term], Link] = {}
-        self._holding: defaultdict[Compound, dict[Atom, None]] = defaultdict(dict)
+        # The atoms that have a member in a set, each with the number of all its members.
+        self._holding: defaultdict[Compound, dict[Atom, int]] = defaultdict(dict)
         self._patterns: defaultdict[Compound, dict[Compound, None]] = defaultdict(dict)
         self.unlinked: list[Atom] = []
         self.due: list[Atom] = []
 
     def enter(self, atom: Atom) -> None:
-        for key in _member_keys(atom.row):
-            self._holding[key][atom] = None
+        keys = _member_keys(atom.row)
+        for key in keys:
+            self._holding[key][atom] = len(keys)
         self.unlinked.append(atom)
 
     def leave(self, atom: Atom) -> None:
@@ -70,7 +72,13 @@ class Subsets:
         parts: list[Term] = list(product(*map(members_of, row)))
         for pattern in self._patterns.get((row[0], len(row)), ()):
             parts += [substitute(pattern, found) for found in reductions(pattern, row, {})]
-        sharing = {other: None for key in _member_keys(row) for other in self._holding[key]}
+        keys = _member_keys(row)
+        sharing = {
+            other: None
+            for key in (keys if len(keys) > 2 else ())
+            for other, size in self._holding[key].items()
+            if size < len(keys)
+        }
         parts += [other.term for other in sharing if _within(other.row, row)]
         for part in parts:
             self._link(atom, part)
@@ -79,8 +87,9 @@ class Subsets:
         """Link each new atom with sets to the live ones that entail it."""
         atoms, self.unlinked = self.unlinked, []
         for atom in atoms:
-            holders = (self._holding[key] for key in _member_keys(atom.row))
-            for other in list(min(holders, key=len, default=())):
+            keys = _member_keys(atom.row)
+            fewest = min((self._holding[key] for key in keys), key=len, default={})
+            for other in [each for each, size in fewest.items() if size > len(keys)]:
                 if other in other.relation.live and _within(atom.row, other.row):
                     self._link(other, atom.term)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from kr.engine.hypothesis import Hypothesis, key_of
 from kr.engine.questions import Questions
@@ -12,9 +13,7 @@ from kr.terms import Term, Var, functor_of
 
 ORDERS = ("fluent", "explicit", "source", "null-order")
 FLUENT, TAKEN, LITERAL, TOLD, FOREMOST = range(5)
-
-# Whether the first hypothesis is strictly less entrenched than the second.
-Below = Callable[[Hypothesis, Hypothesis], bool]
+_TOP = object()
 
 
 def default_rank(fluents: Container[Term], foremost: Collection[Hypothesis] = ()) -> Rank:
@@ -37,42 +36,65 @@ def default_rank(fluents: Container[Term], foremost: Collection[Hypothesis] = ()
     return rank
 
 
-def read_order(name: str, questions: Questions) -> Below:
+class StatedOrder(NamedTuple):
+    """A partial order. Hypotheses of one standing tie; None is that of the unmentioned ones."""
+
+    standing: Callable[[Hypothesis], Any]
+    less: Callable[[Any, Any], bool]
+
+    def under(self, foremost: Container[Hypothesis]) -> StatedOrder:
+        """The same order with these above everything."""
+        return StatedOrder(
+            lambda each: _TOP if each in foremost else self.standing(each),
+            lambda one, other: one is not _TOP and (other is _TOP or self.less(one, other)),
+        )
+
+    def lowest(self, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+        """Those with none of the others below them."""
+        standings = dict.fromkeys(map(self.standing, hypotheses))
+        return [
+            each
+            for each in hypotheses
+            if not any(self.less(other, self.standing(each)) for other in standings)
+        ]
+
+    def as_rank(self, contested: Iterable[Hypothesis], tie_break: Rank) -> Rank:
+        """A total order that extends this one, built from the bottom; all else ranks above."""
+        peers: dict[Hashable, list[Hypothesis]] = {}
+        for hypothesis in sorted(contested, key=tie_break, reverse=True):
+            peers.setdefault(self.standing(hypothesis), []).append(hypothesis)
+        beneath = {one: {other for other in peers if self.less(other, one)} for one in peers}
+        places: dict[Hypothesis, int] = {}
+        while peers:
+            free = (each for each in peers if peers.keys().isdisjoint(beneath[each]))
+            standing = min(free, key=lambda each: tie_break(peers[each][-1]))
+            places[peers[standing].pop()] = len(places)
+            if not peers[standing]:
+                del peers[standing]
+        return lambda hypothesis: (places.get(hypothesis, len(places)), tie_break(hypothesis))
+
+
+def read_order(name: str, questions: Questions) -> StatedOrder:
     """The partial order that the current beliefs state."""
     if name == "explicit":
-        less = _strict_closure(_pairs("IsLessEntrenched", questions))
-        return lambda one, other: less(one.key, other.key)
+        pairs = _pairs("IsLessEntrenched", questions)
+        ranked = {key for pair in pairs for key in pair}
+        return StatedOrder(
+            lambda each: each.key if each.key in ranked else None, _strict_closure(pairs)
+        )
     if name != "source":
-        return lambda _one, _other: False
+        return StatedOrder(lambda _: None, lambda _one, _other: False)
     better = _strict_closure(_pairs("IsBetterSource", questions))
-    sources: dict[Term, list[Term]] = {}
+    sources: dict[Term, frozenset[Term]] = {}
     for proposition, source in _pairs("HasSource", questions):
-        sources.setdefault(proposition, []).append(source)
+        sources[proposition] = sources.get(proposition, frozenset()) | {source}
 
-    def below(one: Hypothesis, other: Hypothesis) -> bool:
-        mine, theirs = sources.get(one.key), sources.get(other.key)
+    def less(mine: frozenset[Term] | None, theirs: frozenset[Term] | None) -> bool:
         if mine is None or theirs is None:
             return mine is not None
         return all(any(better(rival, source) for rival in theirs) for source in mine)
 
-    return below
-
-
-def lowest(hypotheses: Sequence[Hypothesis], below: Below) -> list[Hypothesis]:
-    """Those with none of the others below them."""
-    return [one for one in hypotheses if not any(below(other, one) for other in hypotheses)]
-
-
-def ranked_by(below: Below, contested: Iterable[Hypothesis], tie_break: Rank) -> Rank:
-    """A total order that extends a partial one, built from the bottom; all else ranks above."""
-    waiting = sorted(contested, key=tie_break)
-    beneath = {one: {other for other in waiting if below(other, one)} for one in waiting}
-    places: dict[Hypothesis, int] = {}
-    while waiting:
-        weakest = next(each for each in waiting if places.keys() >= beneath[each])
-        waiting.remove(weakest)
-        places[weakest] = len(places)
-    return lambda hypothesis: (places.get(hypothesis, len(places)), tie_break(hypothesis))
+    return StatedOrder(lambda each: sources.get(each.key), less)
 
 
 def _pairs(predicate: str, questions: Questions) -> list[tuple[Term, Term]]:
@@ -83,6 +105,8 @@ def _pairs(predicate: str, questions: Questions) -> list[tuple[Term, Term]]:
 
 def _strict_closure(pairs: list[tuple[Term, Term]]) -> Callable[[Term, Term], bool]:
     """Whether a chain of the pairs leads from one term to another, and none leads back."""
+    if not pairs:
+        return lambda _one, _other: False
     import networkx
 
     graph: networkx.DiGraph[Term] = networkx.DiGraph(pairs)

@@ -10,7 +10,7 @@ from kr.engine.reasoner import Reasoner
 from kr.errors import ContradictionError
 from kr.journal import Table
 from kr.revision.conflicts import minimal_conflict
-from kr.revision.orders import Below, default_rank, lowest, ranked_by, read_order
+from kr.revision.orders import StatedOrder, default_rank, read_order
 from kr.revision.revise import Loss, revise, take_back
 from kr.terms import Term, negate
 
@@ -69,23 +69,25 @@ class Reviser:
         if not losses or order == "fluent":
             return losses
         stated = read_order(order, Questions(reasoner))
-
-        def below(one: Hypothesis, other: Hypothesis) -> bool:
-            return one not in foremost and (other in foremost or stated(one, other))
-
+        is_ranked = any(
+            stated.standing(each) is not None for loss in losses for each in loss.involved
+        )
+        stated = stated.under(foremost)
         # Only hypotheses that are in some conflict need places, and a new ranking can find more.
         contested: dict[Hypothesis, None] = {}
-        while new := [each for loss in losses for each in loss.conflict if each not in contested]:
+        while is_ranked and (
+            new := [each for loss in losses for each in loss.conflict if each not in contested]
+        ):
             contested.update(dict.fromkeys(new))
             take_back(reasoner, losses)
-            losses = revise(reasoner, ranked_by(below, contested, by_default))
+            losses = revise(reasoner, stated.as_rank(contested, by_default))
         if may_ask and self.arbiter and self.settings["br-tie-mode"] == "manual":
-            return self._ask_about_ties(losses, below)
+            return self._ask_about_ties(losses, stated)
         return losses
 
-    def _ask_about_ties(self, losses: list[Loss], below: Below) -> list[Loss]:
+    def _ask_about_ties(self, losses: list[Loss], order: StatedOrder) -> list[Loss]:
         for loss in losses:
-            tied = lowest(loss.conflict, below)
+            tied = order.lowest(loss.conflict)
             if len(tied) > 1:
                 take_back(self.reasoner, losses)
                 return self._ask(tied, loss.conflict) + self.revise(may_ask=True)
