@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from acting.lazy import lazy_exports
 from acting.worlds.agent import Actor, Agent
 from acting.worlds.checkers import (
     ContractError,
@@ -19,9 +20,6 @@ from acting.worlds.observation import BayesFilter, NotEnumerableError, Observati
 from acting.worlds.rewards import RewardAggregator
 from acting.worlds.specs import ActionSpec, ObservationSpec
 from acting.worlds.world import World
-
-if TYPE_CHECKING:
-    from acting.worlds.gym_world import GymWorld
 
 __all__ = [
     "ActionSpec",
@@ -46,11 +44,8 @@ __all__ = [
     "check_world",
 ]
 
-
-def __getattr__(name: str) -> object:
+if TYPE_CHECKING:
+    from acting.worlds.gym_world import GymWorld
+else:
     # Gymnasium is slow to import, and most games never need it.
-    if name == "GymWorld":
-        from acting.worlds.gym_world import GymWorld
-
-        return GymWorld
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = lazy_exports(__name__, ["GymWorld"], ["gym_world"])

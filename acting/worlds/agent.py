@@ -8,25 +8,34 @@ from typing import Self
 
 import numpy as np
 
-from acting.worlds.models import Model, Transition
+from acting.mind import Mind
+from acting.worlds.mind_model import MindModel
+from acting.worlds.models import MEMORY_SIZE, Model, Transition
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
 from acting.worlds.world import World, blamed_on_world
 
 
 class Agent(ABC):
-    """The agent loop. `Actor` fills it in for any `World`; subclass this for anything else."""
+    """The agent loop. `Actor` fills it in for any `World`; subclass this for anything else.
+
+    Given a `Mind` as its model, it plays each game in a copy, which is `model.mind`.
+    """
 
     def __init__(
         self,
         observation_spec: ObservationSpec,
         action_spec: ActionSpec,
-        model: Model,
+        model: Model | Mind,
         location: object = None,
     ) -> None:
         self.observation_spec = observation_spec
         self.action_spec = action_spec
+        if isinstance(model, Mind):
+            model = MindModel(model.copy, observation_spec, action_spec)
         self.model = model
         self.location = location
+        #: The latest transitions. A model with a memory shares it, and so can learn from them.
+        self.memory: deque[Transition] = getattr(model, "memory", deque(maxlen=MEMORY_SIZE))
 
     @abstractmethod
     def reset(self) -> None:
@@ -48,18 +57,14 @@ class Agent(ABC):
     def is_done(self, world: World) -> bool:
         """Whether the game is over for this agent."""
 
-    @property
-    def memory(self) -> deque[Transition]:
-        """The latest transitions, which the model may learn from."""
-        return self.model.memory
-
     def add_memory(self, state: Observation, action: int, reward: float, done: bool) -> None:
         """Remember a step. The oldest is forgotten when the memory is full."""
         self.memory.append(Transition(state, action, reward, done))
 
     def transition(self, world: World) -> Transition:
         """Run one whole step, remember it, and give it."""
-        state = self.pov(world)
+        # A copy, because the act may change a buffer that the world reuses.
+        state = np.array(self.pov(world))
         action = self.get_action(state)
         reward = self.act(world, action)
         done = self.is_done(world)
@@ -75,7 +80,7 @@ class Actor(Agent):
     payout: tuple[float, ...] = ()
 
     @classmethod
-    def of(cls, world: World, model: Model, name: str | None = None) -> Self:
+    def of(cls, world: World, model: Model | Mind, name: str | None = None) -> Self:
         """An agent with the world's specs, who plays its first actor unless one is named."""
         actor = cls(world.observation_spec, world.action_spec, model)
         actor.name = world.actors[0] if name is None else name
@@ -88,8 +93,7 @@ class Actor(Agent):
     def pov(self, world: World) -> Observation:
         with blamed_on_world("being observed"):
             self.location = world.locate(self.name)
-            # A copy, because the memory must outlast a buffer that the world reuses.
-            return np.array(world.observe(self.name))
+            return np.asarray(world.observe(self.name))
 
     def get_action(self, state: Observation) -> int:
         return self.model.take_action(state)

@@ -10,12 +10,14 @@ import json
 import math
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
 
 from acting.worlds.agent import Actor, Agent
+from acting.worlds.mind_model import FinishedError
 from acting.worlds.models import RandomModel
 from acting.worlds.observation import NotEnumerableError, ObservationFunction
 from acting.worlds.rewards import RewardAggregator
@@ -34,42 +36,86 @@ def _require(kept: object, subject: object, promise: str) -> None:
         raise ContractError(f"{type(subject).__name__}: {promise}")
 
 
-def check_agent(agent: Agent, world: World, steps: int = 50) -> None:
-    """Play up to `steps` steps of a fresh game, checking each part of the loop."""
-    world.reset(0)
+@contextmanager
+def _replacing(subject: object, method: str, stand_in: Callable[..., object]) -> Iterator[None]:
+    setattr(subject, method, stand_in)
+    try:
+        yield
+    finally:
+        delattr(subject, method)
+
+
+def check_agent(agent: Agent, world: Any, steps: int = 50) -> None:
+    """Play up to `steps` steps, checking each part of the loop.
+
+    A `World` is reset first. A world of any other kind must be at the start of a game.
+    """
+    _require(isinstance(agent, Agent), agent, "an agent must be an instance of Agent")
+    _require(hasattr(agent, "memory"), agent, "__init__() must call Agent's own")
+    _require(getattr(agent.memory, "maxlen", None), agent, "the memory must be a bounded deque")
+    _start_game(agent, world)
+    # A mind may end its `main()` before the game ends.
+    with suppress(FinishedError):
+        for _ in range(steps):
+            _check_step(agent, world)
+            if agent.is_done(world):
+                break
+    if isinstance(world, World):
+        _start_game(agent, world)
+
+
+def _start_game(agent: Agent, world: Any) -> None:
+    if isinstance(world, World):
+        world.reset(0)
     agent.reset()
-    _require(agent.memory.maxlen is not None, agent, "the memory must be bounded")
     _require(not agent.is_done(world), agent, "is_done() must be false in a fresh game")
-    for _ in range(steps):
-        _check_step(agent, world)
-        if agent.is_done(world):
-            break
 
 
-def _check_step(agent: Agent, world: World) -> None:
+def _check_step(agent: Agent, world: Any) -> None:
     seen, shape = agent.pov(world), agent.observation_spec.shape
     _require(isinstance(seen, np.ndarray), agent, "pov() must give a numpy array")
     _require(seen.shape == shape, agent, f"pov() must have the shape {shape}, not {seen.shape}")
     seen = seen.copy()
     _require(np.array_equal(seen, agent.pov(world)), agent, "pov() must change only with an act")
     before = agent.memory[-1] if agent.memory else None
-    agent.transition(world)
+    deeds = _watch_transition(agent, world)
+    _require(len(deeds) == 1, agent, f"transition() must call act() once, not {len(deeds)} times")
     _require(
         agent.memory and agent.memory[-1] is not before, agent, "transition() must store its step"
     )
     state, action, reward, done = agent.memory[-1]
     _require(np.array_equal(state, seen), agent, "the memory must keep the state before the act")
-    _require(
-        isinstance(action, int | np.integer) and 0 <= action < len(agent.action_spec),
-        agent,
-        f"get_action() must give an int from 0 to {len(agent.action_spec) - 1}, not {action!r}",
-    )
-    _require(
-        isinstance(reward, int | float | np.number) and math.isfinite(reward),
-        agent,
-        f"act() must give a finite reward, not {reward!r}",
-    )
     _require(isinstance(done, bool | np.bool_), agent, f"is_done() must give a bool, not {done!r}")
+    _require(
+        (action, reward, done) == (*deeds[0], agent.is_done(world)),
+        agent,
+        "the memory must keep the action, its reward, and whether the game then ended",
+    )
+
+
+def _watch_transition(agent: Agent, world: Any) -> list[tuple[int, float]]:
+    """Each action that one `transition` does, with its reward. A bad one never reaches `act`."""
+    act, last = agent.act, len(agent.action_spec) - 1
+    deeds = []
+
+    def checked_act(world: Any, action: int) -> float:
+        _require(
+            isinstance(action, int | np.integer) and 0 <= action <= last,
+            agent,
+            f"get_action() must give an int from 0 to {last}, not {action!r}",
+        )
+        reward = act(world, action)
+        _require(
+            isinstance(reward, int | float | np.number) and math.isfinite(reward),
+            agent,
+            f"act() must give a finite reward, not {reward!r}",
+        )
+        deeds.append((action, reward))
+        return reward
+
+    with _replacing(agent, "act", checked_act):
+        agent.transition(world)
+    return deeds
 
 
 def check_observation_function(
@@ -87,6 +133,11 @@ def check_observation_function(
         sensors,
         "can_enumerate() must say whether all_observations() works",
     )
+    _require(
+        observations is not None or type(sensors).sample is not ObservationFunction.sample,
+        sensors,
+        "one that cannot enumerate needs a sample() of its own",
+    )
     for state, action in listed:
         case = f"after {action!r} in {state!r}"
         if observations is not None:
@@ -94,13 +145,17 @@ def check_observation_function(
         first, second = random.Random(0), random.Random(0)
         samples = [sensors.sample(state, action, first) for _ in range(_SAMPLES)]
         again = [sensors.sample(state, action, second) for _ in range(_SAMPLES)]
-        _require(samples == again, sensors, "sample() must draw only from the given generator")
-        counts = Counter(samples)
         _require(
-            all(sensors.probability(seen, state, action) > 0 for seen in counts),
+            all(map(_are_same, samples, again)),
+            sensors,
+            "sample() must draw only from the given generator",
+        )
+        _require(
+            all(sensors.probability(seen, state, action) > 0 for seen in samples),
             sensors,
             f"sample() must not give an observation of probability 0, {case}",
         )
+        counts = Counter(samples if observations else ())
         for seen in observations or ():
             chance = sensors.probability(seen, state, action)
             slack = 5 * math.sqrt(_SAMPLES * chance * abs(1 - chance)) + 3
@@ -109,6 +164,10 @@ def check_observation_function(
                 sensors,
                 f"sample() must give {seen!r} as often as probability() says, {case}",
             )
+
+
+def _are_same(one: Any, other: Any) -> bool:
+    return np.array_equal(one, other) if isinstance(one, np.ndarray) else bool(one == other)
 
 
 def _check_distribution(
@@ -165,11 +224,14 @@ def check_reward_aggregator(
         return found
 
     aggregator.reset(actors)
+    _check_queries(copy.deepcopy(aggregator), steps, state)
     unused = copy.deepcopy(aggregator)
     expected = rewards(aggregator, steps)
     aggregator.reset(actors)
     _require(
-        rewards(aggregator, steps) == expected, aggregator, "reset() must forget the last game"
+        rewards(aggregator, steps) == expected,
+        aggregator,
+        "reset() must forget the last game, so one with a memory needs its own reset(actors)",
     )
     for cut in range(0, len(steps), 1 + len(steps) // 20):
         aggregator.reset(actors)
@@ -181,6 +243,26 @@ def check_reward_aggregator(
             aggregator,
             "clone_from() must copy all of the state, and share none",
         )
+
+
+def _check_queries(
+    aggregator: RewardAggregator, steps: Sequence[Sequence[object]], state: Any
+) -> None:
+    """A query for an undeclared kind finds nothing, and so would silently pay nothing."""
+    query, wanted = aggregator.query_events, aggregator.get_interfaces()
+
+    def checked_query(kind: type) -> list[Any]:
+        _require(
+            any(issubclass(kind, each) or issubclass(each, kind) for each in wanted),
+            aggregator,
+            f"get_interfaces() must list {kind.__name__}, or no such event will reach it",
+        )
+        return query(kind)
+
+    with _replacing(aggregator, "query_events", checked_query):
+        for events in steps:
+            aggregator.receive(events)
+            aggregator.summarize_reward(state)
 
 
 def check_world(world: World, steps: int = 50) -> None:

@@ -14,11 +14,11 @@ from acting.events import NARRATION, Event, Listeners
 from acting.executive import Run
 from acting.interpreter import all_or_nothing
 from acting.mind import Mind
-from acting.values import to_term
 from acting.worlds.agent import Actor
 from acting.worlds.events import Ending, Stepped
 from acting.worlds.mind_model import FinishedError, MindModel
 from acting.worlds.program import Program
+from acting.worlds.specs import read_term
 from acting.worlds.world import World, WorldError, blamed_on_world
 from kr.errors import InputError
 from kr.limits import Limits
@@ -131,10 +131,15 @@ class Episode:
         return self.minds[self.actor]
 
     @property
+    def runs(self) -> dict[str, Run]:
+        """The `main()` of each actor."""
+        self.start()
+        return {player.actor.name: player.model.run for player in self._players}
+
+    @property
     def run(self) -> Run:
         """The `main()` of `actor`. When its `step()` gives an act, call this episode's `step`."""
-        self.start()
-        return self._players[self._turn].model.run
+        return self.runs[self.actor]
 
     @property
     def is_over(self) -> bool:
@@ -188,7 +193,7 @@ class Episode:
             mind.subscribe(partial(callback, name), *kinds)
         with blamed_on_world("preparing a mind"):
             world.equip(mind, name)
-            briefing = [to_term(fact) for fact in world.briefing(name)]
+            briefing = [read_term(fact) for fact in world.briefing(name)]
         if isinstance(self._agent, Program):
             self._agent.load_into(mind)
         else:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from acting.mind import Mind
-from acting.values import to_term
 from acting.worlds.models import MEMORY_SIZE, Model
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
 from acting.worlds.world import WorldError, blamed_on_world
@@ -52,7 +51,7 @@ class MindModel(Model):
         if not self.expects_percepts:
             return
         with blamed_on_world("reading its percepts"):
-            percepts = [to_term(each) for each in self._observation_spec.percepts(state)]
+            percepts = self._observation_spec.percepts(state)
         messages, self.inbox, self.expects_percepts = self.inbox, [], False
         self.mind.core.perceive([*percepts, *messages])
 

@@ -5,13 +5,25 @@ from __future__ import annotations
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, TypeAlias, TypeVar
+
+import numpy as np
 
 from kr.errors import InputError, ThinkaloudError
 
 State = TypeVar("State", bound=Hashable)
 Action = TypeVar("Action")
 Seen = TypeVar("Seen", bound=Hashable)
+Seed: TypeAlias = "random.Random | np.random.Generator | int"
+
+
+def dice_from(seed: Seed) -> random.Random:
+    """The generator itself, or one that is seeded by a number or from numpy's."""
+    if isinstance(seed, random.Random):
+        return seed
+    return random.Random(
+        int(seed.integers(2**63) if isinstance(seed, np.random.Generator) else seed)
+    )
 
 
 class NotEnumerableError(ThinkaloudError):
@@ -43,10 +55,10 @@ class ObservationFunction(ABC, Generic[State, Action, Seen]):
         )
         return {seen: chance for seen, chance in chances if chance > 0}
 
-    def sample(self, state: State, action: Action, dice: random.Random) -> Seen:
-        """One observation, drawn with the caller's seeded generator."""
+    def sample(self, state: State, action: Action, seed: Seed) -> Seen:
+        """One observation, drawn with the caller's generator or from a number."""
         chances = self.distribution(state, action)
-        return dice.choices(list(chances), list(chances.values()))[0]
+        return dice_from(seed).choices(list(chances), list(chances.values()))[0]
 
 
 class BayesFilter(Generic[State, Action, Seen]):

@@ -65,7 +65,11 @@ class RewardAggregator(ABC):
         return twin
 
     def __add__(self, other: RewardAggregator) -> RewardAggregator:
-        return RewardSum(self, other)
+        return RewardSum(self, other) if isinstance(other, RewardAggregator) else NotImplemented
+
+    def __radd__(self, other: int) -> RewardAggregator:
+        # The built-in `sum` starts from 0.
+        return self if other == 0 else NotImplemented
 
 
 class RewardSum(RewardAggregator):

@@ -1,6 +1,6 @@
 """The two translations between a world's numbers and a mind's terms.
 
->>> ActionSpec(["listen", ("open", "left")]).index(("open", "left"))
+>>> ActionSpec(["listen", "open(left)"]).index(("open", "left"))
 1
 >>> import numpy as np
 >>> ObservationSpec.flags([("Feel", "breeze")]).percepts(np.array([0]))
@@ -14,10 +14,19 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
+from acting.values import to_term
 from kr.errors import InputError
+from kr.syntax import parse_term
 from kr.terms import Compound, Term, negate
 
 Observation: TypeAlias = NDArray[Any]
+
+
+def read_term(given: object) -> Term:
+    """A term from a tuple, or from text in the language. Text with no bracket or ~ is one name."""
+    if isinstance(given, str) and ("(" in given or given.startswith("~")):
+        return parse_term(given, "<world>")
+    return to_term(given)
 
 
 class ObservationSpec:
@@ -32,9 +41,12 @@ class ObservationSpec:
     @classmethod
     def flags(cls, propositions: Iterable[Term]) -> ObservationSpec:
         """One entry for each proposition, which is perceived false where the entry is 0."""
-        literals = [(negate(proposition), proposition) for proposition in propositions]
+        literals = [(negate(each), each) for each in map(read_term, propositions)]
 
         def decode(observation: Observation) -> list[Term]:
+            if observation.shape != (len(literals),):
+                shapes = f"{(len(literals),)}, not {observation.shape}"
+                raise ValueError(f"an observation must have the shape {shapes}")
             flags = observation.tolist()
             return [pair[bool(flag)] for pair, flag in zip(literals, flags, strict=True)]
 
@@ -42,7 +54,7 @@ class ObservationSpec:
 
     def percepts(self, observation: Observation) -> list[Term]:
         """What a mind comes to believe on this observation."""
-        return list(self._decode(observation))
+        return [read_term(each) for each in self._decode(observation)]
 
 
 class ActionSpec:
@@ -50,7 +62,7 @@ class ActionSpec:
 
     def __init__(self, acts: Iterable[str | Compound]) -> None:
         self.acts: tuple[Compound, ...] = tuple(
-            (act,) if isinstance(act, str) else act for act in acts
+            act if isinstance(act, tuple) else (act,) for act in map(read_term, acts)
         )
         self._indices = {act: index for index, act in enumerate(self.acts)}
         if not self.acts or len(self._indices) < len(self.acts):

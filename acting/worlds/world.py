@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import copy
+import os
+import sysconfig
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +20,8 @@ from kr.terms import Term
 if TYPE_CHECKING:
     from acting.mind import Mind
 
+_OUR_FOLDERS = [os.path.join(Path(__file__).parents[2], name, "") for name in ("acting", "kr")]
+
 
 class WorldError(ThinkaloudError):
     """The world could not do something. An exception in its own code is the `__cause__`."""
@@ -27,10 +31,20 @@ class WorldError(ThinkaloudError):
     @classmethod
     def during(cls, doing: str, cause: Exception) -> WorldError:
         """The error for `cause`, raised while the world was `doing` something."""
-        file, line = traceback.extract_tb(cause.__traceback__)[-1][:2]
-        # A syntax error is raised inside the import machinery, and names its own place.
-        where = "" if isinstance(cause, SyntaxError) else f" at {Path(file).name}:{line}"
-        return cls(f"the world raised {type(cause).__name__}{where} while {doing}: {cause}")
+        return cls(f"the world raised {type(cause).__name__}{_where(cause)} while {doing}: {cause}")
+
+
+def _where(cause: Exception) -> str:
+    """The last line of the world's own code that was run, or failing that, of a library's."""
+    catcher, *frames = traceback.extract_tb(cause.__traceback__)
+    ours = (catcher.filename, *_OUR_FOLDERS)
+    foreign = [frame for frame in frames if not frame.filename.startswith(ours)]
+    libraries = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
+    theirs = [frame for frame in foreign if not frame.filename.startswith(libraries)] or foreign
+    # A syntax error is raised inside the import machinery, and names its own place.
+    if not theirs or isinstance(cause, SyntaxError):
+        return ""
+    return f" at {Path(theirs[-1].filename).name}:{theirs[-1].lineno}"
 
 
 @contextmanager

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from acting.worlds.observation import ObservationFunction
+from acting.worlds.observation import ObservationFunction, Seed, dice_from
 from acting.worlds.specs import ObservationSpec
 from domains.wumpus.cave import Cave, Room
 from kr.errors import InputError
@@ -55,7 +54,7 @@ class ExactSensors(ObservationFunction[Situation, str | None, Senses]):
     def probability(self, observation: Senses, state: Situation, action: str | None) -> float:
         return float(observation == _truth(state))
 
-    def sample(self, state: Situation, action: str | None, dice: random.Random) -> Senses:
+    def sample(self, state: Situation, action: str | None, seed: Seed) -> Senses:
         return _truth(state)
 
 
@@ -74,7 +73,8 @@ class NoisySensors(ExactSensors):
             chance *= 1 - self.noise if reported == real else self.noise
         return chance
 
-    def sample(self, state: Situation, action: str | None, dice: random.Random) -> Senses:
+    def sample(self, state: Situation, action: str | None, seed: Seed) -> Senses:
+        dice = dice_from(seed)
         breeze, stench, *rest = _truth(state)
         return Senses(
             breeze != (dice.random() < self.noise), stench != (dice.random() < self.noise), *rest
