@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
 from kr.errors import InputError
 
 
-def find_file(name: str | Path, kind: str, shipped: Path | None, suffix: str) -> Path:
-    """The file at `name`, or else the one of that name in the folder `shipped`."""
+def find_file(name: str | Path, kind: str, shipped: Iterable[Path], suffix: str) -> Path:
+    """The file at `name`, or else the shipped one of that name. The suffix may be left out."""
     if os.path.exists(name) and not os.path.isdir(name):
         return Path(name)
-    ours = {path.stem: path for path in sorted(shipped.glob(f"*{suffix}"))} if shipped else {}
+    ours = {path.stem: path for path in sorted(shipped)}
     if (short := str(name).removesuffix(suffix)) in ours:
         return ours[short]
+    if os.path.isfile(f"{name}{suffix}"):
+        return Path(f"{name}{suffix}")
     if os.path.isdir(name):
         raise InputError(f"{name} is a folder, but the {kind} must be one file")
     folder = Path(name).parent

@@ -7,13 +7,11 @@ import importlib.util
 import inspect
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from acting.worlds.episode import Episode
-from acting.worlds.program import Program
 from acting.worlds.world import World, WorldError
 from domains.lookup import find_file, unknown_name
 from kr.errors import InputError, ThinkaloudError
@@ -59,17 +57,14 @@ def make_world(name: str, limits: Limits | None = None, /, **options: Any) -> Wo
 
 def find_agent(world: World, name: str | Path) -> Path:
     """The program of an agent: a file, or one of the world's own by name."""
-    folder = Path(world.default_agent).parent if world.default_agent else None
-    return find_file(name, "agent", folder, ".snlog")
-
-
-def rebuild(
-    description: Mapping[str, Any], agent: Program | Path, limits: Limits | None = None
-) -> Episode:
-    """The episode that `Episode.describe` described. It imports whatever world that names."""
-    settings = dict(description)
-    name, options = settings.pop("world"), settings.pop("options")
-    return Episode(make_world(name, limits, **options), agent, limits=limits, **settings)
+    files = Path(world.default_agent).parent.glob("*.snlog") if world.default_agent else ()
+    # A file with no plan for main() is only there to be loaded.
+    agents = [
+        file
+        for file in files
+        if file == world.default_agent or b"ActPlan(main(" in file.read_bytes()
+    ]
+    return find_file(name, "agent", agents, ".snlog")
 
 
 def _call(maker: Callable[..., object], name: str, options: dict[str, Any]) -> object:

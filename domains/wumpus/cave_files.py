@@ -22,6 +22,14 @@ _COMMENT = re.compile(r"#|//|%|(?:^|\s);(?!(?:[\s;]|\b[pwg]+\b|\.)*$)", re.IGNOR
 _WORD = re.compile(r"[^\s,;|]+")
 _ROOM = re.compile(r"[.\-_]|[pwg]{1,3}", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
+_RULE = re.compile(r"[-=*_~]{3,}")
+_FRAME = re.compile(r"\+(?:[-=]+\+)+")
+_START = re.compile(r"[as@>]", re.IGNORECASE)
+# What word processors and PDFs make of dots, dashes and spaces.
+_TYPESET = str.maketrans(
+    {"\u2026": "...", "\u00b7": ".", "\u2022": ".", "\u2013": "-", "\u2014": "-", "\u2212": "-"}
+    | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\u00ad", "")
+)
 _WSU_WORDS = ("size", "wumpus", "gold", "pit")
 
 
@@ -51,7 +59,7 @@ class _Line(NamedTuple):
 
 def load_cave(name: str | Path, limits: Limits = USUAL_LIMITS) -> CaveFile:
     """The cave in a file, or the shipped cave of that name."""
-    path = find_file(name, "cave", SHIPPED_CAVES, ".cave")
+    path = find_file(name, "cave", SHIPPED_CAVES.glob("*.cave"), ".cave")
     return parse_cave(read_text(path, limits), str(path), limits)
 
 
@@ -74,12 +82,12 @@ def describe_ignored(pits: tuple[Place, ...] | list[Place]) -> str:
 
 
 def _data_lines(text: str, file: str) -> list[_Line]:
-    """The lines that are neither blank, nor comments, nor a title above the data."""
+    """The lines that are neither blank, nor comments, nor a frame, nor a title above the data."""
     lines: list[_Line] = []
     title = None
-    for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+    for number, whole in enumerate(re.split(r"\r\n|\r|\n", text.translate(_TYPESET)), 1):
         words = list(_WORD.finditer(_COMMENT.split(whole, maxsplit=1)[0]))
-        if not words:
+        if all(_FRAME.fullmatch(word[0]) for word in words):
             continue
         place = Place(file, number, 1, whole)
         line = _Line(place, [word[0] for word in words], [word.start() + 1 for word in words])
@@ -103,7 +111,7 @@ def _is_title(line: _Line) -> bool:
     first, *rest = line.words
     if _is_keyed(line) or (first.lower() in _WSU_WORDS and rest and _NUMBER.match(rest[0])):
         return False
-    if all(re.fullmatch(r"[-=*_~]{3,}", word) for word in line.words):
+    if all(map(_RULE.fullmatch, line.words)):
         return True
     prose = [word for word in line.words if re.search(r"(?![pwg]+\b)[^\W\d_]{2}", word, re.I)]
     rooms = [word for word in line.words if _ROOM.fullmatch(word) and word != "-"]
@@ -119,6 +127,8 @@ def _read_grid(lines: list[_Line], limits: Limits) -> Cave:
     found: dict[str, list[Room]] = {"p": [], "w": [], "g": []}
     for y, line in enumerate(lines):
         for x, word in enumerate(line.words):
+            if (x, y) == HOME and _START.fullmatch(word):
+                continue
             if not _ROOM.fullmatch(word):
                 raise line.error(
                     f"{word[:20]!r} is not a room: write . for an empty one, "

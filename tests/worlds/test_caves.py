@@ -138,3 +138,21 @@ def test_sizes():
     assert [parse_size(text) for text in ("7x5", "7 X 5", "6")] == [(7, 5), (7, 5), (6, 6)]
     with pytest.raises(InputError, match="WIDTHxHEIGHT"):
         parse_size("big")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A . . .\n. . P .\n. G . .\nP . . W",
+        "\u2026.\n..P.\n.G\u200b..\nP..W",
+        "\u00b7 \u2013 . .\n. . P .\n. G . .\nP . . W",
+        "+-+-+-+-+\n|.|.|.|.|\n+-+-+-+-+\n|.|.|P|.|\n|.|G|.|.|\n|P|.|.|W|\n+-+-+-+-+",
+    ],
+    ids=["start marked", "ellipsis and zero width", "typeset", "ruled"],
+)
+def test_a_grid_as_people_draw_it(text):
+    assert parse_cave(text).cave == NRAC05
+
+
+def test_an_unspaced_row_of_dashes_is_not_part_of_a_frame():
+    assert parse_cave("-G.\n---\n--W").cave.rows() == [". G .", ". . .", ". . W"]

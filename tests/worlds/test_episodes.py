@@ -8,7 +8,7 @@ from acting.causes import ActFailedError
 from acting.events import Failed, Perceived, Said
 from acting.worlds import Actor, Episode, MindModel, check_agent
 from acting.worlds.program import Program
-from domains.registry import make_world, rebuild
+from domains.registry import make_world
 from domains.tiger.world import LISTEN, TigerWorld, tiger_filter
 from domains.wumpus.beliefs import believed_picture
 from domains.wumpus.drawing import draw_text
@@ -126,7 +126,8 @@ def test_a_description_and_a_program_give_the_same_game_without_the_files(progra
     lines = narration(first)
     description, source = json.loads(json.dumps([first.describe(), first.program.as_json()]))
     path.unlink()
-    second = rebuild(description, Program.from_json(source))
+    world = make_world(description.pop("world"), **description.pop("options"))
+    second = Episode(world, Program.from_json(source), **description)
     assert narration(second) == lines
     assert second.ending() == first.ending()
 
