@@ -32,6 +32,16 @@ class Output:
 
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
+        self._known_folder: re.Pattern[str] | None = None
+
+    def cite_by_name(self, folder: os.PathLike[str]) -> None:
+        """From now on, leave this folder out where a message cites a line of a program in it."""
+        if os.path.isabs(folder):
+            prefix = re.escape(os.path.join(folder, ""))
+            self._known_folder = re.compile(rf"{prefix}(?=[\w-]+\.snlog:\d)")
+
+    def _shortened(self, text: str) -> str:
+        return self._known_folder.sub("", text) if self._known_folder else text
 
     def follow(self, mind: Mind) -> None:
         """Print what the mind's statements give."""
@@ -56,14 +66,14 @@ class Output:
             self.line(str(error) if error.place else f"error: {error}", "red", sys.stderr)
             return
         for each in (error, *(error.others if isinstance(error, ParseError) else ())):
-            self.json({"event": "error", **located(each.place, each.message)})
+            self.json({"event": "error", **located(each.place, self._shortened(each.message))})
 
     def json(self, record: dict[str, Any]) -> None:
         print(json.dumps(record))
 
     def line(self, text: str, style: str | None = None, stream: TextIO | None = None) -> None:
         stream = stream or sys.stdout
-        text = printable(text)
+        text = printable(self._shortened(text))
         if stream is not sys.stdout:
             sys.stdout.flush()
         print(

@@ -29,7 +29,7 @@ class BlocksWorld(World):
     default_agent = Path(__file__).with_name("builder.snlog")
 
     def __init__(self, blocks: int = 4) -> None:
-        if not 1 <= blocks <= len(ascii_lowercase):
+        if type(blocks) is not int or not 1 <= blocks <= len(ascii_lowercase):
             raise InputError(f"there can be 1 to {len(ascii_lowercase)} blocks, not {blocks}")
         names = ascii_lowercase[:blocks]
         self.tower = dict(pairwise([*names, TABLE]))

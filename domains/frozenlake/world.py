@@ -6,12 +6,15 @@ import gymnasium
 from gymnasium.envs.toy_text.frozen_lake import MAPS
 
 from acting.worlds import GymWorld
+from kr.errors import InputError
 
 KINDS = {"S": "Ice", "F": "Ice", "H": "Hole", "G": "Goal"}
 
 
 def frozen_lake(size: str = "4x4") -> GymWorld:
     """The 4x4 or the 8x8 lake."""
+    if size not in MAPS:
+        raise InputError(f"the lake's size is {' or '.join(MAPS)}, not {size}")
     rows = MAPS[size]
     width = len(rows[0])
     return GymWorld(

@@ -89,13 +89,17 @@ class WumpusWorld(World):
         rewards: RewardAggregator | None = None,
         limits: Limits = USUAL_LIMITS,
     ) -> None:
-        if not 1 <= team <= len(CALL_SIGNS):
+        if type(team) is not int or not 1 <= team <= len(CALL_SIGNS):
             raise InputError(f"a team has 1 to {len(CALL_SIGNS)} members, not {team}")
         if team > 1:
             self.actors = CALL_SIGNS[:team]
+        faulty = (faulty,) if isinstance(faulty, str) else tuple(faulty)
         for name in faulty:
             if name not in self.actors:
-                raise InputError(f"{name} is not playing; the actors are {', '.join(self.actors)}")
+                team_is = (
+                    f"the team is {', '.join(self.actors)}" if team > 1 else "there is no team"
+                )
+                raise InputError(f"{name} is not playing; {team_is}")
         if isinstance(cave, str | Path):
             cave = load_cave(cave, limits).cave
         elif cave is not None and not isinstance(cave, Cave):
@@ -106,7 +110,7 @@ class WumpusWorld(World):
         self._given_cave = cave
         self._tell_size = tell_size
         self._noise = (FAULTY_NOISE if faulty else 0) if noise is None else noise
-        self._faulty = tuple(faulty)
+        self._faulty = faulty
         self.default_agent = AGENTS / ("team.snlog" if team > 1 else "cassie.snlog")
         self.rewards = StandardScore() if rewards is None else rewards
         self.reset(0)

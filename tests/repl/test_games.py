@@ -191,3 +191,33 @@ def test_a_session_recorded_from_the_command_line_verifies(pipe, tmp_path, world
     pipe(*lines, command=f"repl {world} --record run.jsonl")
     assert "farewell" in (tmp_path / "run.jsonl").read_text(encoding="utf-8")
     assert pipe(command="replay run.jsonl --verify").status == 0
+
+
+TEAM = "repl --world wumpus --cave nrac05 --team 2"
+
+
+def test_any_member_of_a_team_can_be_questioned_until_play_goes_on(pipe):
+    result = pipe("Me(?x)?", "inside bravo", "Me(?x)?", "step 2", "Me(?x)?", command=TEAM)
+    answers = [line for line in result.out if line.startswith("Me(")]
+    assert answers == ["Me(alfa)", "Me(bravo)", "Me(alfa)"]
+
+
+def test_a_member_acts_only_in_her_turn_but_her_beliefs_can_be_changed(pipe):
+    typed = [
+        "inside bravo",
+        "perform believe(Odd)",
+        "perform left()",
+        "Odd?",
+        "inside alfa",
+        "Odd?",
+    ]
+    result = pipe(*typed, "inside zulu", command=TEAM)
+    assert "it is alfa's turn" in result.err and "the actors are alfa, bravo" in result.err
+    assert [line for line in result.out if "Odd" in line] == ["Odd", "I don't know: Odd"]
+
+
+def test_json_has_each_revision_once(pipe):
+    typed = ["perform believe(Facing(west))", "perform left()"]
+    out = pipe(*typed, command="repl --world wumpus --cave nrac05 --json").out
+    for old in ("east", "west"):
+        assert sum(f'"dropped": ["Facing({old})"]' in line for line in out) == 1

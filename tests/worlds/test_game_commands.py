@@ -152,3 +152,65 @@ def test_an_exception_in_a_users_world_fails_the_act_and_still_ends(command):
 def test_mistakes_get_a_message_and_status_2(command, words, message):
     status, out, err = command(words, yard_py=GARDEN, broken_py="import no_such_package")
     assert (status, out) == (2, "") and message in err
+
+
+def test_json_has_the_revisions_that_run_would_print(command):
+    _, out, _ = command("wumpus --cave nrac05 --seed 10 --json")
+    dropped = [each["dropped"] for each in events(out) if each["event"] == "revision"]
+    assert any("In(cell(0, 0))" in each for each in dropped)
+    assert "I give up" not in command("wumpus --cave nrac05 --seed 10")[1]
+
+
+def test_a_file_with_no_main_is_not_offered_as_an_agent(command):
+    assert command("wumpus --agent zzz")[2].endswith("built in: cassie, scout, team\n")
+
+
+def test_the_teams_agent_can_play_alone(command):
+    status, out, _ = command("wumpus --agent team --cave tiny", tiny_cave=". G")
+    assert status == 0 and "Outcome: gold" in out
+
+
+@pytest.mark.parametrize("as_json", ["", "--json"])
+def test_a_shipped_agents_file_is_cited_by_its_name(command, as_json):
+    broken = "load cassie.snlog\nPrecondition(go-home(), Impossible)."
+    _, out, err = command(f"wumpus --agent broken --cave nrac05 {as_json}", broken_snlog=broken)
+    assert "(cassie.snlog:" in out + err and str(AGENTS) not in out + err
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("play blocks --option blocks=x", "1 to 26 blocks, not x"),
+        ("play frozenlake --option size=5x5", "4x4 or 8x8, not 5x5"),
+        ("play wumpus --option team=two", "1 to 9 members, not two"),
+        ("play wumpus --option team=2 --option faulty=zulu", "zulu is not playing; the team is"),
+        ("wumpus --faulty bravo", "there is no team"),
+    ],
+)
+def test_a_bad_option_of_a_shipped_world_is_named(command, words, message):
+    status, _, err = command(words)
+    assert status == 2 and message in err
+
+
+def test_an_exception_is_placed_in_the_users_code_and_never_in_ours(command):
+    agent = "ActPlan(main(), water())."
+    in_library = GARDEN.replace("return 1.5", "return np.stack([])")
+    _, _, err = command("play one:Garden --agent a.snlog", one_py=in_library, a_snlog=agent)
+    assert "ValueError at one.py:20 while" in err
+    _, _, err = command("play two:Garden --agent a.snlog", two_py=GARDEN.replace("1.5", "None"))
+    assert "TypeError while taking a step" in err
+
+
+@pytest.mark.parametrize("columns", [24, 40, 53, 80])
+def test_the_map_and_narration_fit_the_terminal(command, monkeypatch, columns):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", str(columns))
+    _, out, _ = command("wumpus --size 20x3 --pits 0 --max-actions 30")
+    frames = out[: out.index("The cave as it")].splitlines()
+    assert max(map(len, frames)) <= columns and "\x1b" not in out
+
+
+def test_no_summary_of_a_command_is_cut_short(command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in command("--help")[1].partition("Commands:")[2]

@@ -18,7 +18,9 @@ def compile_files(
     seed: SeedOption = 0,
     limit: LimitOption = None,
 ) -> None:
-    """Run programs, then print what the mind holds as one clingo program.
+    """Print a mind as one clingo program.
+
+    The programs are run first, and what the mind then holds is printed.
 
     \b
     Example: thinkaloud compile owls.snlog | clingo --enum-mode=cautious --quiet=1

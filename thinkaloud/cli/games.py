@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,7 @@ from thinkaloud.output import Output
 if TYPE_CHECKING:
     from acting.worlds.episode import Episode
     from acting.worlds.world import World
+    from thinkaloud.game_view import GameView
 
 
 class Narration(StrEnum):
@@ -56,9 +58,7 @@ def make_episode(
 
 def play_aloud(episode: Episode, output: Output, record: str | None = None) -> None:
     """Play to the end. A game that began is closed with its result, even after an error."""
-    from thinkaloud.game_view import view_for
-
-    view = view_for(episode, output)
+    view = _view_for(episode, output)
     recording = None
     if record is not None:
         from acting.transcripts.logbook import Logbook
@@ -80,3 +80,15 @@ def play_aloud(episode: Episode, output: Output, record: str | None = None) -> N
         raise typer.Exit(error.exit_status) from None
     finally:
         view.flush()
+
+
+def _view_for(episode: Episode, output: Output) -> GameView:
+    """The best view for where the output is going, already listening."""
+    from domains.wumpus.world import WumpusWorld
+    from thinkaloud.cave_view import CaveView
+    from thinkaloud.game_view import GameView, JsonView
+
+    if output.as_json:
+        return JsonView(episode, output)
+    has_map = isinstance(episode.world, WumpusWorld) and sys.stdout.isatty()
+    return (CaveView if has_map else GameView)(episode, output)

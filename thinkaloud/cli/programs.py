@@ -14,12 +14,12 @@ from thinkaloud.output import Output
 
 
 def run(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Programs, in order.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Programs, for one mind.")],
     as_json: JsonOption = False,
     seed: SeedOption = 0,
     limit: LimitOption = None,
 ) -> None:
-    """Run programs in one mind, and print the answers and what is said.
+    """Run programs, and print the answers and what is said.
 
     \b
     Example: thinkaloud run owls.snlog --json
@@ -32,7 +32,9 @@ def test(
     seed: SeedOption = 0,
     limit: LimitOption = None,
 ) -> None:
-    """Run each program in a mind of its own, and check its `expect` statements.
+    """Check the `expect` statements of programs.
+
+    Each program is run in a mind of its own.
 
     \b
     Example: thinkaloud test examples/

@@ -60,7 +60,9 @@ def repl(
     as_json: JsonOption = False,
     limit: LimitOption = None,
 ) -> None:
-    """Talk to a mind, or with --world step through a game from inside the agent.
+    """Talk to a mind, or step through a game.
+
+    With --world you are inside the agent, and may question her between steps.
 
     \b
     Examples:

@@ -12,18 +12,19 @@ from acting.tracing import DEEPEST_INDENT, describe_link
 from acting.transcripts.logbook import Logbook, Opening
 from acting.worlds.episode import Episode
 from domains.wumpus.beliefs import believed_picture
-from domains.wumpus.drawing import LEGEND
 from domains.wumpus.picture import real_picture
 from domains.wumpus.world import WumpusWorld
 from kr.errors import InputError, ThinkaloudError
 from kr.statements import Command, Statement
 from kr.syntax import parse_term, show
 from kr.terms import Term, functor_of, split_sign
-from thinkaloud.game_view import GameView, JsonView, print_beside
+from thinkaloud.cave_view import MAP_KEY, print_beside
+from thinkaloud.game_view import GameView, JsonView
 from thinkaloud.output import Output
+from thinkaloud.repl.arguments import count_in, counted, take_nothing
 from thinkaloud.repl.breakpoints import Breakpoint
 from thinkaloud.repl.interrupts import interruptible
-from thinkaloud.repl.session import Session, count_in, counted, refuse
+from thinkaloud.repl.session import Session
 from thinkaloud.repl.stepper import Stepper
 from thinkaloud.repl.vocabulary import FORMS, symbols_of
 
@@ -56,16 +57,22 @@ class GameSession(Session):
             "unbreak": self._unbreak,
             "stack": self._stack,
             "map": self._map,
+            "inside": self._inside,
         }
 
     @property
     def mind(self) -> Mind:
-        return self._episode.mind
+        return self._episode.minds[self._actor]
+
+    @property
+    def _actor(self) -> str:
+        """Whom the user is inside: whoever has the turn, unless `inside` has named another."""
+        return self._visited or self._episode.actor
 
     @property
     def name(self) -> str:
         episode = self._episode
-        return episode.actor if len(episode.world.actors) > 1 else Path(episode.program.file).stem
+        return self._actor if len(episode.world.actors) > 1 else Path(episode.program.file).stem
 
     def invitation(self) -> str:
         has_map = isinstance(self._episode.world, WumpusWorld)
@@ -87,7 +94,7 @@ class GameSession(Session):
 
     def reload(self, argument: str) -> None:
         """Start the same game again, with the agent's files as they are now."""
-        refuse(argument, "reload")
+        take_nothing(argument, "reload")
         if self._new_episode is None:
             raise InputError("this game's agent came with it, so there are no files to reload")
         self.note("Starting again, with the files as they are now.", "dim")
@@ -105,6 +112,11 @@ class GameSession(Session):
         if builtin and builtin.mental:
             super().execute(statement)
             return
+        if self._actor != self._episode.actor:
+            turn = self._episode.actor
+            raise InputError(
+                f"it is {turn}'s turn to act: `step`, or `inside {turn}`", statement.place
+            )
         core.wffs.note(act)
         core.place = statement.place
         try:
@@ -117,11 +129,13 @@ class GameSession(Session):
         log = Logbook(episode)
         episode.start()
         self.log = log
-        episode.subscribe(self._show_revision, Revised)
+        if Revised not in view.heard:
+            episode.subscribe(self._show_revision, Revised)
         episode.subscribe(self._watch_act, Acted)
         self._episode, self._view, self._stepper = episode, view, Stepper(episode)
         self._has_ended = False
-        self.history = []
+        self._visited: str | None = None
+        self.history.changes.clear()
 
     def _show_revision(self, actor: str, event: Revised) -> None:
         # In play, every move revises a fluent or two.
@@ -153,6 +167,7 @@ class GameSession(Session):
             for each in self._breakpoints:
                 each.news(mind.core)
         reasons.clear()
+        self._visited = None
         self._is_playing = True
         try:
             with interruptible(spared=1) as is_interrupted:
@@ -185,7 +200,7 @@ class GameSession(Session):
             self.note(f"The game is over.{again}", "dim")
             return
         self._plays += 1
-        self.history.clear()
+        self.history.changes.clear()
         self._play(is_far_enough)
         self._say_where()
 
@@ -206,7 +221,7 @@ class GameSession(Session):
 
     def _continue(self, argument: str) -> None:
         """To the end of the game, or of the act that the user asked for."""
-        refuse(argument, "continue")
+        take_nothing(argument, "continue")
         stepper, depth = self._stepper, self._stepper.depth
         self._go_on(lambda: stepper.depth < depth)
 
@@ -255,17 +270,26 @@ class GameSession(Session):
         self.note(f"Removed {counted(len(gone), 'breakpoint')}.", "dim")
 
     def _stack(self, argument: str) -> None:
-        refuse(argument, "stack")
+        take_nothing(argument, "stack")
         lines = [
             "  " * min(depth, DEEPEST_INDENT) + describe_link(link)
-            for cause in self._stepper.causes()
+            for cause in self._stepper.causes(self._actor)
             for depth, link in enumerate(reversed(list(cause.upward())))
         ]
         idle = "The game is over." if self._stepper.is_over else "main() is next."
         self.note("\n".join(lines) or f"No act is under way. {idle}")
 
+    def _inside(self, argument: str) -> None:
+        actors = self._episode.world.actors
+        if argument and argument not in actors:
+            raise InputError(f"{argument} is not playing; the actors are {', '.join(actors)}")
+        self._visited = argument or self._visited
+        others = [each for each in actors if each != self._actor]
+        company = f"With me: {', '.join(others)}." if others else "I am alone here."
+        self.note(f"You are inside {self.name}. {company}", "dim")
+
     def _map(self, argument: str) -> None:
-        world, actor = self._episode.world, self._episode.actor
+        world, actor = self._episode.world, self._actor
         if argument not in ("", "real"):
             raise InputError("`map` takes nothing for what is believed, or `real` for the truth")
         if not isinstance(world, WumpusWorld):
@@ -276,5 +300,4 @@ class GameSession(Session):
             self.output.json({"event": "map", **picture})
             return
         heading = "The cave as it really is." if argument else "The cave as I believe it to be."
-        key = ", ".join(f"{sign}\u00a0{mark}" for mark, sign in LEGEND.items())
-        print_beside(picture, [(heading, ""), (key, "dim")])
+        print_beside(picture, [(heading, ""), (MAP_KEY, "dim")])

@@ -5,14 +5,11 @@ from __future__ import annotations
 import os
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from acting.commands.files import load_file
-from acting.core import Core
 from acting.events import Listed
 from acting.interpreter import all_or_nothing, run_statements, with_terms
 from acting.mind import Mind
@@ -20,35 +17,26 @@ from acting.transcripts import logbook
 from kr.engine.hypothesis import Hypothesis
 from kr.errors import InputError, ParseError, Place, ThinkaloudError
 from kr.revision.reviser import Arbiter
-from kr.statements import Ask, Command, Statement
-from kr.syntax import COMMANDS, parse_program, show_statement
+from kr.statements import Statement
+from kr.syntax import COMMANDS, parse_program
 from kr.terms import Term
 from thinkaloud.launch import as_error
 from thinkaloud.output import Output
+from thinkaloud.repl.arguments import count_in, take_nothing
 from thinkaloud.repl.entries import Entry, command_in
+from thinkaloud.repl.history import History
 from thinkaloud.repl.interrupts import interruptible
 
 if TYPE_CHECKING:
     from thinkaloud.replay.recording import Recording
 
 INTERRUPTED = 130
-GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "map")
+GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "map", "inside")
 _LABEL_WIDTH = 100
-_QUESTIONS = ("expect", "why", "whynot", "chance", "show", "beliefs-about", "list-asserted-wffs")
 
 
 class CalledOff(Exception):
     """The user chose to take a statement back rather than give anything up."""
-
-
-@dataclass(slots=True)
-class Change:
-    """What one statement did. `given_up` is what the user chose when it met a conflict."""
-
-    label: str
-    reverts: list[Callable[[], None]]
-    statement: Statement | None = None
-    given_up: list[Term] = field(default_factory=list)
 
 
 class Session(ABC):
@@ -62,7 +50,7 @@ class Session(ABC):
         self.arbiter: Arbiter | None = None
         self.status = 0
         self.has_quit = False
-        self.history: list[Change] = []
+        self.history = History(self.world_progress)
         self.commands: dict[str, Callable[[str], None]] = {
             "help": self._help,
             "undo": self._undo,
@@ -73,7 +61,6 @@ class Session(ABC):
         }
         self._given_up: list[Term] = []
         self._recording: Recording | None = None
-        self._luck: tuple[Any, ...] = ()
 
     @property
     @abstractmethod
@@ -183,53 +170,11 @@ class Session(ABC):
         except ThinkaloudError as error:
             raise error.at(statement.place) from None
         self._appoint_arbiter(given_up)
-        with self.changing(core, statement):
+        with self.history.recording(core, statement, self._given_up):
             self.execute(statement)
 
     def execute(self, statement: Statement) -> None:
         run_statements(self.mind.core, [statement], has_names=False)
-
-    @contextmanager
-    def changing(self, core: Core, statement: Statement) -> Iterator[None]:
-        """All or nothing, and remembered for `undo`, unless a world sees an act meanwhile."""
-        progress, was_settled = self.world_progress(), core.reasoner.settled
-        firings, last_act = list(core.policies.firings), core.last_act
-        # The generator's state is large, so changes share one copy until it moves on.
-        state = core.random.getstate()
-        luck = self._luck = self._luck if state == self._luck else state
-        problem = None
-
-        def rewind() -> None:
-            core.policies.firings[:], core.last_act = firings, last_act
-            core.random.setstate(luck)
-
-        with all_or_nothing(core) as changes:
-            try:
-                yield
-            except BaseException as error:
-                if progress == self.world_progress():
-                    rewind()
-                    raise
-                problem = error
-        if progress != self.world_progress():
-            self.history.clear()
-            if problem:
-                raise problem
-            return
-
-        def revert() -> None:
-            with all_or_nothing(core):
-                core.journal.undo(changes)
-            rewind()
-
-        if not is_load(statement) and all(table is core.wffs for table, _ in changes.values()):
-            return
-        if self.history and not was_settled and not _sets_out_to_change(statement):
-            # Under `br-mode auto` a question settles the conflict that an earlier statement made.
-            self.history[-1].reverts.append(revert)
-        else:
-            label = show_statement(statement)
-            self.history.append(Change(label, [revert], statement, self._given_up))
 
     def _obey(self, entry: Entry) -> None:
         if command := command_in(entry.text, self.commands):
@@ -283,11 +228,11 @@ class Session(ABC):
 
     def _undo(self, argument: str) -> None:
         for _ in range(count_in(argument, "undo")):
-            if not self.history:
+            if not self.history.changes:
                 beyond = ": what the world has seen stays done" if self.world_progress() else ""
                 self.note(f"There is nothing to undo{beyond}.", "dim")
                 return
-            change = self.history.pop()
+            change = self.history.changes.pop()
             with interruptible(spared=1):
                 for revert in reversed(change.reverts):
                     revert()
@@ -311,36 +256,5 @@ class Session(ABC):
 
     def _quit(self, argument: str) -> None:
         self.log.strike_out()
-        refuse(argument, "quit")
+        take_nothing(argument, "quit")
         self.has_quit = True
-
-
-def is_load(statement: Statement) -> bool:
-    return isinstance(statement, Command) and statement.name in ("load", "demo")
-
-
-def _sets_out_to_change(statement: Statement) -> bool:
-    if isinstance(statement, Command):
-        return statement.name not in _QUESTIONS
-    return not isinstance(statement, Ask)
-
-
-def count_in(argument: str, command: str) -> int:
-    """The number of times that a command was asked for."""
-    if not argument:
-        return 1
-    if not (argument.isdecimal() and len(argument) < 10 and int(argument)):
-        raise InputError(
-            f"`{command}` takes a number of times, as in `{command} 3`, not {argument}"
-        )
-    return int(argument)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def refuse(argument: str, command: str) -> None:
-    """For a command that takes nothing."""
-    if argument:
-        raise InputError(f"`{command}` takes nothing after it")

@@ -14,7 +14,9 @@ from kr.statements import Command, Statement
 from kr.syntax import show_statement
 from kr.terms import Term
 from thinkaloud.output import Output
-from thinkaloud.repl.session import Change, Session, counted, is_load
+from thinkaloud.repl.arguments import counted
+from thinkaloud.repl.history import Change, is_load
+from thinkaloud.repl.session import Session
 from thinkaloud.wording import SHOWN
 
 
@@ -58,7 +60,7 @@ class SolitarySession(Session):
         """Start a new mind on the files as they are now, and repeat what was typed to the old."""
         if argument not in ("", "fresh"):
             raise InputError("`reload` takes nothing, or `fresh`; for one more file, use `load`")
-        before = self._mind, self.history, self._failed_load
+        before = self._mind, self.history.changes, self._failed_load
         repeats = self._to_repeat(only_loads=bool(argument))
         loaded = [
             each.words[0] for each, _ in repeats if isinstance(each, Command) and is_load(each)
@@ -68,24 +70,24 @@ class SolitarySession(Session):
             return
 
         def revert() -> None:
-            self._mind, self.history, self._failed_load = before
+            self._mind, self.history.changes, self._failed_load = before
 
         try:
-            self._mind, self.history = self._new_mind(), []
+            self._mind, self.history.changes = self._new_mind(), []
             self.begin()
             repeated = sum(self._repeat(*each) for each in repeats)
         except BaseException:
             revert()
             self.log.strike_out()
             raise
-        self.history.append(Change("reload", [revert]))
+        self.history.changes.append(Change("reload", [revert]))
         files = ", ".join(dict.fromkeys([*self._files, *loaded]))
         typed = f", and kept {counted(repeated, 'statement')} of yours" if repeated else ""
         self.note(f"Reloaded {files}{typed}." if files else "This is a new mind.", "dim")
 
     def _to_repeat(self, only_loads: bool) -> list[tuple[Statement, list[Term]]]:
         repeats: list[tuple[Statement, list[Term]]] = []
-        for change in self.history:
+        for change in self.history.changes:
             statement = change.statement
             if isinstance(statement, Command) and statement.name == "clearkb":
                 # Whoever clears the mind and then reloads wants the files back.

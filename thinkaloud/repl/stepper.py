@@ -50,10 +50,10 @@ class Stepper:
         in_policy = cause is not None and any(link.kind == "policy" for link in cause.upward())
         return in_policy or bool(self.episode.mind.core.policies.firings)
 
-    def causes(self) -> list[Cause]:
-        """The innermost link of `main()`, and of each act that interrupts it."""
-        runs = [] if self.episode.is_over else [self.episode.run]
-        runs += [paused.run for paused in self._asked]
+    def causes(self, actor: str) -> list[Cause]:
+        """The innermost link of the actor's `main()`, and of each act that interrupts it."""
+        runs = [] if self.episode.is_over else [self.episode.runs[actor]]
+        runs += [paused.run for paused in self._asked if actor == self.episode.actor]
         return [run.cause for run in runs if run.cause]
 
     def push(self, act: Term | None) -> None:
