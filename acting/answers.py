@@ -14,7 +14,7 @@ from kr.engine.quantified import has_quantifier
 from kr.matching import is_ground, substitute
 from kr.memory import CollectorPause
 from kr.syntax import show
-from kr.terms import TESTS, Bindings, Compound, Term, Var, free_variables, functor_of, negate
+from kr.terms import Bindings, Compound, Term, Var, free_variables, negate
 
 if TYPE_CHECKING:
     from acting.core import Core
@@ -108,7 +108,7 @@ def find(core: Core, question: Term, positive: bool, negative: bool) -> tuple[li
         if not positive or (is_ground(question) and not has_quantifier(question)):
             return believed, rows(list(solve(negate(question), {})))
         # Where a test fails, the question is not so much denied as beside the point.
-        if any(core.conditions.is_special(a) or functor_of(a) in TESTS for a in atoms_in(question)):
+        if any(map(core.conditions.is_worked_out, atoms_in(question))):
             return believed, []
         return believed, rows(core.questions.denials(question))
 

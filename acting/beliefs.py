@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from acting.causes import ActFailedError
 from acting.conditions import unbound
 from acting.events import Believed, Dropped, Revised
+from acting.policies import Found
 from kr.engine.hypothesis import Hypothesis, key_of
 from kr.engine.recipes import row_of
+from kr.engine.schemas import is_about_acts
 from kr.errors import InputError, LimitError, Place
 from kr.limits import how_to_raise
 from kr.matching import is_ground, is_too_big
@@ -38,14 +40,18 @@ class Beliefs:
     def hypothesis(self, formula: Term, place: Place | None, taken: bool) -> Hypothesis:
         """The formula made ready to hold, if it can be."""
         hypothesis = Hypothesis(formula, place, taken)
-        for rule in hypothesis.rules:
-            for atom, _ in rule.antecedents:
-                if self.core.conditions.is_special(atom) and not _could_be_a_fact(atom):
-                    raise InputError(
-                        f"{show(atom)} is a condition, which only an act or a rule about acts "
-                        "can test. For what is known to be false, write ~P",
-                        place,
-                    )
+        atoms = [atom for rule in hypothesis.rules for atom, _ in rule.antecedents]
+        for atom in hypothesis.fact[:1] if hypothesis.fact else atoms:
+            if self.core.conditions.is_special(atom) and not _could_be_a_fact(atom):
+                raise InputError(
+                    f"{show(atom)} is a condition, which cannot be believed, and which only an "
+                    "act or a rule about acts can test. For what is known to be false, write ~P",
+                    place,
+                )
+        for atom in filter(is_about_acts, atoms):
+            if any(not (e.origin and e.origin.fact) for e in self.core.knowhow[functor_of(atom)]):
+                message = f"this rule sees {functor_of(atom)} facts, but not what rules say of acts"
+                self.core.warn(message, place)
         return hypothesis
 
     def catch_up(self) -> None:
@@ -74,12 +80,14 @@ class Beliefs:
         self.catch_up()
         reasoner.settle(thoroughly=True)
         self._announce(())
+        applied = core.policies.applications()
         hypothesis = self.tell(formula, place)
         self.get_ready()
         losses = core.reviser.resolve()
         reasoner.settle(thoroughly=True)
         gained = [each for each, is_new in reasoner.news.items() if is_new and each != formula]
-        self._publish([hypothesis], losses)
+        begun = [each for key, each in core.policies.applications().items() if key not in applied]
+        self._publish([hypothesis], losses, begun)
         return sorted(gained, key=sort_key)
 
     def believe(self, formulas: Iterable[Term], place: Place | None = None) -> None:
@@ -135,7 +143,9 @@ class Beliefs:
                 raise unbound(part, "in disbelieving")
         self._publish((), core.reviser.revise())
 
-    def _publish(self, asserted: Sequence[Hypothesis], losses: Sequence[Loss]) -> None:
+    def _publish(
+        self, asserted: Sequence[Hypothesis], losses: Sequence[Loss], begun: Sequence[Found] = ()
+    ) -> None:
         core = self.core
         if core.policies.unarmed:
             core.policies.arm()
@@ -151,6 +161,7 @@ class Beliefs:
             [formula for formula, gained in news.items() if gained],
             [held[each.key] for each in asserted if each.key in held],
             lost,
+            begun,
         )
 
     def _announce(self, losses: Sequence[Loss]) -> dict[Term, bool]:
@@ -173,6 +184,6 @@ class Beliefs:
 
 
 def _could_be_a_fact(atom: Term) -> bool:
-    """`unknown(x)` and `count(x, y, z)` may be a program's own predicates."""
+    """`unknown(x)`, `either(x, y)` and `count(x, y, z)` may be a program's own predicates."""
     row = row_of(atom)
-    return row[0] in ("unknown", "count", "sum") and tuple not in map(type, row)
+    return row[0] in ("unknown", "either", "count", "sum") and tuple not in map(type, row)

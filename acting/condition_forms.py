@@ -9,7 +9,17 @@ from kr.arithmetic import NUMBERS
 from kr.errors import InputError
 from kr.matching import is_ground, matches, substitute
 from kr.syntax import show
-from kr.terms import Bindings, Compound, Number, Term, Var, members_of, number
+from kr.terms import (
+    Bindings,
+    Compound,
+    Number,
+    Term,
+    Var,
+    free_variables,
+    members_of,
+    number,
+    set_of,
+)
 
 if TYPE_CHECKING:
     from acting.conditions import Conditions
@@ -105,6 +115,8 @@ def _sum(
     key: Term,
     result: Term,
 ) -> list[Bindings]:
-    found = distinct_solutions(conditions.solve, variables, condition, bindings)
+    # One thing may have several amounts, and each counts.
+    names = set_of([*members_of(variables), *(v for v in free_variables(key) if v not in bindings)])
+    found = distinct_solutions(conditions.solve, names, condition, bindings)
     total = sum(as_number(key, each, "what `sum` adds up") for each in found.values())
     return matches(result, number(total), bindings)

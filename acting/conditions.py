@@ -94,7 +94,7 @@ class Conditions:
         return self._ask(condition, bindings)
 
     def is_special(self, atom: Term) -> bool:
-        """Whether this is something that is worked out, and so cannot be believed."""
+        """Whether this is a condition form, a named condition or an attached predicate."""
         row = row_of(atom)
         if row[0] in FORMS and FORMS[row[0]].fits(row):
             return True
@@ -104,11 +104,23 @@ class Conditions:
         if self.on_asked is not None:
             self.on_asked(substitute(formula, bindings))
         found = self.core.questions.solutions(formula, bindings)
-        if self.core.reasoner.distinct_variables and len(names := free_variables(formula)) > 1:
-            return [each for each in found if len({each[name] for name in names}) == len(names)]
+        if self.core.reasoner.distinct_variables:
+            return [each for each in found if self._keeps_apart((formula,), each)]
         return found
 
+    def _keeps_apart(self, formulas: Compound, bindings: Bindings) -> bool:
+        """Whether the variables that beliefs have bound all differ, as `uvbr on` demands."""
+        atoms = [atom for atom in atoms_in((GROUP, *formulas)) if not self.is_worked_out(atom)]
+        values = [bindings.get(name, name) for name in free_variables((GROUP, *atoms))]
+        return len(set(values)) == len(values)
+
+    def is_worked_out(self, atom: Term) -> bool:
+        """Whether this is a test or is special, and so holds or fails but is never believed."""
+        return functor_of(atom) in TESTS or self.is_special(atom)
+
     def _solve_bare(self, condition: Term, bindings: Bindings) -> Iterable[Bindings]:
+        if type(condition) is TermSet:
+            return self._solve_all(condition.members, bindings)
         if type(condition) is Var and condition in bindings:
             return [bindings] if self.holds(bindings[condition], {}) else []
         if definitions := self.named.get((condition, 1)):
@@ -130,7 +142,7 @@ class Conditions:
         if formula[0] is NOT:
             if type(formula[1]) is Var and formula[1] in bindings:
                 return [bindings] if self.holds(substitute(formula, bindings), {}) else []
-            if self.is_special(formula[1]) or functor_of(formula[1]) in TESTS:
+            if self.is_worked_out(formula[1]):
                 return [] if self.holds(formula[1], bindings) else [bindings]
             if functor_of(formula[1]) not in CONNECTIVES:
                 return self._ask(formula, bindings)
@@ -146,10 +158,10 @@ class Conditions:
             found = next(solutions, None)
             if found is None:
                 stack.pop()
-            elif not rest:
-                yield found
-            else:
+            elif rest:
                 stack.append(self._next_member(rest, found))
+            elif not self.core.reasoner.distinct_variables or self._keeps_apart(members, found):
+                yield found
 
     def _next_member(
         self, members: Compound, found: Bindings
@@ -168,7 +180,7 @@ class Conditions:
         """Members that are worked out hold one by one; the rest hold as a believed disjunction."""
         beliefs = []
         for member in members:
-            if any(self.is_special(a) or functor_of(a) in TESTS for a in atoms_in(member)):
+            if any(map(self.is_worked_out, atoms_in(member))):
                 yield from self.solve(member, bindings)
             else:
                 beliefs.append(member)

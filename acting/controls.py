@@ -11,8 +11,9 @@ from acting.causes import ActFailedError
 from acting.condition_forms import as_number, distinct_solutions
 from acting.doing import Control, Doing, Steps, in_order, sorted_rows
 from acting.performing import achieve
+from kr.engine.schemas import split_schemas
 from kr.matching import substitute
-from kr.terms import Bindings, Compound, Term, Var, free_variables, members_of, sort_key
+from kr.terms import Bindings, Compound, Term, TermSet, Var, free_variables, members_of, sort_key
 
 F = TypeVar("F", bound=Control)
 
@@ -48,10 +49,18 @@ def builtin(*names: str, mental: bool = False) -> Callable[[F], F]:
     return register
 
 
-@builtin("believe", "adopt", mental=True)
+@builtin("believe", mental=True)
 def _believe(doing: Doing, formula: Term) -> None:
     formulas = members_of(substitute(formula, doing.bindings))
     doing.core.beliefs.believe(formulas, doing.place)
+
+
+@builtin("adopt", mental=True)
+def _adopt(doing: Doing, policy: Term) -> None:
+    adopted = members_of(substitute(policy, doing.bindings))
+    if not all(split_schemas(each)[1] for each in adopted):
+        raise doing.misused("a policy, such as whendo(P, act)")
+    doing.core.beliefs.believe(adopted, doing.place)
 
 
 @builtin("consider", mental=True)
@@ -110,7 +119,10 @@ def _try(doing: Doing, act: Term, otherwise: Term) -> Steps:
 
 @builtin("achieve")
 def _achieve(doing: Doing, goal: Term) -> Steps:
-    return achieve(doing, substitute(goal, doing.bindings))
+    goal = substitute(goal, doing.bindings)
+    if type(goal) is TermSet:
+        return _snsequence(doing, *(("achieve", each) for each in goal.members))
+    return achieve(doing, goal)
 
 
 @builtin("snsequence")

@@ -17,10 +17,11 @@ from acting.doing import Doing, Steps
 from acting.events import Acted, Failed
 from acting.performing import External, follow_plan, perform
 from kr.errors import InputError, LimitError, ThinkaloudError
+from kr.excerpts import abridged
 from kr.limits import how_to_raise
 from kr.matching import is_too_big, substitute
 from kr.syntax import show
-from kr.terms import Term, Var, functor_of
+from kr.terms import Term, TermSet, Var, functor_of
 
 if TYPE_CHECKING:
     from acting.core import Core
@@ -175,7 +176,7 @@ class Run:
         thread.cause = doing.cause
         self._acts += 1
         if self._acts > core.limits.acts or len(thread.frames) > core.limits.act_depth:
-            raise self._past_limit(doing)
+            raise self._past_limit(thread.frames[-1][1] if thread.frames else doing)
         name = act[0] if type(act) is tuple else act
         if type(name) is not str:
             return _resolved(doing)
@@ -241,7 +242,7 @@ class Run:
     def _past_limit(self, doing: Doing) -> LimitError:
         limits = self._core.limits
         links = doing.cause.upward() if doing.cause else ()
-        culprit = next((str(link) for link in links if link.kind != "choice"), show(doing.act))
+        culprit = next((str(link) for link in links if link.kind != "choice"), abridged(doing.act))
         if self._acts > limits.acts:
             problem, name = f"did {limits.acts} acts without acting on a world", "acts"
         else:
@@ -299,9 +300,11 @@ def hand_out(doing: Doing) -> External:
 
 
 def _resolved(doing: Doing) -> Doing:
-    """The act that a variable stands for or names."""
+    """The act that a variable stands for or names. A set stands for all of its members."""
     act = doing.act
     head = functor_of(act)
+    if type(act) is TermSet:
+        return doing.then(("do-all", act))
     if type(head) is not Var:
         raise InputError(f"{show(substitute(act, doing.bindings))} is not an act")
     if head not in doing.bindings:

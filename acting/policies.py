@@ -17,6 +17,9 @@ from kr.terms import Bindings, Term, functor_of, sort_key, split_sign
 if TYPE_CHECKING:
     from acting.core import Core
 
+Found = tuple[Policy, Bindings]
+_ON_BELIEF = ("whendo", "wheneverdo")
+
 
 class Policies:
     """`firings` wait for the executive. `spent` has the instances that each `whendo` has had.
@@ -33,6 +36,7 @@ class Policies:
         self.ifdos: list[Policy] = []
         self.unarmed: dict[Policy, None] = {}
         self._index = TriggerIndex(core)
+        self._conditional: dict[Policy, None] = {}
 
     def file(self, hypothesis: Hypothesis, held: bool) -> None:
         if not held:
@@ -46,6 +50,7 @@ class Policies:
                 self.unarmed[policy] = None
 
     def _disarm(self, policy: Policy) -> None:
+        self._conditional.pop(policy, None)
         self.unarmed.pop(policy, None)
         self._index.remove(policy)
         if policy in self.ifdos:
@@ -65,6 +70,8 @@ class Policies:
                 insort(self.ifdos, policy, key=lambda each: each.entry.order())
             else:
                 self._index.add(policy)
+            if policy.kind in _ON_BELIEF and policy.entry.condition is not None:
+                self._conditional[policy] = None
         self.unarmed.clear()
 
     def refresh(self, hypothesis: Hypothesis) -> None:
@@ -79,10 +86,15 @@ class Policies:
             self._poll(policy)
 
     def notice(
-        self, gained: Iterable[Term], asserted: Sequence[Hypothesis], lost: Iterable[Term]
+        self,
+        gained: Iterable[Term],
+        asserted: Sequence[Hypothesis],
+        lost: Iterable[Term],
+        begun: Iterable[Found],
     ) -> None:
-        """Queue the firings for what is newly believed, was asserted, or was lost to a revision."""
-        found: list[tuple[Policy, Bindings]] = []
+        """Queue the firings for what is newly believed, was asserted, or was lost to a revision,
+        and for the applications of policies that have `begun`."""
+        found = list(begun)
         for formula in dict.fromkeys([*gained, *(each.formula for each in asserted)]):
             for policy, seed in self._index.woken_by(formula):
                 if policy.kind != "whendropped":
@@ -97,12 +109,12 @@ class Policies:
             found += self._poll(policy)
         for hypothesis in asserted:
             for policy in self.adopted.get(hypothesis, ()):
-                if policy.kind in ("whendo", "wheneverdo"):
+                if policy.kind in _ON_BELIEF:
                     found += self._solve(policy, {})
         if found:
             self._queue(found)
 
-    def _queue(self, found: list[tuple[Policy, Bindings]]) -> None:
+    def _queue(self, found: list[Found]) -> None:
         firings = {(policy, substitute(policy.condition, each)): each for policy, each in found}
         ordered = sorted(firings, key=_firing_order) if len(firings) > 1 else firings
         for policy, instance in ordered:
@@ -112,15 +124,23 @@ class Policies:
                 self.spent.put((policy.key, instance), policy.entry.head)
             self.firings.append(Firing(policy, instance, firings[policy, instance]))
 
+    def applications(self) -> dict[tuple[Policy, Term], Found]:
+        """Where a policy that a rule gives has both that rule's antecedents and its trigger."""
+        return {
+            (policy, substitute(policy.condition, bindings)): (policy, bindings)
+            for policy in self._conditional
+            for _, bindings in self._solve(policy, {})
+        }
+
     def applying(self, policy: Policy, seed: Bindings) -> Iterable[Bindings]:
         """The ways that the antecedents of the rule that gives the policy hold."""
         condition = policy.entry.condition
         return [seed] if condition is None else self.core.conditions.solve(condition, seed)
 
-    def _solve(self, policy: Policy, seed: Bindings) -> list[tuple[Policy, Bindings]]:
+    def _solve(self, policy: Policy, seed: Bindings) -> list[Found]:
         return [(policy, each) for each in self.core.conditions.solve(policy.condition, seed)]
 
-    def _poll(self, policy: Policy) -> list[tuple[Policy, Bindings]]:
+    def _poll(self, policy: Policy) -> list[Found]:
         """The solutions of a trigger that were not there when it was last looked at."""
         if policy.kind == "whendropped":
             return []

@@ -94,7 +94,7 @@ class Cases:
         return self._region_of.get(atom) or self._remember(Region([atom]))
 
     def is_at_hand(self, atom: Atom) -> bool:
-        """Whether the atom's region is known, or small enough to be worth knowing for one question."""
+        """Whether the atom's region is known, or is small enough to work out for one question."""
         if atom not in self._region_of:
             region = Region([atom], most=_SMALL_REGION)
             if len(region.atoms) <= _SMALL_REGION:

@@ -156,7 +156,7 @@ class Grounder:
             if relation.has_sets:
                 self.ground.subsets.due.append(atom)
         for trigger, rows in seeds.items():
-            trigger.owner.make(trigger.solutions(rows), needed=True)
+            trigger.owner.fire(trigger, rows)
 
     def _echo(self) -> None:
         """Make the instances that newly forced literals name."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from kr.arithmetic import NUMBERS, CalculationError
+from kr.engine.budget import Budget
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.joins import Builder, Layout, Rows, Trigger, constants_of
 from kr.engine.network import Constraint, Literal
@@ -52,7 +54,7 @@ class ActiveRule:
         self.instances: dict[Compound, Instance] = {}
         self._grounder = grounder
         self._ground = grounder.ground
-        self._endless: bool | None = None
+        self._budget = Budget(grounder.limits, partial(grounder.feeds_itself, self), self.warn)
         atoms = [literal.atom for literal in recipe.literals]
         self.constants = constants_of(atoms)
         layout = Layout(self.constants, (_FILLER, *recipe.variables))
@@ -102,14 +104,25 @@ class ActiveRule:
             triggers.remove(trigger)
         self._filed.clear()
 
+    def fire(self, trigger: Trigger, seeds: Rows) -> None:
+        """Make the instances that these newly live atoms call for."""
+        if self._budget.is_cut:
+            seeds = [row for row in seeds if self._budget.has_room_above(row)]
+        self.make(trigger.solutions(seeds), needed=True)
+
     def make(self, solutions: Rows, needed: bool) -> None:
         """See that there is an instance for each solution of a join."""
         ground, instances = self._ground, self.instances
-        if len(solutions) > 1000:
+        room = self._grounder.limits.instances - self._grounder.instance_count
+        if len(solutions) > room and not (self._built and self._budget.is_endless):
             self.check_size(len(set(solutions).difference(instances)))
+        was_cut = self._budget.is_cut
         for values in solutions:
             instance = instances.get(values) or self._new_instance(values)
-            if needed and instance is not None and not instance.needed:
+            if instance is None:
+                if self._budget.is_cut != was_cut:
+                    return
+            elif needed and not instance.needed:
                 ground.need(instance)
 
     def _new_instance(self, values: Compound) -> Instance | None:
@@ -144,7 +157,6 @@ class ActiveRule:
 
     def _can_build(self, row: Compound) -> bool:
         """Whether the instance's new terms have values, and are short of the limits."""
-        limits = self._grounder.limits
         try:
             if any(type(bound(row)) not in NUMBERS for bound in self._bounds):
                 raise CalculationError("the bounds of nexists must be numbers")
@@ -154,19 +166,7 @@ class ActiveRule:
         except (CalculationError, LimitError) as error:
             self.warn(error.message)
             return False
-        if is_too_big(built, limits.term_depth):
-            self._cut(f"at terms {limits.term_depth} deep", "term_depth")
-            return False
-        if len(self.instances) >= limits.built_terms:
-            if self._endless is None:
-                self._endless = self._grounder.feeds_itself(self)
-            if self._endless:
-                self._cut(f"after {limits.built_terms} new terms", "built_terms")
-                return False
-        return True
-
-    def _cut(self, where: str, limit: str) -> None:
-        self.warn(f"it may go on for ever, so it was cut {where}; {how_to_raise(limit)}")
+        return self._budget.allows(built, len(self.instances))
 
     def warn(self, problem: str) -> None:
         message = f"the rule {show(self.origin.formula)} was not applied in full: {problem}"

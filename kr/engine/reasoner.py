@@ -30,6 +30,7 @@ class Reasoner:
         self.limits = limits
         self.journal = journal or Journal()
         self.hypotheses: dict[Term, Hypothesis] = {}
+        self.with_rules: dict[Hypothesis, None] = {}
         self.news = News()
         self.version = 0
         self.distinct_variables = False
@@ -100,12 +101,16 @@ class Reasoner:
         if old is not None:
             del self.hypotheses[key]
             self._depart(old)
-            self._warned.discard(key)
+            if old.rules:
+                del self.with_rules[old]
+                self._warned.discard(key)
             if old.schemas:
                 self.on_schemas(old, False)
         if new is not None:
             self.hypotheses[key] = new
             self._arriving[new] = None
+            if new.rules:
+                self.with_rules[new] = None
             if new.schemas:
                 self.on_schemas(new, True)
 

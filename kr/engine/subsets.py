@@ -6,6 +6,7 @@ has a pattern that it fits.
 
 from __future__ import annotations
 
+import sys
 from collections import defaultdict
 from itertools import product
 from math import perm, prod
@@ -30,8 +31,8 @@ class Subsets:
     def __init__(self, ground: Ground) -> None:
         self._ground = ground
         self._links: dict[tuple[Term, Term], Link] = {}
-        # The atoms that have a member in a set, each with the number of all its members.
-        self._holding: defaultdict[Compound, dict[Atom, int]] = defaultdict(dict)
+        # The atoms that have a member in a set, by the number of all their members.
+        self._holding: defaultdict[Compound, dict[int, dict[Atom, None]]] = defaultdict(dict)
         self._patterns: defaultdict[Compound, dict[Compound, None]] = defaultdict(dict)
         self.unlinked: list[Atom] = []
         self.due: list[Atom] = []
@@ -39,13 +40,14 @@ class Subsets:
     def enter(self, atom: Atom) -> None:
         keys = _member_keys(atom.row)
         for key in keys:
-            self._holding[key][atom] = len(keys)
+            self._holding[key].setdefault(len(keys), {})[atom] = None
         self.unlinked.append(atom)
 
     def leave(self, atom: Atom) -> None:
-        for key in _member_keys(atom.row):
-            del self._holding[key][atom]
-            if not self._holding[key]:
+        keys = _member_keys(atom.row)
+        for key in keys:
+            del self._holding[key][len(keys)][atom]
+            if not any(self._holding[key].values()):
                 del self._holding[key]
 
     def want(self, pattern: Compound) -> None:
@@ -73,12 +75,7 @@ class Subsets:
         for pattern in self._patterns.get((row[0], len(row)), ()):
             parts += [substitute(pattern, found) for found in reductions(pattern, row, {})]
         keys = _member_keys(row)
-        sharing = {
-            other: None
-            for key in (keys if len(keys) > 2 else ())
-            for other, size in self._holding[key].items()
-            if size < len(keys)
-        }
+        sharing = {other: None for key in keys for other in self._holders(key, range(len(keys)))}
         parts += [other.term for other in sharing if _within(other.row, row)]
         for part in parts:
             self._link(atom, part)
@@ -88,10 +85,14 @@ class Subsets:
         atoms, self.unlinked = self.unlinked, []
         for atom in atoms:
             keys = _member_keys(atom.row)
-            fewest = min((self._holding[key] for key in keys), key=len, default={})
-            for other in [each for each, size in fewest.items() if size > len(keys)]:
+            larger = range(len(keys) + 1, sys.maxsize)
+            for other in min((self._holders(key, larger) for key in keys), key=len, default=()):
                 if other in other.relation.live and _within(atom.row, other.row):
                     self._link(other, atom.term)
+
+    def _holders(self, key: Compound, sizes: range) -> list[Atom]:
+        by_size = self._holding.get(key, {})
+        return [atom for size, atoms in by_size.items() if size in sizes for atom in atoms]
 
     def _link(self, whole: Atom, part: Term) -> None:
         if part == whole.term:

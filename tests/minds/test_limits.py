@@ -61,6 +61,7 @@ def test_ctrl_c_reaches_into_the_solver():
         ("all(x)(P(x) => {P(f(x)), P(g(x))})", "P(f(g(2)))"),
         ("all(x)(P(x) => P(f(x, x)))", "P(f(2, 2))"),
         ("all(n)(P(n) => P(n * n))", "P(256)"),
+        ("all(x, y)({P(x), P(y)} &=> P(pair(x, y)))", "P(pair(2, pair(2, 2)))"),
     ],
 )
 def test_an_endless_rule_is_cut_with_one_warning(rule, question):
@@ -69,6 +70,14 @@ def test_an_endless_rule_is_cut_with_one_warning(rule, question):
     mind.tell(f"P(2).\n{rule}.")
     assert mind.ask(question).truth is Truth.TRUE
     assert [warning.place.line for warning in warnings] == [2]
+
+
+def test_a_rule_that_was_cut_still_serves_a_newcomer():
+    mind = Mind(
+        "all(x)(Person(x) => {Person(mother(x)), Person(father(x))}). Person(al).", limits=LIMITS
+    )
+    mind.tell("Person(bo).")
+    assert mind.ask("Person(mother(father(bo)))").truth is Truth.TRUE
 
 
 def test_a_rule_that_ends_is_not_cut():
@@ -97,6 +106,8 @@ def test_a_rule_with_no_positive_antecedent_is_cheap_among_many_individuals():
         ("Age(old). perform withsome(?n, Age(?n), say(?n + 1))", "old is not one"),
         ("perform try(noop())", "takes 2 arguments"),
         ("perform snif({say(a)})", "takes branches"),
+        ("perform adopt(say(a))", "takes a policy"),
+        ("perform believe(unless(P))", "is a condition"),
         ("expect wff9.", "there is no wff9"),
     ],
 )
