@@ -76,7 +76,7 @@ class StatementBuilder:
         if parts[-1] is not None and is_a(parts[-1], "END"):
             end = parts.pop()
             self.end = str(end)
-            if self.end == "!" and tree.data != "sentence":
+            if self.end == "!" and tree.data != "sentence" and parts[0] != "activate!":
                 raise self.terms.error("`!` ends a formula, not a command; leave it out", end)
         statement: Statement = getattr(self, f"_{tree.data}")(*parts)
         return statement
@@ -96,6 +96,8 @@ class StatementBuilder:
         return sum(map(int, counts)) if counts else None
 
     def _formula_command(self, word: Token, node: Node) -> Statement:
+        if word == "activate!":
+            return Tell(self.place, self.terms.formula(node), forward=True)
         return Command(self.place, word.value, (self.terms.formula(node),))
 
     def _list_command(self, word: Token, formulas: Tree[Token] | None) -> Statement:
@@ -185,7 +187,8 @@ class StatementBuilder:
 
     def _frame(self, _word: Token, name: Token, slots: Any, text: Token | None) -> Statement:
         names = tuple("nil" if slot == "NIL" else _text_of(slot) for slot in slots.children)
-        return Frame(self.place, _text_of(name), names, unquote(text) if text else None)
+        words = unquote(re.sub(r"\s*\n\s*", " ", text)) if text else None
+        return Frame(self.place, _text_of(name), names, words)
 
 
 def _text_of(token: Token) -> str:

@@ -39,11 +39,17 @@ _WORD_TOKEN = (
     rf'{_BLANKS}(?:(?P<STRING>"[^"\n]*")|(?P<WORD>{pattern("WORD")})|(?P<PUNCTUATION>,)'
     rf'|(?P<END>[.?])|{_LINE_BREAK}|(?P<STRAY>".*|.))'
 )
+# SNePS files wrap a frame's text over lines. One left unclosed must not swallow the next frame.
+_WRAPPED_STRING = rf'"(?:[^"\\]|\\.)*+"(?=\.?{_BLANKS}(?:\n|\Z))'
 _FRAME_TOKEN = (
-    rf"{_BLANKS}(?:(?P<STRING>{pattern('STRING')})|(?P<PUNCTUATION>[(),])|(?P<END>[.?])"
+    rf"{_BLANKS}(?:(?P<STRING>{pattern('STRING')}|{_WRAPPED_STRING})"
+    r"|(?P<PUNCTUATION>[(),])|(?P<END>[.?])"
     rf'|{_LINE_BREAK}|(?P<WORD>[^\s,;"().]+)|(?P<STRAY>".*|.))'
 )
-_COMMAND_WORD = re.compile(rf"([A-Za-z][\w-]*+)(?![(/]|[^\S\n]*+(?:{_INFIX}))")
+_COMMAND_WORD = re.compile(
+    rf"(activate!(?= +[^\s;])|[A-Za-z][\w-]*+)(?![(/]|[^\S\n]*+(?:{_INFIX}))"
+)
+_WFF_NAME = re.compile(r"wff[0-9]+")
 _STARTS_INFIX = re.compile(_INFIX)
 _LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
 
@@ -128,6 +134,8 @@ class _Scanner:
             if kind == "PUNCTUATION":
                 self._add_punctuation(value, start)
             elif kind == "NAME":
+                if self._follows_wff_name(value):
+                    self._add("COMMA", ",", start)
                 self._add(self._kind_of_name(value), value, start)
             elif kind == "NEWLINE":
                 following = skip_gap(self.source, start)
@@ -176,6 +184,12 @@ class _Scanner:
         if found:
             self._add("PICTURE", found[1], found.start(1))
             self.offset = found.end()
+
+    def _follows_wff_name(self, name: str) -> bool:
+        """SNePS lists the members of a context with only spaces between them: `(wff1 wff2)`."""
+        if self.command != "CONTEXT_COMMAND" or not self.depth:
+            return False
+        return bool(_WFF_NAME.fullmatch(name) and _WFF_NAME.fullmatch(self.tokens[-1]))
 
     def _kind_of_name(self, name: str) -> str:
         if name not in _KEYWORDS:

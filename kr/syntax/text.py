@@ -66,9 +66,8 @@ def decode(data: bytes, name: str = "<bytes>") -> str:
     try:
         text = data.decode(encoding) if encoding else _decode_narrow(data)
     except UnicodeDecodeError as error:
-        raise InputError(
-            f"{name} is a binary file, or damaged {(encoding or 'text').upper()}: {error.reason}"
-        ) from None
+        damage = f"or damaged {encoding.upper()}: {error.reason}" if encoding else "not text"
+        raise InputError(f"{name} is a binary file, {damage}") from None
     text = text.removesuffix("\x1a")  # The end-of-file mark of DOS.
     if "\0" in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) / 20:
         raise InputError(f"{name} is a binary file, not text")
