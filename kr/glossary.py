@@ -15,6 +15,7 @@ from kr.syntax import show
 from kr.terms import NOT, Bindings, Term, TermSet, Var, free_variables, split_sign, subterms
 
 _HOLE = re.compile(r"\{([^{}\s]+)\}")
+_SINGULAR_VERB = re.compile(r" (?:is|was|has|isn't|doesn't|[a-z]{2,}[b-hj-rtv-z]s)\b")
 _SLOT = re.compile(r"\[([^\[\]\s]+)\]")
 
 
@@ -37,16 +38,17 @@ class Glossary:
         """A frame's first slot holds the predicate itself, and the others its arguments."""
         if frame.text is None or not frame.slots:
             return
-        slots = [slot.casefold() for slot in frame.slots]
+        first, *slots = (slot.casefold() for slot in frame.slots)
+        # A slot that is named twice holds two arguments.
+        names = [f"{slot}-{i}" if slot in slots[:i] else slot for i, slot in enumerate(slots)]
 
         def hole(found: re.Match[str]) -> str:
-            slot = found[1].casefold()
-            if slot in slots[1:]:
-                return f"{{{slot}}}"
-            return frame.name if slot == slots[0] else found[0]
+            asked = found[1].casefold()
+            holes = [f"{{{n}}}" for n, slot in zip(names, slots, strict=True) if slot == asked]
+            return " and ".join(holes) or (frame.name if asked == first else found[0])
 
         text = _SLOT.sub(hole, frame.text.replace("{", "(").replace("}", ")"))
-        self.add(Gloss(frame.place, (frame.name, *map(Var, slots[1:])), text))
+        self.add(Gloss(frame.place, (frame.name, *map(Var, names)), text))
 
     def glosses(self) -> list[Gloss]:
         """Every gloss, in an order that gives the same glossary when they are added again."""
@@ -58,7 +60,8 @@ class Glossary:
             return self._fill(gloss.affirmed, bindings)
         atom, affirmed = split_sign(term)
         for gloss, bindings in () if affirmed else self._fitting(atom):
-            if gloss.denied is not None:
+            # What is denied of a set is not thereby denied of its members.
+            if gloss.denied is not None and TermSet not in map(type, bindings.values()):
                 return self._fill(gloss.denied, bindings)
         return None
 
@@ -88,7 +91,12 @@ class Glossary:
         ]
 
     def _fill(self, text: str, bindings: Bindings) -> str:
-        return _HOLE.sub(lambda hole: self.phrase(bindings[Var(hole[1])]), text)
+        def filled(hole: re.Match[str]) -> str:
+            value = bindings[Var(hole[1])]
+            is_singular = type(value) is TermSet and _SINGULAR_VERB.match(text, hole.end())
+            return f"each of {self.phrase(value)}" if is_singular else self.phrase(value)
+
+        return _HOLE.sub(filled, text)
 
 
 def _key(term: Term) -> tuple[Term, int]:

@@ -20,7 +20,7 @@ from kr.explanation.outline import outline, proof_as_json
 from kr.explanation.steps import Proof
 from kr.matching import is_ground, substitute
 from kr.syntax import show
-from kr.terms import Term, negate
+from kr.terms import Term, Var, functor_of, negate
 
 if TYPE_CHECKING:
     from acting.core import Core
@@ -49,6 +49,8 @@ class Inquiry:
 
     def whynot(self, question: Term) -> WhyNot:
         truth, proof = self._judge(question)
+        if truth is Truth.UNKNOWN and is_an_act(self._core, question):
+            return self._whynot_act(question)
         lines = self._verdict(question, truth, proof)
         rules: list[Json] = []
         if truth is Truth.TRUE:
@@ -104,6 +106,28 @@ class Inquiry:
         if loss := self._core.beliefs.given_up.get(key_of(question)):
             lines.append(why_given_up(self._core, loss))
         return lines
+
+    def _whynot_act(self, act: Term) -> WhyNot:
+        """What the act lacks: a plan that applies, or its preconditions."""
+        core, english = self._core, self._english
+        known = core.conditions.about("Precondition", act) if is_ground(act) else []
+        needs = [substitute(entry.head[2], found) for entry, found in known]
+        unmet = [need for need in needs if not core.conditions.holds(need, {})]
+        lines = [
+            f"{english.name(act)} requires that {english.clause(need)}, which I do not believe."
+            for need in unmet
+        ]
+        rules: list[Json] = []
+        plan = ("ActPlan", act, Var("plan"))
+        is_primitive = functor_of(act) in core.primitives or functor_of(act) in core.builtins
+        if not is_primitive and not core.conditions.holds(plan, {}):
+            obstacles = Obstacles(core, self._prover, english, plan)
+            lines += [f"No plan for {english.name(act)} applies.", *obstacles.lines]
+            rules = obstacles.rules
+        lines = lines or [f"Nothing that I know of stands in the way of {english.name(act)}."]
+        answer = self._answer(WhyNot, show(act), Truth.UNKNOWN, lines, self._prover.proof([]))
+        answer.rules = rules
+        return answer
 
     def _about_act(self, act: Term | None) -> Explanation:
         cause = recalled(self._core, act)

@@ -124,7 +124,7 @@ class English:
             return self.clause(negate(formula))
         if functor in TESTS:
             return show((_OPPOSITES[functor], *parts_of(formula)[1:]))
-        if self.clause(formula) == show(formula):
+        if functor not in CONNECTIVES and self.clause(formula) == show(formula):
             return f"{show(formula)} is false"
         return f"it is not the case that {self.member(formula)}"
 

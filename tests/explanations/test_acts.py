@@ -113,3 +113,13 @@ def test_check_lets_why_ask_about_an_act():
         "ActPlan(greet(), say(hi)).\nperform greet()\nwhy greet()\nwhy say(?x)"
     )
     assert not check(program, Given())
+
+
+def test_whynot_says_what_an_act_lacks():
+    mind = Mind(TEA)
+    assert str(mind.whynot("relax()")) == "Nothing that I know of stands in the way of relax()."
+    assert str(mind.whynot("drink()")) == "drink() requires that Brewed, which I do not believe."
+    mind.disbelieve("Have(kettle)")
+    answer = mind.whynot("relax()")
+    assert answer.text.startswith("No plan for relax() applies.")
+    assert [rule["missing"] for rule in answer.rules] == [["Have(?x)"]]

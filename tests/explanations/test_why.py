@@ -78,6 +78,7 @@ def definitions(program):
     ("formula", "english"),
     [
         ("~P(a)", "P(a) is false"),
+        ("~(p and q)", "it is not the case that (p and q)"),
         ("~Owl(a)", "it is not the case that a is an owl"),
         ("{A, B} => {C, D}", "if A or B, then C and D"),
         ("{A, B, C} 2=> D", "if at least 2 of these hold: A; B; C, then D"),
