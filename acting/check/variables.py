@@ -57,7 +57,15 @@ def _whole(statement: Statement) -> Term:
 def _is_plain(statement: Statement, parts: list[Term]) -> bool:
     """Whether the statement is about named things only, and neither a rule nor a question."""
     is_general = any(type(part) is Var or part is ENTAILS or part is THRESH for part in parts)
-    return not is_general and not isinstance(statement, Ask | NamedCondition)
+    return not is_general and not isinstance(statement, Ask) and not _head_and_body(statement)
+
+
+def _head_and_body(statement: Statement) -> tuple[Term, ...]:
+    """What a condition or prior is about, and what says where it applies."""
+    match statement:
+        case NamedCondition(_, head, body) | PriorOne(_, head, body) | Prior(_, head, _, body):
+            return () if body is None else (head, body)
+    return ()
 
 
 def _hyphenated_sums(site: Site, parts: list[Term]) -> Iterator[Finding]:
@@ -109,8 +117,11 @@ def _meant_as_variables(site: Site, parts: list[Term], individuals: set[str]) ->
         if functor_of(part) is not GROUP and type(functor_of(part)) is str
         for argument in parts_of(part)[1:]
     )
+    sides = [list(subterms(side)) for side in _head_and_body(site.statement)]
     for name in dict.fromkeys(argument for argument in arguments if type(argument) is str):
-        is_suspect = name in variables or re.fullmatch(_LOOKS_LIKE_A_VARIABLE, name)
+        # A gloss's pattern needs no `?`, so it is easily left off a prior's or a condition's.
+        links_sides = sides and not variables and all(name in side for side in sides)
+        is_suspect = name in variables or links_sides or re.fullmatch(_LOOKS_LIKE_A_VARIABLE, name)
         if is_suspect and name not in individuals and name not in functors and site.find(name):
             message = (
                 f"{name} is a constant here; for a variable, write ?{name} or bind it with all"

@@ -15,7 +15,7 @@ from acting.listing import (
     support_lines,
     supports,
 )
-from kr.matching import is_ground, matches
+from kr.matching import is_ground, matches, reductions
 from kr.statements import Command
 from kr.syntax import show
 from kr.terms import Term, subterms
@@ -70,8 +70,15 @@ def _terms(core: Core, patterns: Sequence[Term]) -> list[Term]:
 
 def _fits(term: Term, patterns: Sequence[Term]) -> bool:
     return term in patterns or any(
-        not is_ground(pattern) and matches(pattern, term, {}) for pattern in patterns
+        not is_ground(pattern) and _is_instance(term, pattern) for pattern in patterns
     )
+
+
+def _is_instance(term: Term, pattern: Term) -> bool:
+    """`Owl(?x)` stands for `Owl({a, b})` too."""
+    if type(term) is tuple and type(pattern) is tuple and len(term) == len(pattern):
+        return bool(reductions(pattern, term, {}))
+    return bool(matches(pattern, term, {}))
 
 
 def _belief_lines(core: Core, beliefs: Sequence[Term]) -> Iterator[str]:

@@ -45,6 +45,8 @@ def findings(text, **given):
         ("Facing(north). Facing(@nroth)?", "spelling", "north"),
         ("Facing(north).\nfluent @Facng", "spelling", "did you mean Facing?"),
         ("ActPlan(greet(), noop()). perform greet()\nEffect(@gret(), p).", "spelling", "greet?"),
+        ("Room(a). prior Pit(@c) 0.2 for Room(c)", "unbound", "write ?c"),
+        ("Room(a). condition Known(@r) := Room(r)", "unbound", "write ?r"),
         ("@xor(P(a), P(b)).", "spelling", "xor{...}"),
         ("P(a). all(x, @y)(P(x) => Q(x)).", "unused", "does not use y"),
         ("P(a). perform withall(@?x, P(a), noop())", "unused", "does not use x"),

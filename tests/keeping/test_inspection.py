@@ -32,6 +32,7 @@ OWLS = f'gloss Owl(x) "{{x}} is an owl"\n{RULE}. Owl(hoot). ~Hunts(pet(al)).'
         ),
         ("list-terms pet(?x)", ["wff3: pet(al)"]),
         ("list-terms Fox(?x)", ["No such term has been written."]),
+        ("Fox({a, b}).\nlist-terms Fox(?x)", ["wff6!: Fox({a, b})"]),
         ("wff2", ["wff2!: Owl(hoot)", "  hoot is an owl"]),
         ("unlabeled\nbeliefs-about al", ["~Hunts(pet(al))", "~Owl(pet(al))"]),
         ("beliefs-about fox", ["Nothing is believed about fox."]),
