@@ -66,12 +66,13 @@ def is_weighed_risk(run: Run) -> bool:
 def is_recovery(run: Run) -> bool:
     dropped = (each for event in run.all("beliefs") for each in event.get("dropped", ()))
     acquitted = any(re.fullmatch(r"Holds\(.*, (pit|wumpus)\)", each["formula"]) for each in dropped)
-    return run.outcome == "gold" and 1 <= len(run.all("revision")) <= 3 and acquitted
+    return run.outcome == "gold" and 1 <= len(run.all("revision")) <= 2 and acquitted
 
 
 def is_teamwork(run: Run) -> bool:
+    accused = run.said("bravo was wrong")
     doubted = [event for event in run.all("revision") if event["actor"] == "alfa"]
-    return run.outcome == "gold" and len(run.actions) > 15 and bool(doubted) and run.said("wrong")
+    return run.outcome == "gold" and len(run.actions) > 15 and bool(doubted) and accused
 
 
 def is_misheard(run: Run) -> bool:

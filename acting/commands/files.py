@@ -33,7 +33,7 @@ def load_file(core: Core, name: str, naming_file: str = "<python>", echo: bool =
     """Run a file's statements. Unless the mind is sealed, its text is read afresh."""
     from acting.interpreter import run_text
 
-    if core.sealed and (naming_file, name) not in core.loads:
+    if core.sealed and core.loads.get((naming_file, name)) not in core.sources:
         raise InputError(f"{name} is not among the files that came with this agent")
     if not core.sealed:
         path = find_file(name, naming_file, core.library)

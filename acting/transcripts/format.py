@@ -6,7 +6,6 @@ stands for every key), a tuple of alternatives, or a `Rule`. Unknown fields are 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -26,7 +25,7 @@ def _one_of(*words: str) -> Rule:
 
 
 _COUNT = Rule("a whole number, 0 or more", lambda value: type(value) is int and 0 <= value < 2**53)
-_NUMBER = Rule("a number", lambda value: type(value) in (int, float) and abs(value) < math.inf)
+_NUMBER = Rule("a number", lambda value: type(value) in (int, float) and abs(value) < 1e300)
 _CHANCE = Rule("a chance from 0 to 1", lambda value: _NUMBER.test(value) and 0 <= value <= 1)
 _FILE = Rule("a file name", lambda value: type(value) is str and value.isprintable())
 _LOAD = Rule(

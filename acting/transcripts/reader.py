@@ -60,7 +60,7 @@ def parse_transcript(text: str, file: str) -> Transcript:
         try:
             event = _decoded(place)
         except InputError:
-            if place is places[-1] and _breaks_off(place.text):
+            if place is places[-1] and _breaks_off(place.text, text.endswith("\n")):
                 break
             raise
         if _is_known(event, transcript.header, place):
@@ -85,10 +85,11 @@ def _decoded(place: Place) -> Any:
         ) from None
 
 
-def _breaks_off(text: str) -> bool:
+def _breaks_off(text: str, is_terminated: bool) -> bool:
     """Whether a line that is not JSON could be the start of an event."""
     opening = '{"event":'
-    return opening.startswith(text.strip()[: len(opening)])
+    looks_whole = is_terminated and text.rstrip().endswith("}")
+    return not looks_whole and opening.startswith(text.strip()[: len(opening)])
 
 
 def _header(place: Place) -> Json:

@@ -100,6 +100,7 @@ def line_with(text):
         (changed('"reward":-1', '"reward":NaN'), line_with('"reward"'), "must be a number"),
         (changed('"step":1', '"step":5'), line_with('"reward"'), "lines are missing"),
         (changed('"step":1', '"actor":"eve","step":1'), line_with('"reward"'), "the actor must"),
+        (VERSION_1[:-2] + ",}\n", len(LINES), "damaged"),
         (VERSION_1 + VERSION_1, len(LINES) + 1, "one file holds one run"),
         ("\n".join([*LINES[:3], "see you"]), 4, "damaged"),
     ],

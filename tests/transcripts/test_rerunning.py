@@ -220,6 +220,12 @@ def test_recorded_options_are_checked(command, doctored, options):
     assert status == 2 and err.startswith("x.jsonl:1:")
 
 
+def test_a_source_that_is_missing_is_named(command, doctored):
+    doctored("published", lambda lines: lines[0]["agent"]["sources"].pop("cave.snlog"))
+    status, _, err = command("replay x.jsonl --verify")
+    assert status == 2 and "cave.snlog is not among the files" in err
+
+
 def test_recorded_limits_may_be_lower_than_the_users_but_not_higher(command):
     Path("a.snlog").write_text(
         "ActPlan(main(), snsequence(listen(), spin())). ActPlan(spin(), spin())."

@@ -33,7 +33,7 @@ class Beliefs {
     if (!beliefs.length) return [];
     const sign = { gained: "+", dropped: "\u2212" }[change] ?? "\u00b7";
     const rows = beliefs.slice(0, MOST_LISTED).map((belief) => {
-      const parts = [element("span", "sign", sign), element("span", "words", belief.english)];
+      const parts = [element("span", "sign", sign), element("span", "words", ...prose(belief.english))];
       const row = button(`belief ${change}`, () => this.choose(belief.id), ...parts);
       row.title = belief.formula;
       return row;
@@ -73,7 +73,7 @@ class Beliefs {
     }
     const how = (isRule ? "the rule" : HOW.get(now.by) ?? now.by) + (now.place ? `, ${now.place}` : "");
     const formula = depth || belief.formula === belief.english ? [] : [element("code", "how", belief.formula)];
-    const label = [element("span", "words", belief.english), ...formula, element("span", "how", how)];
+    const label = [element("span", depth ? "words" : "words claim", ...prose(belief.english)), ...formula, element("span", "how", how)];
     const grounds = [...(now.premises ?? []).map((each) => [each, false]), ...(now.rules ?? []).map((each) => [each, true])];
     if (!grounds.length) return element("div", `proof${isRule ? " rule" : ""}`, element("div", "", ...label));
 
@@ -103,12 +103,12 @@ class Beliefs {
   }
 
   aboutRevision([frame, , dropped, conflict, text]) {
-    const rivals = conflict.map((formula) => this.byFormula.get(formula) ?? formula);
+    const rivals = conflict.map((formula) => this.byFormula.get(formula) ?? formula).reverse();
     return [
       element("h2", "", `Given up at step ${run.frames[frame].step}`),
       element("p", "", element("b", "", this.byFormula.get(dropped)?.english ?? dropped)),
-      element("p", "", text),
-      element("h2", "", "It could not be held with all of these"),
+      element("p", "", ...prose(text)),
+      element("h2", "", "It conflicts with these, newest first"),
       ...rivals.map((each) => (each.history ? this.proof(each.id, frame, 1, each.isRule) : element("div", "proof", each))),
     ];
   }

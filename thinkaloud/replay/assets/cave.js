@@ -38,7 +38,7 @@ function depict(picture, { isReal, isWumpusDead, isOccupied }) {
   const parts = [];
   const isCrowded = isOccupied || chances.length > 0;
   things.forEach((thing, place) => {
-    if (isCrowded) parts.push(icon(thing, 56 - 27 * place, 56, 0.42));
+    if (isCrowded) parts.push(icon(thing, 57 - 56 * (place % 2), 56, 0.42));
     else if (things.length === 1) parts.push(icon(thing, 5, 8, 0.9));
     else parts.push(icon(thing, 2 + (42 * place) / (things.length - 1), 36 - 10 * (place % 2), 0.56));
   });

@@ -27,6 +27,10 @@ function element(tag, className, ...children) {
   return made;
 }
 
+// The pieces of a sentence, arranged so that no line breaks inside a room's "(x, y)".
+const prose = (text) =>
+  text.split(/(\(-?\d+, -?\d+\))/).map((piece, i) => (i % 2 ? element("span", "place", piece) : piece));
+
 function button(className, onClick, ...children) {
   const made = element("button", className, ...children);
   made.addEventListener("click", onClick);

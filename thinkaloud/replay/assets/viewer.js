@@ -38,8 +38,14 @@ function narrated(frame, position) {
   const deed = action ? [`${step}. `, ...(run.hasWorld ? nameOf(actor) : []), action] : ["At the start"];
   const paid = reward ? [element("span", Math.abs(reward) > 1 ? "quiet" : "quiet small", ` ${reward > 0 ? "+" : ""}${reward}`)] : [];
   const node = element("li", position === state.frame ? "frame now" : "frame", button("", () => go(position), ...deed), ...paid);
+  let named = -1;
   for (const [kind, speaker, text] of frame.lines) {
-    node.append(element("p", kind, ...nameOf(speaker), kind === "perceived" ? `Senses: ${text}` : text));
+    if (kind === "perceived") {
+      node.append(element("p", kind, ...nameOf(speaker), `Senses: ${text}`));
+    } else {
+      node.append(element("p", kind, ...(speaker === named ? [] : nameOf(speaker)), ...prose(text)));
+      named = speaker;
+    }
   }
   return node;
 }
@@ -66,7 +72,7 @@ function revisionRows() {
     const [frame, actor, , , text] = revision;
     const open = () => inspect({ revision }, { frame, actor });
     const heading = element("b", "", ...nameOf(actor), `Step ${run.frames[frame].step}${frame > state.frame ? ", still to come" : ""}`);
-    return button(frame > state.frame ? "revision later" : "revision", open, heading, text);
+    return button(frame > state.frame ? "revision later" : "revision", open, heading, ...prose(text));
   });
 }
 
@@ -203,4 +209,6 @@ function furnish() {
 
 furnish();
 connectControls();
+// On a phone, only one small map at a time can be read.
+state.zoomed = innerWidth < 600 && (isLarge || isTeam);
 go(run.opening);
