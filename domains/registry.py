@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import domains
 from acting.worlds.world import World, WorldError
 from domains.lookup import find_file, unknown_name
 from kr.errors import InputError, ThinkaloudError
@@ -82,6 +83,9 @@ def _import(name: str) -> ModuleType:
     # Last on the path, so that its neighbours import, and a folder named like ours hides nothing.
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
+    # Our `domains` hides theirs, so its modules are offered after ours.
+    if os.path.isdir(theirs := os.path.abspath("domains")) and theirs not in domains.__path__:
+        domains.__path__.append(theirs)
     stem = Path(name[:-3]) if name.endswith(".py") else Path(*name.split("."))
     files = [path for path in (Path(f"{stem}.py"), stem / "__init__.py") if path.is_file()]
     if files and not _is_imported_from(name, files[0]):

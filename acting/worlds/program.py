@@ -17,6 +17,11 @@ class Program:
     loads: dict[tuple[str, str], str]
 
     @classmethod
+    def empty(cls) -> Program:
+        """A program that says nothing, for a body that is to be driven by hand."""
+        return cls("agent", {"agent": ""}, {("<python>", "agent"): "agent"})
+
+    @classmethod
     def loaded_by(cls, mind: Mind, file: str) -> Program:
         """What `mind.load(file)` has read."""
         return cls(file, dict(mind.core.sources), dict(mind.core.loads))

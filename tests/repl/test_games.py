@@ -221,3 +221,15 @@ def test_json_has_each_revision_once(pipe):
     out = pipe(*typed, command="repl --world wumpus --cave nrac05 --json").out
     for old in ("east", "west"):
         assert sum(f'"dropped": ["Facing({old})"]' in line for line in out) == 1
+
+
+def test_the_listener_weighs_a_growl_that_the_user_listened_for(pipe):
+    out = pipe("perform listen()", "perform listen()", command="repl --world tiger").out
+    assert [line[-4:] for line in out if "The chance" in line] == ["85%.", "97%."]
+
+
+def test_a_world_with_no_agent_can_be_driven_by_hand(pipe, writing):
+    source = "from domains.tiger.world import TigerWorld as T\nclass Bare(T): default_agent = None"
+    writing("bare.py", source)()
+    result = pipe("perform listen()", "Hear(?door)??", command="repl --world bare:Bare")
+    assert (result.status, result.out) == (0, ["> listen", "Hear(left)"])

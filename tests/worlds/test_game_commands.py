@@ -6,6 +6,7 @@ from textwrap import dedent
 
 import pytest
 
+import domains
 from domains.wumpus.world import AGENTS
 from thinkaloud.launch import start
 
@@ -214,3 +215,11 @@ def test_the_map_and_narration_fit_the_terminal(command, monkeypatch, columns):
 def test_no_summary_of_a_command_is_cut_short(command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     assert "..." not in command("--help")[1].partition("Commands:")[2]
+
+
+def test_a_world_in_the_users_domains_folder_can_import_its_neighbours(command, monkeypatch):
+    monkeypatch.setattr(domains, "__path__", list(domains.__path__))
+    files = {"domains__soil_py": GARDEN, "domains__plot_py": "from domains.soil import Garden"}
+    agent = "ActPlan(main(), water())."
+    status, out, _ = command("play domains.plot:Garden --agent a", a_snlog=agent, **files)
+    assert status == 0 and "Score 1.5" in out

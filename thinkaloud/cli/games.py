@@ -14,6 +14,7 @@ from thinkaloud.output import Output
 
 if TYPE_CHECKING:
     from acting.worlds.episode import Episode
+    from acting.worlds.program import Program
     from acting.worlds.world import World
     from thinkaloud.game_view import GameView
 
@@ -40,7 +41,7 @@ RecordOption = Annotated[
 
 def make_episode(
     world: World,
-    agent: str | None,
+    agent: str | Program | None,
     seed: int,
     max_actions: int | None,
     narrate: Narration,
@@ -50,7 +51,7 @@ def make_episode(
     from acting.worlds.episode import Episode
     from domains.registry import find_agent
 
-    program = None if agent is None else find_agent(world, agent)
+    program = find_agent(world, agent) if isinstance(agent, str) else agent
     return Episode(
         world, program, seed=seed, max_actions=max_actions, narration=narrate.value, limits=limits
     )

@@ -88,6 +88,7 @@ def repl(
 
         raise typer.Exit(open_session(SolitarySession(files or (), output, seed, limits), record))
 
+    from acting.worlds.program import Program
     from domains.registry import make_world
     from thinkaloud.repl.game import GameSession
 
@@ -97,7 +98,8 @@ def repl(
             if given
             else make_world(world, limits, **world_options(option))
         )
-        return make_episode(made, agent, seed, max_actions, narrate, limits)
+        program = agent or (None if made.default_agent else Program.empty())
+        return make_episode(made, program, seed, max_actions, narrate, limits)
 
     raise typer.Exit(
         open_session(GameSession(new_episode(), output, files or (), new_episode), record)
