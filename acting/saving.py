@@ -27,7 +27,8 @@ _NOWHERE = Place("<saved>", 1)
 def save(core: Core, path: Path) -> None:
     """The old file is replaced only by one that is complete, and that can be read back."""
     if core.sealed:
-        raise InputError("an agent that came in a transcript may not write files")
+        # A replayed agent goes on as it did when recorded, but may not touch the user's files.
+        return
     text = saved_text(core)
     if any(os.path.realpath(each) == os.path.realpath(path) for each in core.loading):
         raise InputError(f"{path} is the program that is running; save to another file")

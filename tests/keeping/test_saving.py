@@ -175,8 +175,8 @@ def test_a_kill_leaves_the_old_file(tmp_path):
 def test_a_sealed_mind_writes_nothing(old):
     mind = Mind()
     mind.core.sealed = True
-    with pytest.raises(InputError, match="may not write files"):
-        mind.tell(f'save "{old.as_posix()}"')
+    mind.tell(f'save "{old.as_posix()}"')
+    assert old.read_text() == OLD
 
 
 def test_what_would_not_load_is_not_saved(old):
