@@ -1,1 +1,3 @@
 """The shipped worlds and their agents."""
+
+__all__: list[str] = []

@@ -5,4 +5,4 @@ import os.path
 with open(os.path.join(os.path.dirname(__file__), "snlog.lark"), encoding="utf-8") as _file:
     SNLOG = _file.read()
 
-__all__ = ["SNLOG"]
+__all__: list[str] = []

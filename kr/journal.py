@@ -38,11 +38,6 @@ class Journal:
         for (_, key), (table, old) in list(changes.items()):
             table.restore(key, old)
 
-    def keep_all(self) -> None:
-        """Put what has changed so far beyond the reach of the open transactions."""
-        for changes in self.open:
-            changes.clear()
-
 
 class _Transaction:
     __slots__ = ("_depth", "_journal")

@@ -5,8 +5,7 @@
 ['owl is tested, but nothing can make it true; did you mean Owl?']
 """
 
-from acting.check.analysis import check
-from acting.check.findings import Finding, Given
-from acting.check.program import Program
-
-__all__ = ["Finding", "Given", "Program", "check"]
+from acting.check.analysis import check as check
+from acting.check.findings import Finding as Finding
+from acting.check.findings import Given as Given
+from acting.check.program import Program as Program

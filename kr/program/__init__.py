@@ -1,5 +1,4 @@
 """The hypotheses as one clingo program, whose cautious consequences are the beliefs."""
 
-from kr.program.writer import ClingoProgram, program_text
-
-__all__ = ["ClingoProgram", "program_text"]
+from kr.program.writer import ClingoProgram as ClingoProgram
+from kr.program.writer import program_text as program_text

@@ -4,18 +4,11 @@
 'all(x)(Owl(x) => Hunts(x))'
 """
 
-from kr.syntax.lexicon import COMMANDS
-from kr.syntax.parser import is_complete, parse_program, parse_term
-from kr.syntax.printer import show, show_statement
-from kr.syntax.text import decode, read_text
-
-__all__ = [
-    "COMMANDS",
-    "decode",
-    "is_complete",
-    "parse_program",
-    "parse_term",
-    "read_text",
-    "show",
-    "show_statement",
-]
+from kr.syntax.lexicon import COMMANDS as COMMANDS
+from kr.syntax.parser import is_complete as is_complete
+from kr.syntax.parser import parse_program as parse_program
+from kr.syntax.parser import parse_term as parse_term
+from kr.syntax.printer import show as show
+from kr.syntax.printer import show_statement as show_statement
+from kr.syntax.text import decode as decode
+from kr.syntax.text import read_text as read_text

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from thinkaloud.repl.session import Session
 
-__all__ = ["open_session"]
-
 
 def open_session(session: Session, record: str | None = None) -> int:
     """Converse in a session, which may be under way. Gives the exit status."""
