@@ -240,9 +240,11 @@ class Conditions:
     def about(self, predicate: str, subject: Term) -> list[tuple[Entry, Bindings]]:
         """The believed plans, preconditions or effects of an act, or the plans for a goal."""
         shelf = self.core.knowhow[predicate]
-        found = []
+        found, distinct = [], self.core.reasoner.distinct_variables
         for entry in shelf.about(subject):
             for given in matches(entry.head[1], subject, {}):
+                if distinct and len(set(given.values())) < len(given):
+                    continue
                 if entry.condition is None:
                     found.append((entry, given))
                 else:

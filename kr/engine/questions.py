@@ -219,8 +219,17 @@ class Questions:
         if type(atom) is tuple and atom[0] not in CONNECTIVES:
             reached = self._atoms_like(atom, live=False)
             found += [each for other in reached for each in matches(atom, other.term, {})]
+        elif type(atom) is Var:
+            found += [{atom: each} for each in self._propositions()]
         variables = free_variables(pattern)
         return [each for each in found if all(variable in each for variable in variables)]
+
+    def _propositions(self) -> list[Term]:
+        """The hypotheses, and both literals of each atom that the facts and rules have reached."""
+        relations = [each for each in self.reasoner.ground.relations.values() if not each.private]
+        atoms = [term for relation in relations for term in relation.atoms]
+        told = [each.formula for each in self.reasoner.in_order() if not each.schemas]
+        return [*filter(is_ground, told), *atoms, *map(negate, atoms)]
 
     def _values(self, slot: Compound, known: list[Term]) -> list[Bindings]:
         """Values for one open part of an atom: an argument, or the name of its predicate."""
