@@ -185,3 +185,11 @@ def test_ctrl_c_between_the_lines_of_an_inner_transaction_still_undoes_all():
     with pytest.raises(KeyboardInterrupt):
         mind.perform("snsequence(believe(~a), stall())")
     assert len(mind.ask("a")) == 1
+
+
+def test_why_forgets_what_was_undone(pipe):
+    lines = "Owl(pip).", "perform believe(~Owl(pip))", "undo 2", "why Owl(pip)", "why believe(?p)"
+    assert pipe(*lines).out[-2:] == [
+        "I do not know whether Owl(pip).",
+        "I do not remember doing believe(?p).",
+    ]

@@ -70,6 +70,7 @@ class History:
     def _rewinder(self, core: Core) -> Callable[[], None]:
         """A function that puts back, as it is now, what the mind's journal does not cover."""
         firings, last_act = list(core.policies.firings), core.last_act
+        recent_acts, losses = list(core.recent_acts), dict(core.beliefs.given_up)
         # The generator's state is large, so changes share one copy until it moves on.
         if (state := core.random.getstate()) != self._random_state:
             self._random_state = state
@@ -77,6 +78,9 @@ class History:
 
         def rewind() -> None:
             core.policies.firings[:], core.last_act = firings, last_act
+            core.recent_acts.clear()
+            core.recent_acts.extend(recent_acts)
+            core.beliefs.given_up = dict(losses)
             core.random.setstate(shared_state)
 
         return rewind
