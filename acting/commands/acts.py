@@ -24,6 +24,7 @@ from kr.terms import (
     functor_of,
     negate,
     parts_of,
+    split_sign,
     subterms,
 )
 
@@ -101,7 +102,7 @@ def _what_holds(core: Core, condition: Term) -> str:
         return f"I believe {show(inner if holds(inner, {}) else negate(inner))}"
     if not is_ground(culprit):
         return f"{name} has no solution"
-    if core.conditions.is_special(culprit) or (
+    if core.conditions.is_special(split_sign(culprit)[0]) or (
         type(functor_of(culprit)) is not str and functor_of(culprit) not in CONNECTIVES
     ):
         return f"{name} does not hold"

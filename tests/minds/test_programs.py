@@ -26,6 +26,7 @@ def test_every_expect_holds(program, seed):
         ("~P(a). expect unknown(P(a)).", "but I believe ~P(a)"),
         ("expect P(?x).", "has no solution"),
         ("expect 2 < 1.", "does not hold"),
+        ("condition R := p\np.\nexpect ~R.", "does not hold"),
         ("perform say(a)\nexpect said(b).", "expected said(b), but said(a)"),
         ("expect fails(noop()).", "expected noop() to fail"),
     ],
