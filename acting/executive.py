@@ -35,7 +35,16 @@ class _Thread:
     """`next` is the act to start, `children` the firings to wait for, and `generation` how many
     firings in a row have led to this one since the last external act."""
 
-    __slots__ = ("cause", "children", "failure", "frames", "generation", "next", "parent")
+    __slots__ = (
+        "cause",
+        "children",
+        "failure",
+        "frames",
+        "generation",
+        "next",
+        "parent",
+        "unbegun",
+    )
 
     def __init__(self, first: Doing | None, parent: _Thread | None, generation: int) -> None:
         self.next = first
@@ -44,6 +53,7 @@ class _Thread:
         self.cause = first.cause if first else None
         self.frames: list[tuple[Steps, Doing]] = []
         self.children = 0
+        self.unbegun = first.cause.origin if parent and first and first.cause else None
         self.failure: ActFailedError | None = None
 
 
@@ -135,6 +145,10 @@ class Run:
         """Run a thread until it must wait or is done. True if it stopped early, for `stepping`."""
         core, frames = self._core, thread.frames
         firings, last_act = core.policies.firings, core.last_act
+        # An earlier firing may have unadopted the policy that this one was waiting to begin.
+        if thread.unbegun and thread.unbegun not in core.policies.adopted:
+            thread.next = None
+        thread.unbegun = None
         while True:
             doing = thread.next
             if firings and (doing or not frames or not frames[-1][1].closing):

@@ -78,3 +78,10 @@ class Hypothesis:
 
     def __repr__(self) -> str:
         return f"<Hypothesis {self}>"
+
+
+def mention(formula: Term) -> Hypothesis:
+    """A hypothesis that says nothing, and only makes the formula's individuals known."""
+    empty = Hypothesis("mention")
+    empty.fact, empty.logic = None, formula
+    return empty

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from kr.arithmetic import NUMBERS, CalculationError
-from kr.engine.budget import Budget
+from kr.engine.budget import Budget, smallest_first
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.joins import Builder, Layout, Rows, Trigger, constants_of
 from kr.engine.network import Constraint, Literal
@@ -29,6 +29,7 @@ _FILLER = Private("filler")
 # A deeper built term is not a known individual: with a rule that ranges over individuals and one
 # that builds on its conclusions, each would feed the other for ever.
 _DEEPEST_INDIVIDUAL = 2
+_MANY = 100
 
 
 class Instance(Constraint):
@@ -81,7 +82,7 @@ class ActiveRule:
             partners = triggers[:position] + triggers[position + 1 :]
             self._file(self.relation_of(pattern).triggers, Trigger(self, pattern, partners))
         if all(self.relation_of(pattern).live for pattern in triggers):
-            self.make(Trigger(self, None, triggers).solutions([()]), needed=True)
+            self.fire(Trigger(self, None, triggers), [()])
         for position in self.recipe.echoes:
             pattern, positive = self.recipe.literals[position]
             relation, echo = self.relation_of(pattern), Trigger(self, pattern, ())
@@ -106,9 +107,17 @@ class ActiveRule:
 
     def fire(self, trigger: Trigger, seeds: Rows) -> None:
         """Make the instances that these newly live atoms call for."""
-        if self._budget.is_cut:
-            seeds = [row for row in seeds if self._budget.has_room_above(row)]
-        self.make(trigger.solutions(seeds), needed=True)
+        budget = self._budget
+        if budget.is_cut and not budget.recovers(len(self.instances)):
+            seeds = [row for row in seeds if not budget.is_spent and budget.has_room_above(row)]
+        try:
+            solutions = trigger.solutions(seeds)
+        except LimitError:
+            if not (self._built and budget.is_endless):
+                raise
+            budget.spend()
+        else:
+            self.make(solutions, needed=True)
 
     def make(self, solutions: Rows, needed: bool) -> None:
         """See that there is an instance for each solution of a join."""
@@ -116,11 +125,13 @@ class ActiveRule:
         room = self._grounder.limits.instances - self._grounder.instance_count
         if len(solutions) > room and not (self._built and self._budget.is_endless):
             self.check_size(len(set(solutions).difference(instances)))
+        if self._built and len(solutions) > _MANY:
+            solutions = smallest_first(solutions)
         was_cut = self._budget.is_cut
         for values in solutions:
             instance = instances.get(values) or self._new_instance(values)
             if instance is None:
-                if self._budget.is_cut != was_cut:
+                if self._budget.is_cut != was_cut or self._budget.is_spent:
                     return
             elif needed and not instance.needed:
                 ground.need(instance)

@@ -22,6 +22,7 @@ from kr.syntax import show
 from kr.terms import (
     ANDOR,
     CONNECTIVES,
+    ENTAILS,
     QUANTIFIERS,
     TESTS,
     Bindings,
@@ -106,9 +107,25 @@ class Questions:
         if functor in QUANTIFIERS and affirmed and self.believes(quote(formula)):
             return True
         return all(
-            self.believes(case) if case != formula else self._refutes(negate(case))
+            self.believes(case) if case != formula else self._follows(case)
             for case in instantiated(formula, self.reasoner)
         )
+
+    def _follows(self, formula: Term) -> bool:
+        if self._refutes(negate(formula)):
+            return True
+        if type(formula) is not tuple or formula[0] is not ENTAILS or has_quantifier(formula):
+            return False
+        if not any(active.recipe.awaited for active in self.reasoner.grounder.rules):
+            return False
+        # A rule that builds terms waits for belief, so the antecedents are held for a while.
+        _, needed, (_, *antecedents), (_, *consequents) = formula
+        cases = antecedents if needed == 1 else [(ANDOR, needed, len(antecedents), *antecedents)]
+        for case in cases:
+            with self.reasoner.supposing(Hypothesis(case)) as allowed:
+                if allowed and not all(map(self.believes, consequents)):
+                    return False
+        return True
 
     def _refutes(self, formula: Term) -> bool:
         return self.reasoner.conflict_with(Hypothesis(formula), explain=False) is not None

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from kr.engine.cases import Cases
 from kr.engine.defaults import better_default
 from kr.engine.grounder import Grounder
-from kr.engine.hypothesis import Hypothesis
+from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.network import Constraint, support
 from kr.engine.news import Lookout, News
 from kr.engine.rules import Signature, signature
@@ -271,28 +271,31 @@ class Reasoner:
     @contextmanager
     def meeting(self, formula: Term) -> Iterator[None]:
         """Count the formula's terms among the known individuals for a while."""
-        if not (self.grounder.ranging_rules and self.grounder.individuals.are_new_in(formula)):
-            yield
-            return
-        guest = self.welcome(formula)
-        try:
+        if self.grounder.ranging_rules and self.grounder.individuals.are_new_in(formula):
             # Hypotheses that leave no room for another individual say nothing of it.
-            if self.settle() is not None:
+            with self.supposing(mention(formula)):
+                yield
+        else:
+            yield
+
+    @contextmanager
+    def supposing(self, guest: Hypothesis) -> Iterator[bool]:
+        """Hold one more hypothesis for a while, if the others allow it, and say if they do."""
+        self.welcome(guest)
+        try:
+            if not (allowed := self.settle() is None):
                 self._see_out(guest)
                 self.settle()
-            yield
+            yield allowed
         finally:
             self._see_out(guest)
         self.settle()
 
-    def welcome(self, formula: Term) -> Hypothesis:
-        """Know the formula's individuals, through a hypothesis that says nothing."""
-        guest = Hypothesis("guest")
-        guest.fact, guest.logic = None, formula
+    def welcome(self, guest: Hypothesis) -> None:
+        """Reason with a hypothesis that is not one of those held."""
         self._guests.append(guest)
         self._arriving[guest] = None
         self.settled = False
-        return guest
 
     def _see_out(self, guest: Hypothesis) -> None:
         if guest in self._guests:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from kr.engine import solver
-from kr.engine.hypothesis import Hypothesis
+from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.network import Atom
 from kr.engine.reasoner import Reasoner
 from kr.engine.recipes import THING
@@ -26,7 +26,7 @@ def minimal_conflict(conflict: Sequence[Hypothesis], like: Reasoner) -> list[Hyp
         apart.put_back(hypothesis)
     if apart.settle() is None and apart.grounder.ranging_rules:
         # The conflict may need individuals that only other hypotheses name.
-        apart.welcome((THING, *like.grounder.individuals.known()))
+        apart.welcome(mention((THING, *like.grounder.individuals.known())))
     if apart.settle() is None:
         return members
     region = Region(_atoms_of(apart, members), whole=True)

@@ -80,6 +80,16 @@ def test_a_rule_that_was_cut_still_serves_a_newcomer():
     assert mind.ask("Person(mother(father(bo)))").truth is Truth.TRUE
 
 
+def test_a_cut_leaves_out_the_largest_terms():
+    mind = Mind("""
+        all(x)(Append(nil, x, x)).
+        all(h, t, y, z)(Append(t, y, z) => Append(cons(h, t), y, cons(h, z))).
+    """)
+    for last in "bc":
+        answers = mind.ask("Append(cons(a, nil), cons(?last, nil), ?z)", last=last)
+        assert [str(each["z"]) for each in answers] == [f"cons(a, cons({last}, nil))"]
+
+
 def test_a_rule_that_ends_is_not_cut():
     mind = Mind(THINGS + "all(x)(T(x) => Named(name(x))).", limits=LIMITS)
     assert len(mind.ask("Named(?n)")) == 1000
