@@ -187,7 +187,9 @@ def test_a_recorded_agent_reaches_no_file(command, doctored, statement):
 
     doctored("tiger", plant)
     status, out, err = command("replay x.jsonl --verify")
-    assert status != 0 and "the secret" not in out + err
+    # A `save` is passed over in silence; the others change the run, or are refused.
+    assert (status == 0) == (statement == "save out")
+    assert "the secret" not in out + err
     assert sorted(path.name for path in Path().iterdir()) == ["secret.snlog", "x.jsonl"]
 
 
