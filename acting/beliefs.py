@@ -40,19 +40,27 @@ class Beliefs:
     def hypothesis(self, formula: Term, place: Place | None, taken: bool) -> Hypothesis:
         """The formula made ready to hold, if it can be."""
         hypothesis = Hypothesis(formula, place, taken)
-        atoms = [atom for rule in hypothesis.rules for atom, _ in rule.antecedents]
-        for atom in hypothesis.fact[:1] if hypothesis.fact else atoms:
-            if self.core.conditions.is_special(atom) and not _could_be_a_fact(atom):
-                raise InputError(
-                    f"{show(atom)} is a condition, which cannot be believed, and which only an "
-                    "act or a rule about acts can test. For what is known to be false, write ~P",
-                    place,
-                )
-        for atom in filter(is_about_acts, atoms):
-            if any(not (e.origin and e.origin.fact) for e in self.core.knowhow[functor_of(atom)]):
-                message = f"this rule sees {functor_of(atom)} facts, but not what rules say of acts"
-                self.core.warn(message, place)
+        if hypothesis.fact:
+            self._check_believable(hypothesis.fact[0], place)
+        for rule in hypothesis.rules:
+            for atom, _ in rule.antecedents:
+                self._check_believable(atom, place)
+                if is_about_acts(atom):
+                    self._warn_of_unseen(functor_of(atom), place)
         return hypothesis
+
+    def _check_believable(self, atom: Term, place: Place | None) -> None:
+        if self.core.conditions.is_special(atom) and not _could_be_a_fact(atom):
+            raise InputError(
+                f"{show(atom)} is a condition, which cannot be believed, and which only an "
+                "act or a rule about acts can test. For what is known to be false, write ~P",
+                place,
+            )
+
+    def _warn_of_unseen(self, predicate: Term, place: Place | None) -> None:
+        if not all(entry.origin and entry.origin.fact for entry in self.core.knowhow[predicate]):
+            message = f"this rule sees {predicate} facts, but not what rules say of acts"
+            self.core.warn(message, place)
 
     def catch_up(self) -> None:
         """Settle what statements have added. No policy fires."""
@@ -114,11 +122,10 @@ class Beliefs:
         core = self.core
         with core.journal.transaction():
             losses = core.reviser.put_first(hypotheses)
-            if insist:
-                for loss in losses:
-                    if any(loss.hypothesis.key == each.key for each in hypotheses):
-                        listed = " and ".join(show(each.formula) for each in loss.conflict)
-                        raise ActFailedError(f"I cannot believe {listed}: that is a contradiction")
+            for loss in losses if insist else ():
+                if loss.hypothesis in loss.foremost:
+                    listed = " and ".join(show(each.formula) for each in loss.conflict)
+                    raise ActFailedError(f"I cannot believe {listed}: that is a contradiction")
         self._publish(hypotheses, losses)
 
     def consider(self, formula: Term, source: Term | None, place: Place | None = None) -> None:
@@ -147,9 +154,9 @@ class Beliefs:
         self, asserted: Sequence[Hypothesis], losses: Sequence[Loss], begun: Sequence[Found] = ()
     ) -> None:
         core = self.core
-        if core.policies.unarmed:
+        if core.policies.unarmed or not core.reasoner.settled:
             core.policies.arm()
-        core.reasoner.settle()
+            core.reasoner.settle()
         news = self._announce(losses)
         if not core.policies.adopted:
             return
@@ -167,8 +174,7 @@ class Beliefs:
     def _announce(self, losses: Sequence[Loss]) -> dict[Term, bool]:
         """Take the reasoner's news, and let listeners hear it."""
         listeners, reasoner = self.core.listeners, self.core.reasoner
-        news = reasoner.news.copy()
-        reasoner.news.clear()
+        news = reasoner.news.take()
         self._announced = reasoner.version
         for loss in losses:
             self.given_up.pop(loss.hypothesis.key, None)

@@ -25,9 +25,9 @@ class Journal:
         self.open: list[Changes] = []
 
     def note(self, table: Restorable, key: Hashable, old: object, new: object) -> None:
+        entry, change = (id(table), key), (table, old)
         for changes in self.open:
-            entry = (id(table), key)
-            if changes.setdefault(entry, (table, old))[1] is new:
+            if changes.setdefault(entry, change)[1] is new:
                 del changes[entry]
 
     def transaction(self) -> _Transaction:

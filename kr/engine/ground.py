@@ -47,7 +47,8 @@ class Ground:
         return None if relation is None else relation.atoms.get(term)
 
     def literal(self, term: Term, positive: bool) -> Literal:
-        relation = self.relation(signature(term))
+        predicate = signature(term)
+        relation = self.relations.get(predicate) or self.relation(predicate)
         atom = relation.atoms.get(term) or self.new_atom(term, relation)
         return atom.yes if positive else atom.no
 
@@ -81,10 +82,10 @@ class Ground:
 
     def discard(self, constraint: Constraint) -> None:
         self.network.detach(constraint)
-        if constraint.needed:
-            self._release(constraint)
         for literal in constraint.literals:
             self._loosened.append(literal.atom)
+        if constraint.needed:
+            self._release(constraint)
 
     def _release(self, constraint: Constraint) -> None:
         released = [constraint]
@@ -99,7 +100,7 @@ class Ground:
                         if user.needed and user.required and user.is_triggered_by(trigger):
                             user.needed = False
                             released.append(user)
-        self.doubted += released[1:]
+                            self.doubted.append(user)
 
     def _fade(self, atom: Atom) -> None:
         atom.source = None

@@ -131,9 +131,9 @@ class Grounder:
                 self._link_subsets()
             elif network.agenda:
                 network.propagate()
-            elif len(network.forced) > network.echoed:
+            elif self.rules and len(network.forced) > network.echoed:
                 self._echo()
-            elif len(network.withdrawn) > network.doubted:
+            elif self.rules and len(network.withdrawn) > network.doubted:
                 self._doubt_echoes()
             elif ground.doubted:
                 ground.sweep(self._drop)

@@ -295,17 +295,18 @@ def premises(literal: Literal) -> list[Literal]:
     return [each for each in atom.reason.true_literals() if each.atom.stamp < atom.stamp]
 
 
-def support(constraints: Iterable[Constraint], literals: Iterable[Literal]) -> list[Hypothesis]:
+def support(constraints: Collection[Constraint], literals: Iterable[Literal]) -> list[Hypothesis]:
     """The hypotheses behind some constraints and forced literals."""
-    origins = [constraint.origin for constraint in constraints]
+    origins = {constraint.origin: None for constraint in constraints} if constraints else {}
     pending = list(literals)
     seen = set(pending)
     while pending:
         literal = pending.pop()
-        assert literal.atom.reason is not None
-        origins.append(literal.atom.reason.origin)
-        for premise in premises(literal):
+        reason = literal.atom.reason
+        assert reason is not None
+        origins[reason.origin] = None
+        for premise in premises(literal) if len(reason.literals) > 1 else ():
             if premise not in seen:
                 seen.add(premise)
                 pending.append(premise)
-    return [origin for origin in dict.fromkeys(origins) if origin is not None]
+    return list(filter(None, origins))

@@ -20,6 +20,11 @@ class News(dict[Term, bool]):
         if self.pop(formula, gained) == gained:
             self[formula] = gained
 
+    def take(self) -> dict[Term, bool]:
+        taken = self.copy()
+        self.clear()
+        return taken
+
 
 class Lookout:
     """Keeps `Atom.known` current for the watched predicates, or for `everything`.

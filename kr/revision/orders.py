@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from kr.engine.hypothesis import Hypothesis, key_of
 from kr.engine.questions import Questions
-from kr.engine.rules import signature
+from kr.engine.recipes import row_of
 from kr.revision.conflicts import Rank
-from kr.terms import Term, Var, functor_of
+from kr.terms import Term, Var
 
 ORDERS = ("fluent", "explicit", "source", "null-order")
 FLUENT, TAKEN, LITERAL, TOLD, FOREMOST = range(5)
@@ -25,12 +25,14 @@ def default_rank(fluents: Container[Term], foremost: Collection[Hypothesis] = ()
         if hypothesis.fact is None:
             return TAKEN if hypothesis.taken else TOLD, hypothesis.age
         atom, positive = hypothesis.fact
-        if functor_of(atom) in fluents:
+        row = row_of(atom)
+        if row[0] in fluents:
             return FLUENT, hypothesis.age
-        predicate = signature(atom)[:2]
         for new in foremost:
-            if new.fact and new.fact[1] == positive and signature(new.fact[0])[:2] == predicate:
-                return FLUENT, hypothesis.age
+            if new.fact and new.fact[1] == positive:
+                rival = row_of(new.fact[0])
+                if rival[0] == row[0] and len(rival) == len(row):
+                    return FLUENT, hypothesis.age
         return LITERAL, hypothesis.age
 
     return rank

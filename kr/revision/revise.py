@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 
 from kr.engine.hypothesis import Hypothesis
@@ -14,7 +14,7 @@ from kr.revision.conflicts import Rank, minimal_conflict, weigh
 class Loss:
     """A hypothesis that was given up, and kept ones that it conflicts with.
 
-    `newcomer` is the only one of them that was not held before, where that is known.
+    `foremost` are the hypotheses that were being believed, if that is what caused it.
     """
 
     def __init__(
@@ -23,7 +23,13 @@ class Loss:
         self.hypothesis = hypothesis
         self.involved = conflict
         self._like = like
-        self.newcomer: Hypothesis | None = None
+        self.foremost: Container[Hypothesis] = ()
+
+    @property
+    def newcomer(self) -> Hypothesis | None:
+        """The member of the conflict that was being believed, if just one was."""
+        newcomers = [each for each in self.involved if each in self.foremost]
+        return newcomers[0] if len(newcomers) == 1 else None
 
     @cached_property
     def conflict(self) -> list[Hypothesis]:
@@ -35,8 +41,7 @@ class Loss:
     def _is_plainly_minimal(self) -> bool:
         """A new value, the old one and a rule. The rest held together before the newcomer came,
         hold together now without the loser, and without the rule are just two facts."""
-        pair = (self.hypothesis, self.newcomer)
-        atoms = {each.fact[0] for each in pair if each and each.fact and each in self.involved}
+        atoms = {each.fact[0] for each in (self.hypothesis, self.newcomer) if each and each.fact}
         plain = all(len(signature(atom)) == 2 for atom in atoms)
         return len(self.involved) == 3 and len(atoms) == 2 and plain
 
@@ -51,7 +56,7 @@ def revise(reasoner: Reasoner, rank: Rank, foreseen: Iterable[list[Hypothesis]] 
     losses: list[Loss] = []
     try:
         for conflict in foreseen:
-            if all(each.key in reasoner.hypotheses for each in conflict):
+            if not losses or are_held(conflict, reasoner):
                 losses.append(_drop(reasoner, rank, conflict))
         _drop_weakest(reasoner, rank, losses)
         if len(losses) > 1 and _overlap(losses):
@@ -60,6 +65,10 @@ def revise(reasoner: Reasoner, rank: Rank, foreseen: Iterable[list[Hypothesis]] 
         take_back(reasoner, losses)
         raise
     return losses
+
+
+def are_held(hypotheses: Iterable[Hypothesis], reasoner: Reasoner) -> bool:
+    return all(each.key in reasoner.hypotheses for each in hypotheses)
 
 
 def take_back(reasoner: Reasoner, losses: list[Loss]) -> None:

@@ -11,7 +11,7 @@ from kr.errors import ContradictionError
 from kr.journal import Table
 from kr.revision.conflicts import minimal_conflict
 from kr.revision.orders import StatedOrder, default_rank, read_order
-from kr.revision.revise import Loss, revise, take_back
+from kr.revision.revise import Loss, are_held, revise, take_back
 from kr.terms import Term, negate
 
 # Shown hypotheses of which at least one must go, gives those to drop; none calls the change off.
@@ -40,20 +40,23 @@ class Reviser:
         reasoner = self.reasoner
         losses: list[Loss] = []
         foremost: dict[Hypothesis, None] = {}
-        foreseen = [*filter(None, map(reasoner.foreseen_conflict, hypotheses))]
-        for hypothesis in hypotheses:
+        foreseen: list[list[Hypothesis]] = []
+        for hypothesis, conflict in [
+            (each, reasoner.foreseen_conflict(each)) for each in hypotheses
+        ]:
             held = reasoner.add(hypothesis)
             foremost[held] = None
             # A literal's own negation must go whatever else does, and needs no reasoning to find.
             if held.fact and (opposite := reasoner.hypotheses.get(negate(held.formula))):
                 reasoner.remove(opposite)
                 losses.append(Loss(opposite, (opposite, held), reasoner))
-        # Of two equal hypotheses only one is held, and a conflict must name that one.
-        foreseen = [conflict for conflict in foreseen if conflict[0] in foremost]
+            elif conflict and held is hypothesis:
+                foreseen.append(conflict)
+        if losses:
+            foreseen = [each for each in foreseen if are_held(each, reasoner)]
         losses += self.revise(foremost, foreseen)
         for loss in losses:
-            new = [each for each in loss.involved if each in foremost]
-            loss.newcomer = new[0] if len(new) == 1 else None
+            loss.foremost = foremost
         return losses
 
     def revise(
