@@ -30,7 +30,8 @@ def start() -> None:
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except (ThinkaloudError, OSError, MemoryError) as problem:
-        error = as_error(problem)
+        # Its traceback holds the mind, which may be what has used up the memory.
+        error = as_error(problem.with_traceback(None))
         Output(as_json="--json" in sys.argv[1:]).error(error)
         sys.exit(error.exit_status)
 

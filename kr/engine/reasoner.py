@@ -6,6 +6,7 @@ hypotheses are consistent; everything that reads the network expects that they a
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -16,7 +17,8 @@ from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.network import Constraint, support
 from kr.engine.news import Lookout, News
 from kr.engine.rules import Signature, signature
-from kr.errors import Place
+from kr.errors import LimitError, Place
+from kr.excerpts import abridged
 from kr.journal import Journal
 from kr.limits import Limits
 from kr.memory import CollectorPause
@@ -180,13 +182,32 @@ class Reasoner:
         try:
             with CollectorPause():
                 conflict = self._settle(thoroughly)
+        except MemoryError:
+            # Reported below, once the traceback has let go of the network.
+            pass
         except BaseException:
             self._spoil()
             raise
-        self.settled = conflict is None
-        if self.settled and self.grounder.warnings:
-            self._warn()
-        return conflict
+        else:
+            self.settled = conflict is None
+            if self.settled and self.grounder.warnings:
+                self._warn()
+            return conflict
+        raise self._out_of_memory()
+
+    def _out_of_memory(self) -> LimitError:
+        """Give the network's memory back, and name the rule that took most of it."""
+        self.grounder.network.clear_logs()
+        largest = max(self.grounder.rules, key=lambda rule: len(rule.instances), default=None)
+        culprit = largest.origin if largest else None
+        del largest, self.grounder, self.ground, self.cases, self.lookout
+        self._offers = dict.fromkeys(self._offers)
+        gc.collect()
+        self._build()
+        if culprit is None:
+            return LimitError("out of memory")
+        message = f"out of memory, most of it for the rule {abridged(culprit.formula)}"
+        return LimitError(message, culprit.place)
 
     def _settle(self, thoroughly: bool) -> list[Hypothesis] | None:
         while True:

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from kr.engine.network import Network
 from thinkaloud import InputError, LimitError, Limits, Mind, Truth, Warned
 
 THINGS = "".join(f"T(i{n}).\n" for n in range(1000))
@@ -43,6 +44,20 @@ def test_refusal(program, named):
         mind.tell(program)
     assert named in caught.value.message
     assert caught.value.place is not None
+    assert_unharmed(mind)
+
+
+def test_running_out_of_memory_names_the_largest_rule(monkeypatch):
+    mind, attach = Mind("all(x)(Owl(x) => Hunts(x)). Owl(hoot)."), Network.attach
+
+    def attach_while_there_is_room(network, constraint):
+        if len(network.rewired) > 1500:
+            raise MemoryError
+        attach(network, constraint)
+
+    monkeypatch.setattr(Network, "attach", attach_while_there_is_room)
+    with pytest.raises(LimitError, match=r"out of memory.*U\(x\)"):
+        mind.tell(THINGS + "all(x)(T(x) => U(x)).")
     assert_unharmed(mind)
 
 
