@@ -41,7 +41,7 @@ class Referee:
             status = self._lose_player()
             if seconds >= timeout:
                 return Result("hung", seconds=seconds, problem=f"no end after {timeout:g} s")
-            return Result("crashed", seconds=seconds, problem=f"its process ended with {status}")
+            return Result("crashed", seconds=seconds, problem=_how_it_ended(status))
         assert isinstance(result, Result)
         return result
 
@@ -92,6 +92,12 @@ def referee_of_thread() -> Referee:
 def play_refereed(game: Game, timeout: float) -> Result:
     """The one task of a tournament, whether a local thread or a Dask worker runs it."""
     return referee_of_thread().play(game, timeout)
+
+
+def _how_it_ended(status: int) -> str:
+    if status < 0:
+        return f"its process was killed by signal {-status}"
+    return f"its process ended with status {status}"
 
 
 def _dismiss(player: subprocess.Popen[bytes]) -> None:

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import importlib
 import logging
-from collections.abc import Iterable, Iterator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    CancelledError,
-    Executor,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
-from contextlib import contextmanager
+import queue
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,12 +18,13 @@ from thinkaloud.evaluation.referee import Referee, play_refereed, referee_of_thr
 
 _CONNECT_SECONDS = 10
 _QUEUED_FOR_EACH_SEAT = 4
+_SCHEDULER_GONE = "the games cannot go on, as the Dask scheduler has gone"
 
 
 class Venue(NamedTuple):
-    """An executor, and how many games it can play at once."""
+    """How to start a task, and how many can run at once. Dask's futures serve as well as ours."""
 
-    executor: Executor
+    submit: Callable[..., Future[Result]]
     seats: int
 
     def play(
@@ -37,15 +33,20 @@ class Venue(NamedTuple):
         """The result of each numbered game, as soon as there is one."""
         waiting = iter(games)
         running: dict[Future[Result], int] = {}
-        while True:
-            for number, game in islice(waiting, self.seats * _QUEUED_FOR_EACH_SEAT - len(running)):
-                running[self.executor.submit(play_refereed, game, timeout)] = number
-            if not running:
-                return
-            # Without a timeout, Windows would not deliver Ctrl-C during the wait.
-            done, _ = wait(running, timeout=1, return_when=FIRST_COMPLETED)
-            for future in sorted(done, key=running.__getitem__):
-                yield running.pop(future), _result_of(future)
+        finished: queue.Queue[Future[Result]] = queue.Queue()
+        with _blamed_on_venue():
+            while True:
+                vacancies = self.seats * _QUEUED_FOR_EACH_SEAT - len(running)
+                for number, game in islice(waiting, vacancies):
+                    future = self.submit(play_refereed, game, timeout)
+                    running[future] = number
+                    future.add_done_callback(finished.put)
+                if not running:
+                    return
+                # Without a timeout, Windows would not deliver Ctrl-C during the wait.
+                with suppress(queue.Empty):
+                    future = finished.get(timeout=1)
+                    yield running.pop(future), future.result()
 
 
 @contextmanager
@@ -53,7 +54,7 @@ def local_venue(jobs: int) -> Iterator[Venue]:
     referees: list[Referee] = []
     executor = ThreadPoolExecutor(jobs, initializer=lambda: referees.append(referee_of_thread()))
     try:
-        yield Venue(executor, jobs)
+        yield Venue(executor.submit, jobs)
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
         for referee in referees:
@@ -80,15 +81,23 @@ def dask_venue(address: str) -> Iterator[Venue]:
             client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {address} has no workers") from None
-        yield Venue(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
+        seats = max(1, sum(client.nthreads().values()))
+        try:
+            # Not get_executor(), whose futures log tracebacks on Ctrl-C and garble a cancellation.
+            yield Venue(partial(client.submit, pure=False), seats)
+        except InputError:
+            if client.status == "running":
+                raise
+            raise InputError(_SCHEDULER_GONE) from None
 
 
-def _result_of(future: Future[Result]) -> Result:
+@contextmanager
+def _blamed_on_venue() -> Iterator[None]:
     """A referee catches whatever a game does, so an error here is the venue's own."""
     try:
-        return future.result()
+        yield
     except CancelledError:
-        raise InputError("the games cannot go on, as the Dask scheduler has gone") from None
+        raise InputError(_SCHEDULER_GONE) from None
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
         raise InputError(f"the games cannot go on, as a worker failed with {cause}") from error
