@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from acting.events import Event, Failed, Said
 from acting.worlds.episode import Episode
-from acting.worlds.events import Ending, Stepped
+from acting.worlds.events import Stepped
 from domains.wumpus.beliefs import believed_picture
 from domains.wumpus.drawing import LEGEND, ROOM_WIDTH, Span, draw_spans
 from domains.wumpus.picture import Picture, real_picture
@@ -78,12 +78,10 @@ class CaveView(GameView):
             heading = [(self._actor, "bold")] if self.is_team else []
             print_beside(picture, [*heading, *text])
 
-    def close(self, ending: Ending) -> None:
-        self.flush()
+    def show_last_map(self) -> None:
         assert isinstance(self.episode.world, WumpusWorld)
         if self.episode.narration != "quiet":
             print_beside(real_picture(self.episode.world), [("The cave as it really is.", "")])
-        super().close(ending)
 
 
 def print_beside(picture: Picture | None, text: Sequence[tuple[str, str]]) -> None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from acting.causes import ActFailedError
 from acting.events import Event, Failed, Perceived, Revised, Said
 from acting.worlds.episode import Episode
 from acting.worlds.events import Ending, Stepped, plain_number
 from acting.worlds.world import blamed_on_world
+from kr.errors import ThinkaloudError
 from thinkaloud.output import Output
-from thinkaloud.wording import SHOWN
+from thinkaloud.wording import SHOWN, result_line
 
 _STOPS = {
     "main": "main() ended before the game did.",
@@ -33,7 +35,10 @@ class GameView:
         self.is_team = len(episode.world.actors) > 1
         if episode.world.default_agent:
             output.cite_by_name(Path(episode.world.default_agent).parent)
-        episode.subscribe(self.show, *self.heard)
+        #: Whether a failure waits for the next event, in case `report` tells of it instead.
+        self.holds_failures = False
+        self._failure: tuple[str, Failed] | None = None
+        episode.subscribe(self._hear, *self.heard)
 
     def show(self, actor: str, event: Event) -> None:
         who = f"{actor}: " if self.is_team else ""
@@ -47,22 +52,44 @@ class GameView:
     def flush(self) -> None:
         """Print whatever is being held back."""
 
+    def show_last_map(self) -> None:
+        """Draw the world as the game left it, if this view draws."""
+
+    def report(self, error: ThinkaloudError) -> None:
+        """Print the error that ended the game. If it is the last failure, that is said once."""
+        reason = error.reason if isinstance(error, ActFailedError) else None
+        if self._failure and self._failure[1].reason == reason:
+            self._failure = None
+        self._show_failure()
+        self.flush()
+        self.output.error(error)
+
     def close(self, ending: Ending) -> None:
         """Print the result."""
+        self._show_failure()
+        self.flush()
+        self.show_last_map()
         if ending.stopped in _STOPS:
             self.output.line(_STOPS[ending.stopped])
         with blamed_on_world("summing up"):
             epilogue = self.episode.world.epilogue()
         if epilogue:
             self.output.line(epilogue)
-        count = len(ending.actions)
         shares = ", ".join(f"{who} {plain_number(score)}" for who, score in ending.scores.items())
-        self.output.line(
-            f"Outcome: {ending.outcome}. Score {ending.score}"
-            + (f" ({shares})" if self.is_team else "")
-            + f" after {count} action{'s' * (count != 1)}.",
-            "bold",
-        )
+        score = f"{ending.score} ({shares})" if self.is_team else str(ending.score)
+        self.output.line(result_line(ending.outcome, score, len(ending.actions)), "bold")
+
+    def _hear(self, actor: str, event: Event) -> None:
+        self._show_failure()
+        if self.holds_failures and isinstance(event, Failed):
+            self._failure = actor, event
+        else:
+            self.show(actor, event)
+
+    def _show_failure(self) -> None:
+        held, self._failure = self._failure, None
+        if held:
+            self.show(*held)
 
 
 class JsonView(GameView):

@@ -27,6 +27,14 @@ SHOWN: tuple[type[Event], ...] = (
 _STYLES = {"trace": "dim", "say": "cyan", "warning": "yellow", "revision": "yellow"}
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def result_line(outcome: str, score: str, actions: int) -> str:
+    return f"Outcome: {outcome}. Score {score} after {counted(actions, 'action')}."
+
+
 def style_of(event: Event) -> str | None:
     return _STYLES.get(event.name)
 

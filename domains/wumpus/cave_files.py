@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,7 +75,20 @@ def parse_cave(text: str, file: str = "<cave>", limits: Limits = USUAL_LIMITS) -
     return CaveFile(_read_grid(lines, limits))
 
 
-def describe_ignored(pits: tuple[Place, ...] | list[Place]) -> str:
+def is_meant_as_cave(text: str) -> bool:
+    """Whether this begins as some format does, however faulty the rest: notes or code do not."""
+    try:
+        first = _data_lines(text, "")[0]
+    except InputError:
+        return False
+    words = first.words
+    if _NUMBER.fullmatch(words[0]):
+        return sum(not _NUMBER.fullmatch(word) for word in words) <= 1
+    rooms = [word for word in words if _ROOM.fullmatch(word) or _is_unspaced_row(word)]
+    return words[0].lower() in _WSU_WORDS or _is_keyed(first) or 2 * len(rooms) >= len(words)
+
+
+def describe_ignored(pits: Sequence[Place]) -> str:
     """One warning for all of the ignored pits of any number of files."""
     files = len(dict.fromkeys(place.file for place in pits))
     counted = "1 pit that lies" if len(pits) == 1 else f"{len(pits)} pits that lie"
@@ -104,6 +118,10 @@ def _data_lines(text: str, file: str) -> list[_Line]:
 
 def _is_keyed(line: _Line) -> bool:
     return len(line.words) == 3 and all(map(_NUMBER.fullmatch, line.words[1:]))
+
+
+def _is_unspaced_row(word: str) -> bool:
+    return 2 * sum(letter in ".pwg" for letter in word.lower()) > len(word)
 
 
 def _is_title(line: _Line) -> bool:

@@ -93,6 +93,23 @@ def test_a_folder_of_caves_gives_one_warning(folder):
     assert events(printed[1]["command"].removeprefix("thinkaloud "))[-1]["score"] == -1001
 
 
+def test_a_stray_file_is_passed_over_but_a_faulty_cave_is_not(folder):
+    (folder / "caves").mkdir()
+    strays = {"a.txt": b"my notes", "b.py": b"import os\nx = 1", "c.db": b"\0\1\2", "d": b""}
+    for name, data in {**strays, "z": b". G"}.items():
+        (folder / "caves" / name).write_bytes(data)
+    line = "evaluate --agent shy.snlog --caves caves --jobs 1"
+    warning, *_, summary = events(line)
+    assert "passed over 4 files" in warning["message"] and summary["episodes"] == 1
+    for faulty in ("4 4\n1 1", "4 x\n1 1", "size 4\ngold 2 2", "X . .\n. G .", "..X\n.G."):
+        (folder / "caves" / "z").write_text(faulty)
+        with pytest.raises(InputError, match=r"z:\d"):
+            run(line)
+    (folder / "caves" / "z").unlink()
+    with pytest.raises(InputError, match="holds no cave"):
+        run(line)
+
+
 @pytest.mark.parametrize(("agent", "outcome"), [("frail", "crashed"), ("stuck", "hung")])
 def test_a_game_that_crashes_or_hangs_loses_no_other(folder, agent, outcome):
     (folder / "caves").mkdir()
@@ -130,6 +147,26 @@ def test_dask_workers_need_no_copy_of_the_agent(folder):
         assert events(f"{line} --scheduler {cluster.scheduler_address}") == events(
             f"{line} --jobs 1"
         )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_a_dask_run_that_is_cut_short_says_why_in_one_line(folder):
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
+
+    def cut_short(sheet, cut):
+        words = f"--agent shy.snlog --episodes 1000000 --csv {sheet} --scheduler {address}"
+        with subprocess.Popen([*COMMAND, *words.split()], stderr=subprocess.PIPE) as process:
+            while process.poll() is None and not ((folder / sheet).exists() and rows(sheet)):
+                time.sleep(0.02)
+            cut(process)
+            (line,) = process.communicate(timeout=60)[1].decode().splitlines()
+        return line
+
+    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
+        address = cluster.scheduler_address
+        assert "Run the same command" in cut_short("a.csv", subprocess.Popen.terminate)
+        assert "scheduler has gone" in cut_short("b.csv", lambda _: cluster.close())
 
 
 @pytest.mark.parametrize(

@@ -63,3 +63,16 @@ def test_in_a_real_terminal(curated):
     terminal.send("q")
     terminal.expect(pexpect.EOF)
     assert terminal.wait() == 0
+
+
+def test_a_failure_is_told_once_whether_or_not_it_is_caught(command, tmp_path):
+    plan = "snsequence(try(fail(sore), left()), try(fail(slow), fail(tired)))"
+    (tmp_path / "weak.snlog").write_text(f"ActPlan(main(), {plan}).")
+    status, out, err = command("wumpus --agent weak.snlog --record run.jsonl")
+    assert out.splitlines()[:-1] == ["> failed: sore", "> left", "> failed: slow"]
+    assert status == 1 and err.startswith("error: tired")
+    replayed = command("replay run.jsonl").out
+    assert [replayed.count(f"{why}\n") for why in ("sore", "slow", "tired")] == [1, 1, 1]
+
+    (tmp_path / "weak.snlog").write_text("ActPlan(main(), try(fail(sore), noop())).")
+    assert command("wumpus --agent weak.snlog").out.startswith("> failed: sore\n")

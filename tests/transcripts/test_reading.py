@@ -9,7 +9,8 @@ import pytest
 from acting.transcripts.reader import parse_transcript
 from kr.errors import InputError
 from thinkaloud.replay.page import page_of
-from thinkaloud.replay.player import Player, plain_lines
+from thinkaloud.replay.plain import plain_lines
+from thinkaloud.replay.player import Player
 from thinkaloud.replay.timeline import Timeline
 
 # Never record this one again: it stands for the files that users already have.
@@ -130,6 +131,20 @@ def test_a_bad_request_is_refused(command, words, complaint):
     status, _, err = command(f"replay {words}")
     assert status == 2 and complaint in err
     assert Path("x.jsonl").read_text() == VERSION_1
+
+
+def test_any_text_gives_a_transcript_or_a_located_error():
+    dice, outcomes = random.Random(0), set()
+    scraps = ["", *'{}[]",:\\\n\0-9e', "null", "\ud800", "\u2028", LINES[0], LINES[-1]]
+    for _ in range(600):
+        start = dice.randrange(len(VERSION_1))
+        text = VERSION_1[:start] + dice.choice(scraps) + VERSION_1[start + dice.randrange(40) :]
+        try:
+            assert list(plain_lines(Timeline(parse_transcript(text, "x"))))
+            outcomes.add("shown")
+        except InputError as error:
+            outcomes.add("refused" if error.place else "refused with no place")
+    assert outcomes == {"shown", "refused"}
 
 
 def test_whatever_value_is_put_anywhere_it_is_shown_or_refused():

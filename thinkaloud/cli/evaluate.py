@@ -12,14 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kr.errors import InputError
-from kr.limits import Limits
 from thinkaloud.cli.games import MaxActionsOption
 from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
 from thinkaloud.cli.wumpus import NoiseOption, PitsOption, RulesOption, SizeOption, TellSizeOption
 from thinkaloud.output import Output
 
 if TYPE_CHECKING:
-    from domains.wumpus.cave import Cave
     from thinkaloud.evaluation.scoresheet import Scoresheet
 
 _USUAL_EPISODES = 100
@@ -73,7 +71,9 @@ def evaluate(
       thinkaloud evaluate --agent scout --agent cassie --size 5x5 --csv games.csv
       thinkaloud evaluate --agent mine.snlog --caves worlds/ --plot scores.png
     """
+    from acting.events import Warned
     from domains.wumpus.cave import PIT_CHANCE, parse_size
+    from thinkaloud.evaluation.cave_folder import load_caves
     from thinkaloud.evaluation.games import Settings, Tournament, enter
     from thinkaloud.evaluation.plot import check_plot, plot_scores
     from thinkaloud.evaluation.report import Report
@@ -88,12 +88,12 @@ def evaluate(
     if plot is not None:
         check_plot(plot)
     if caves is not None and (size is not None or pits is not None):
-        _warn(output, "--size and --pits are for random caves, and have no effect with --caves")
+        output.event(Warned("--size and --pits have no effect with --caves", None))
         size = pits = None
     shape, pits = parse_size("4x4" if size is None else size), PIT_CHANCE if pits is None else pits
     settings = Settings(shape, pits, rules, tell_size, noise or 0, max_actions, limits)
     contestants = enter(agents, settings)
-    files = [] if caves is None else _cave_files(caves, episodes, limits, output)
+    files = [] if caves is None else load_caves(caves, episodes, limits, output.event)
     count = len(files) or episodes or _USUAL_EPISODES
     sheet = Scoresheet(Tournament(contestants, settings, seed, count, files), csv)
     if sheet.results:
@@ -142,21 +142,6 @@ def uci_caves(
     Output(as_json=False).line(f"Wrote {count:,} cave{'s' if count > 1 else ''} to {folder}.")
 
 
-def _cave_files(
-    folder: Path, episodes: int | None, limits: Limits, output: Output
-) -> list[tuple[str, Cave]]:
-    from acting.events import Warned
-    from domains.wumpus.cave_files import describe_ignored
-    from thinkaloud.evaluation.games import load_caves
-
-    loaded = list(load_caves(folder, limits).items())[:episodes]
-    if episodes is not None and episodes > len(loaded):
-        _warn(output, f"--episodes is {episodes:,}, but {folder} holds only {len(loaded):,}")
-    if ignored := [place for _, file in loaded for place in file.ignored_pits]:
-        output.event(Warned(describe_ignored(ignored), ignored[0]))
-    return [(name, file.cave) for name, file in loaded]
-
-
 def _play_the_rest(
     sheet: Scoresheet, jobs: int | None, scheduler: str | None, timeout: float
 ) -> None:
@@ -182,12 +167,6 @@ def _cores() -> int:
 
 def _tally(sheet: Scoresheet) -> str:
     return f"{len(sheet.results):,} of {len(sheet.tournament):,} games"
-
-
-def _warn(output: Output, message: str) -> None:
-    from acting.events import Warned
-
-    output.event(Warned(message, None))
 
 
 def _note(output: Output, text: str) -> None:

@@ -75,8 +75,7 @@ def play_aloud(episode: Episode, output: Output, record: str | None = None) -> N
     except ThinkaloudError as error:
         if recording:
             recording.close(error)
-        view.flush()
-        output.error(error)
+        view.report(error)
         view.close(episode.ending())
         raise typer.Exit(error.exit_status) from None
     finally:
@@ -92,4 +91,6 @@ def _view_for(episode: Episode, output: Output) -> GameView:
     if output.as_json:
         return JsonView(episode, output)
     has_map = isinstance(episode.world, WumpusWorld) and sys.stdout.isatty()
-    return (CaveView if has_map else GameView)(episode, output)
+    view = (CaveView if has_map else GameView)(episode, output)
+    view.holds_failures = True
+    return view

@@ -97,7 +97,8 @@ def _write_page(timeline: Timeline, frame: int, path: str, source: str, output: 
 
 
 def _show(timeline: Timeline, frame: int | None, speed: float | None, output: Output) -> None:
-    from thinkaloud.replay.player import Player, plain_lines
+    from thinkaloud.replay.plain import plain_lines
+    from thinkaloud.replay.player import Player
 
     is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if is_terminal and os.environ.get("TERM") != "dumb":

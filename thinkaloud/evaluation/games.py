@@ -4,29 +4,22 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
 import shlex
 import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from acting.worlds.episode import Episode
 from acting.worlds.program import Program
 from domains.registry import find_agent
 from domains.wumpus.cave import PIT_CHANCE, USUAL_LIMITS, Cave
-from domains.wumpus.cave_files import CaveFile, load_cave
 from domains.wumpus.world import WumpusWorld
-from kr.errors import InputError
 from kr.limits import Limits
 
 UNFINISHED = ("crashed", "hung")
 OUTCOMES = ("gold", "left", "died", "timeout", *UNFINISHED)
-
-# What people keep beside their caves, this command's own output included.
-_NOT_CAVES = re.compile(r"^\.|^readme|^licen[cs]e|\.(md|csv|svg|png|pdf|snlog)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -146,26 +139,6 @@ def enter(agents: Sequence[str], settings: Settings) -> list[Contestant]:
         label = f"{agent} ({number})" if agents.count(agent) > 1 else agent
         contestants.append(Contestant(label, agent, episode.program))
     return contestants
-
-
-def load_caves(folder: Path, limits: Limits) -> dict[str, CaveFile]:
-    """The caves in a folder and those below it, with world_2 before world_10."""
-    if os.path.isfile(folder):
-        return {str(folder): load_cave(folder, limits)}
-    if not os.path.isdir(folder):
-        raise InputError(f"there is no folder called {folder}")
-    files = [
-        str(path)
-        for path in folder.rglob("*")
-        if path.is_file() and not any(map(_NOT_CAVES.search, path.relative_to(folder).parts))
-    ]
-    if not files:
-        raise InputError(f"{folder} holds no cave files")
-    return {file: load_cave(file, limits) for file in sorted(files, key=_natural_order)}
-
-
-def _natural_order(name: str) -> tuple[str, str]:
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name), name
 
 
 def _departures(record: Settings | Limits) -> list[tuple[str, object]]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator
-from typing import Any
 
+from acting.events import Json
 from thinkaloud.evaluation.games import UNFINISHED, Game, Result
 from thinkaloud.evaluation.scoresheet import Scoresheet
 from thinkaloud.evaluation.statistics import (
@@ -15,8 +15,8 @@ from thinkaloud.evaluation.statistics import (
     paired_difference,
     scores_of,
 )
+from thinkaloud.wording import counted
 
-Json = dict[str, Any]
 Played = tuple[Game, Result]
 
 _FAILURES_LISTED = 10
@@ -68,7 +68,7 @@ class Report:
             lead = paired_difference(*self._results)
             yield "{} minus {}, cave by cave: ".format(*self._labels) + _figure(lead, "cave")
         if failures := self.failures():
-            yield f"{_counted(len(failures), 'game')} crashed or hung, and had no score to count:"
+            yield f"{counted(len(failures), 'game')} crashed or hung, and had no score to count:"
             for game, result in failures[:_FAILURES_LISTED]:
                 yield f"  {result.outcome}: {result.problem}"
                 yield f"    {game.command}"
@@ -130,11 +130,7 @@ def _figure(found: Estimate, unit: str) -> str:
     if found.mean is None:
         return "none"
     error = "" if found.stderr is None else f" (standard error {found.stderr:.1f})"
-    return f"{found.mean:.1f}{error} over {_counted(found.games, unit)}"
-
-
-def _counted(count: int, unit: str) -> str:
-    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+    return f"{found.mean:.1f}{error} over {counted(found.games, unit)}"
 
 
 def _seconds_a_game(results: list[Result]) -> float:

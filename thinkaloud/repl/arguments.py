@@ -14,10 +14,6 @@ def count_in(argument: str, command: str) -> int:
     return int(argument)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def take_nothing(argument: str, command: str) -> None:
     """For a command that takes nothing."""
     if argument:

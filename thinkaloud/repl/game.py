@@ -21,12 +21,13 @@ from kr.terms import Term, functor_of, split_sign
 from thinkaloud.cave_view import MAP_KEY, print_beside
 from thinkaloud.game_view import GameView, JsonView
 from thinkaloud.output import Output
-from thinkaloud.repl.arguments import count_in, counted, take_nothing
+from thinkaloud.repl.arguments import count_in, take_nothing
 from thinkaloud.repl.breakpoints import Breakpoint
 from thinkaloud.repl.interrupts import interruptible
 from thinkaloud.repl.session import Session
 from thinkaloud.repl.stepper import Stepper
 from thinkaloud.repl.vocabulary import FORMS, symbols_of
+from thinkaloud.wording import counted
 
 
 class GameSession(Session):

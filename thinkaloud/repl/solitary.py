@@ -14,10 +14,9 @@ from kr.statements import Command, Statement
 from kr.syntax import show_statement
 from kr.terms import Term
 from thinkaloud.output import Output
-from thinkaloud.repl.arguments import counted
 from thinkaloud.repl.history import Change, is_load
 from thinkaloud.repl.session import Session
-from thinkaloud.wording import SHOWN
+from thinkaloud.wording import SHOWN, counted
 
 
 class SolitarySession(Session):

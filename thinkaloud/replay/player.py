@@ -1,23 +1,23 @@
-"""A transcript in a terminal: a full-screen player, or plain text for a pipe."""
+"""The full-screen player of a transcript."""
 
 from __future__ import annotations
 
 import asyncio
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from domains.wumpus.drawing import LEGEND, ROOM_WIDTH, Span, draw_spans
 from thinkaloud.output import in_colour, printable
-from thinkaloud.replay.timeline import Frame, Line, Timeline
+from thinkaloud.replay.plain import narration
+from thinkaloud.replay.timeline import Timeline
 
 if TYPE_CHECKING:
     from prompt_toolkit.key_binding import KeyBindings
 
-SLOWEST, FASTEST = 0.25, 64.0
-_LARGEST_PLAIN_MAP = (64, 64)
+_SLOWEST, _FASTEST = 0.25, 64.0
 _KEYS = "left/right step  space play  +/- speed  home/end  r real  {}q quit"
 _STYLES = {
     **dict.fromkeys(("axis", "wall", "unknown", "past", "keys"), "fg:ansibrightblack"),
@@ -27,30 +27,6 @@ _STYLES = {
     "safe": "fg:ansigreen",
     "status": "reverse",
 }
-
-
-def narration(timeline: Timeline, frame: Frame) -> list[Span]:
-    """A frame's lines, each with its kind, worded as they are when a game is played."""
-    action = [Line("action", frame.actor, frame.action)] if frame.action else []
-    lines = []
-    for kind, actor, text in (*action, *frame.lines):
-        who = f"{actor}: " if actor and timeline.is_team else ""
-        sign = {"action": "> ", "failed": "> ", "typed": ">>> "}.get(kind, "")
-        if kind != "perceived":
-            lines.append((f"{who}{sign}{text}", kind))
-    return lines
-
-
-def plain_lines(timeline: Timeline, only: int | None = None) -> Iterator[str]:
-    """The whole run or one frame of it, and then the map as it was believed by the end."""
-    last = len(timeline.frames) - 1 if only is None else only
-    yield timeline.title + ("" if only is None else f", step {timeline.frames[only].step}")
-    for frame in timeline.frames[only or 0 : last + 1]:
-        yield from (text for text, _ in narration(timeline, frame))
-    for actor, view in timeline.views.items():
-        if lines := draw_spans(view.picture(last), _LARGEST_PLAIN_MAP):
-            yield f"\nThe cave as {actor if timeline.is_team else 'the agent'} believes it to be:"
-            yield from ("".join(text for text, _ in line).rstrip() for line in lines)
 
 
 class Player:
@@ -81,7 +57,7 @@ class Player:
         self.shows_real = not self.shows_real
 
     def hurry(self, factor: float) -> None:
-        self.speed = max(SLOWEST, min(FASTEST, self.speed * factor))
+        self.speed = max(_SLOWEST, min(_FASTEST, self.speed * factor))
 
     def next_actor(self) -> None:
         choices = [None, *self.timeline.actors]
@@ -114,7 +90,7 @@ class Player:
 
         async def clock() -> None:
             while True:
-                await asyncio.sleep(1 / max(SLOWEST, self.speed))
+                await asyncio.sleep(1 / max(_SLOWEST, self.speed))
                 if self.is_playing:
                     self.tick()
                     app.invalidate()

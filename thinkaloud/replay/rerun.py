@@ -6,11 +6,9 @@ agent and statements are sealed off from the user's files, and it cannot raise t
 
 from __future__ import annotations
 
-import io
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 
 from acting.events import Json
@@ -20,14 +18,13 @@ from acting.transcripts.reader import Transcript
 from acting.worlds.episode import Episode
 from acting.worlds.program import Program
 from domains.registry import WORLDS, find_agent, make_world
-from kr.engine.hypothesis import Hypothesis
 from kr.errors import InputError, Place, ThinkaloudError
 from kr.limits import Limits
 from thinkaloud.output import Output
 from thinkaloud.repl.game import GameSession
-from thinkaloud.repl.session import Session
 from thinkaloud.repl.solitary import SolitarySession
 from thinkaloud.replay.recording import recorder_of
+from thinkaloud.replay.typist import Typist, muted
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ class Rerun:
         assert isinstance(opening, Opening)
         if header["world"] is not None:
             restart = self.episode if opening.reacted else None
-            with _muted():
+            with muted():
                 return Typist(GameSession(self.episode(), output, opening.files, restart), entries)
         if self.agent or self.world:
             raise InputError("this transcript has no world, so --agent and --world do not apply")
@@ -139,56 +136,7 @@ class _SealedSession(SolitarySession):
         return mind
 
 
-class Typist:
-    """Types recorded entries into a session, which prints nothing and touches no file meanwhile."""
-
-    def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
-        self.session = session
-        self._was_asked = any(entry.choices for entry in entries)
-        self._commands, self._source = dict(session.commands), session.source
-        session.commands["record"] = lambda _argument: None
-        if isinstance(session, GameSession):
-            session.commands["reload"] = _refuse_reload
-
-    def enter(self, entry: Entry) -> None:
-        session, answers = self.session, iter(entry.choices)
-
-        def choose(candidates: Sequence[Hypothesis]) -> list[Hypothesis]:
-            chosen = dict.fromkeys(next(answers, ()))
-            return [candidates[index] for index in chosen if index < len(candidates)]
-
-        for mind in session.log.minds.values():
-            mind.core.sealed = True
-            mind.core.sources |= entry.sources
-            mind.core.loads |= entry.loads
-        session.source = entry.file
-        session.arbiter = choose if self._was_asked else None
-        with _muted():
-            if session.follow(replace(entry, choices=[])):
-                raise KeyboardInterrupt
-
-    def hand_over(self) -> Session:
-        """The session, for a person to go on with."""
-        session = self.session
-        for mind in session.log.minds.values():
-            mind.core.sealed = False
-        session.commands = self._commands | {"reload": _refuse_reload}
-        session.source, session.arbiter = self._source, None
-        session.status, session.has_quit = 0, False
-        return session
-
-
-def _refuse_reload(_argument: str) -> None:
-    raise InputError("this mind came from a transcript, so there are no files to reload")
-
-
 def _entry(typed: Json) -> Entry:
     files = Program.from_json({"file": "", **typed.get("files", {"sources": {}, "loads": []})})
     where, choices = (typed["text"], typed["file"], typed["line"]), typed.get("choices", [])
     return Entry(*where, choices, files.sources, files.loads, typed.get("paused"))
-
-
-@contextmanager
-def _muted() -> Iterator[None]:
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        yield

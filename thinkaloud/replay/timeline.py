@@ -12,6 +12,7 @@ from acting.events import Json
 from acting.transcripts.reader import Transcript
 from acting.worlds.events import plain_number
 from kr.errors import InputError
+from thinkaloud.wording import result_line
 
 if TYPE_CHECKING:
     from domains.wumpus.picture import Picture
@@ -169,6 +170,10 @@ class Timeline:
 
     def _add_end(self, event: Json) -> None:
         if "error" in event:
+            # The error of a failure that nothing caught gives its reason again.
+            lines = self.frames[-1].lines
+            if lines and lines[-1].kind == "failed" and _is_told_in(lines[-1], event["error"]):
+                lines.pop()
             self._say("error", None, event["error"])
         if self.header["world"] is None:
             return
@@ -176,12 +181,15 @@ class Timeline:
             if text:
                 self._say("note", None, text)
         if "outcome" in event:
-            count = self.frames[-1].step
-            score = f"Score {event.get('score', 0)} after {count} action{'s' * (count != 1)}."
-            self._say("end", None, f"Outcome: {event['outcome']}. {score}")
+            score, actions = str(event.get("score", 0)), self.frames[-1].step
+            self._say("end", None, result_line(event["outcome"], score, actions))
 
     def _say(self, kind: str, actor: str | None, text: str) -> None:
         self.frames[-1].lines.append(Line(kind, actor, text))
+
+
+def _is_told_in(failure: Line, error: str) -> bool:
+    return failure.text.removeprefix("failed: ") in error
 
 
 def _only(entry: Json, *fields: str) -> Json:

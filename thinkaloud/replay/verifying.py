@@ -9,6 +9,7 @@ from acting.events import Json
 from acting.transcripts.differences import ACTIONS, CONDUCT, Difference, first_difference
 from thinkaloud.output import Output
 from thinkaloud.replay.rerun import Rerun
+from thinkaloud.wording import counted
 
 _LONGEST_SHOWN = 300
 
@@ -21,7 +22,7 @@ def verify(rerun: Rerun, output: Output) -> bool:
     if difference is None:
         count = sum(event["event"] == "step" for event in transcript.events)
         who = f"{rerun.agent} does and says the same" if rerun.agent else "the run is the same"
-        actions = f" ({count} action{'s' * (count != 1)})" if transcript.header["world"] else ""
+        actions = f" ({counted(count, 'action')})" if transcript.header["world"] else ""
         short = "" if transcript.end else ", as far as it goes: the recording was cut short"
         output.line(f"{transcript.file}: verified: {who}{actions}{short}.", "green")
         return True
