@@ -118,6 +118,15 @@ def test_a_world_with_no_picture_in_light_and_dark(view):
     assert page.evaluate(background) == light
 
 
+def test_an_agent_that_keeps_no_map_is_shown_in_the_real_cave(view, command, tmp_path):
+    (tmp_path / "blind.snlog").write_text("ActPlan(main(), forward()).")
+    command("wumpus --cave nrac05 --agent blind.snlog --record x.jsonl")
+    page, _ = view("x")
+    assert room(page, 2, 1).text_content() == "(2, 1): pit"
+    page.click("#believed")
+    assert "no beliefs to map" in page.inner_text("#carrying")
+
+
 def test_recorded_text_stays_text(view, doctored):
     nasty = "</script><!--<script>{{script}}<img src=x onerror='document.title=1'>\x1b[2J"
 

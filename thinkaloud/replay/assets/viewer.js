@@ -16,6 +16,9 @@ const chooseRoom = (actor, x, y) => {
 const boards = run.minds.map((mind, actor) => new Board(mind.view, actor, chooseRoom));
 const realBoard = new Board(run.real, -1, chooseRoom);
 
+// An agent with words of its own would have an empty map throughout, so the real cave is shown first.
+const keepsNoMap = run.minds.every(({ view }) => !view.rooms.length && !view.agents.some(([, now]) => now.length));
+
 const pressed = (target, isOn) => target.setAttribute("aria-pressed", isOn);
 const nameOf = (actor) => (isTeam && actor >= 0 ? [painted(element("b", "", `${run.minds[actor].name}: `), actor)] : []);
 
@@ -27,7 +30,8 @@ function drawCave() {
   const { name, view } = run.minds[state.actor];
   const agent = valueAt((state.real ? run.real : view).agents, state.frame)?.find((each) => each.name === name);
   const carried = agent?.has.map((thing) => `the ${thing}`).join(" and ");
-  byId("carrying").textContent = carried ? `${isTeam ? `${name} has` : "Has"} ${carried}` : "";
+  const caption = carried ? `${isTeam ? `${name} has` : "Has"} ${carried}` : "";
+  byId("carrying").textContent = keepsNoMap && !state.real ? "This agent has no beliefs to map" : caption;
   pressed(byId("believed"), !state.real);
   pressed(byId("real"), state.real);
   pressed(byId("zoom"), state.zoomed);
@@ -211,4 +215,5 @@ furnish();
 connectControls();
 // On a phone, only one small map at a time can be read.
 state.zoomed = innerWidth < 600 && (isLarge || isTeam);
+state.real = keepsNoMap;
 go(run.opening);
