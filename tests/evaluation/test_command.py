@@ -180,7 +180,8 @@ def test_a_dask_run_that_is_cut_short_says_why_in_one_line(folder):
         ("--agent shy.snlog --scheduler 'no port::x'", "Dask"),
         ("--plot scores.gif", "ends in .png"),
         ("--agent shy.snlog --csv shy.snlog", "not a file of scores"),
-        ("--agent shy.snlog --csv nowhere/games.csv", "cannot keep the scores"),
+        ("--agent shy.snlog --csv nowhere/games.csv", "there is no folder nowhere"),
+        ("--csv both.svg --plot both.svg", "would overwrite the scores"),
     ],
 )
 def test_bad_input_is_refused_before_any_game(folder, options, complaint):

@@ -87,6 +87,8 @@ def evaluate(
         raise InputError(f"--timeout takes more than 0 and at most {_MOST_SECONDS:,} seconds")
     if plot is not None:
         check_plot(plot)
+        if csv is not None and os.path.realpath(csv) == os.path.realpath(plot):
+            raise InputError(f"the plot would overwrite the scores in {csv}; name another file")
     if caves is not None and (size is not None or pits is not None):
         output.event(Warned("--size and --pits have no effect with --caves", None))
         size = pits = None

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from kr.errors import InputError, Place
+from kr.files import write_atomically
 from thinkaloud.evaluation.games import OUTCOMES, UNFINISHED, Result, Tournament
 
 COLUMNS = ("agent", "seed", "cave", "score", "outcome", "actions", "seconds", "problem", "key")
@@ -31,17 +31,13 @@ class Scoresheet:
     def record(self, number: int, result: Result) -> None:
         self.results[number] = result
         if self._path is not None:
-            with _reporting(self._path):
-                _write(self._path, "a", [self._row(number)])
+            with _reporting(self._path), self._path.open("ab") as file:
+                file.write(_as_csv([self._row(number)]).encode())
 
     def tidy(self) -> None:
         """Put the rows in the order of the games, replacing the file in one step."""
         if self._path is not None:
-            with _reporting(self._path):
-                path = self._path.resolve()
-                draft = path.with_name(f".{path.name}.{os.getpid()}")
-                _write(draft, "w", [COLUMNS, *map(self._row, sorted(self.results))])
-                draft.replace(path)
+            write_atomically(self._path, _as_csv([COLUMNS, *map(self._row, sorted(self.results))]))
 
     def results_of(self, side: int) -> list[Result]:
         """One contestant's results, cave by cave, once all are in."""
@@ -100,9 +96,10 @@ def _read(row: list[str]) -> Result:
     return Result(outcome, int(score), int(actions), float(seconds))
 
 
-def _write(path: Path, mode: str, rows: Iterable[Sequence[object]]) -> None:
-    with path.open(mode, encoding="utf-8", errors="replace", newline="") as file:
-        csv.writer(file).writerows(rows)
+def _as_csv(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
 
 
 def _inert(text: str) -> str:
