@@ -35,7 +35,7 @@ class GameView:
         self.is_team = len(episode.world.actors) > 1
         if episode.world.default_agent:
             output.cite_by_name(Path(episode.world.default_agent).parent)
-        #: Whether a failure waits for the next event, in case `report` tells of it instead.
+        #: Whether a failure waits for the next event, in case an error tells of it instead.
         self.holds_failures = False
         self._failure: tuple[str, Failed] | None = None
         episode.subscribe(self._hear, *self.heard)
@@ -57,16 +57,13 @@ class GameView:
 
     def report(self, error: ThinkaloudError) -> None:
         """Print the error that ended the game. If it is the last failure, that is said once."""
-        reason = error.reason if isinstance(error, ActFailedError) else None
-        if self._failure and self._failure[1].reason == reason:
-            self._failure = None
-        self._show_failure()
+        self.show_failure(unless=error)
         self.flush()
         self.output.error(error)
 
     def close(self, ending: Ending) -> None:
         """Print the result."""
-        self._show_failure()
+        self.show_failure()
         self.flush()
         self.show_last_map()
         if ending.stopped in _STOPS:
@@ -80,15 +77,16 @@ class GameView:
         self.output.line(result_line(ending.outcome, score, len(ending.actions)), "bold")
 
     def _hear(self, actor: str, event: Event) -> None:
-        self._show_failure()
+        self.show_failure()
         if self.holds_failures and isinstance(event, Failed):
             self._failure = actor, event
         else:
             self.show(actor, event)
 
-    def _show_failure(self) -> None:
+    def show_failure(self, unless: ThinkaloudError | None = None) -> None:
+        """Print the failure that is held, unless this error is about to tell of it."""
         held, self._failure = self._failure, None
-        if held:
+        if held and not (isinstance(unless, ActFailedError) and unless.reason == held[1].reason):
             self.show(*held)
 
 

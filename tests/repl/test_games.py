@@ -233,3 +233,13 @@ def test_a_world_with_no_agent_can_be_driven_by_hand(pipe, writing):
     writing("bare.py", source)()
     result = pipe("perform listen()", "Hear(?door)??", command="repl --world bare:Bare")
     assert (result.status, result.out) == (0, ["> listen", "Hear(left)"])
+
+
+def test_a_failure_in_the_repl_is_told_once_and_in_its_turn(walker):
+    result = walker(
+        "perform snsequence(try(fail(sore), left()), fail(tired))",
+        "perform try(fail(slow), noop())",
+        "A?",
+    )
+    assert result.out == ["> failed: sore", "> left", "> failed: slow", "I don't know: A"]
+    assert "tired" in result.err

@@ -127,6 +127,7 @@ class GameSession(Session):
 
     def _join(self, episode: Episode) -> None:
         view = (JsonView if self.output.as_json else GameView)(episode, self.output)
+        view.holds_failures = not self.output.as_json
         log = Logbook(episode)
         episode.start()
         self.log = log
@@ -142,9 +143,11 @@ class GameSession(Session):
         # In play, every move revises a fluent or two.
         is_moving = self._is_playing or self._stepper.actions > self._actions_before
         if not is_moving:
+            self._view.show_failure()
             self._view.show(actor, event)
 
     def _watch_act(self, _actor: str, event: Acted) -> None:
+        self._view.show_failure()
         if self._acts_to_show:
             self._acts_to_show -= 1
             self.note(describe_link(event.cause), "dim")
@@ -179,6 +182,7 @@ class GameSession(Session):
                         reasons.append("Interrupted.")
         finally:
             self._is_playing = False
+        self._view.show_failure()
         for reason in reasons:
             self.note(reason, "yellow")
         return not reasons
@@ -238,11 +242,20 @@ class GameSession(Session):
 
     def guarded(self, work: Callable[[], None]) -> bool:
         """Whatever entry brings the game to its end, the result follows it."""
-        was_interrupted = super().guarded(work)
+        was_interrupted = super().guarded(lambda: self._telling_failures_once(work))
         if not self._has_ended and self._stepper.is_over:
             self._has_ended = True
             super().guarded(lambda: self._view.close(self._episode.ending()))
         return was_interrupted
+
+    def _telling_failures_once(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except ThinkaloudError as error:
+            self._view.show_failure(unless=error)
+            raise
+        finally:
+            self._view.show_failure()
 
     def _break(self, argument: str) -> None:
         if not argument:
