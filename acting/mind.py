@@ -89,7 +89,7 @@ class Mind:
     def ask(self, question: str, /, **values: object) -> Answers:
         """The believed instances of a formula or condition, and those believed false."""
         with all_or_nothing(self.core):
-            return answers_to(self.core, self._term(question.strip().rstrip("?"), values))
+            return answers_to(self.core, self._question(question, values))
 
     def chance(self, formula: str, /, **values: object) -> Bounds:
         """The exact `low` and `high` bounds of a formula's chance, equal if priors settle it."""
@@ -100,13 +100,13 @@ class Mind:
     def why(self, question: str | None = None, /, **values: object) -> Explanation:
         """The proof of a belief, or what chose an act: by default the last one."""
         with all_or_nothing(self.core):
-            asked = None if question is None else self._term(question.strip().rstrip("?"), values)
+            asked = None if question is None else self._question(question, values)
             return inquiry(self.core).why(asked)
 
     def whynot(self, question: str, /, **values: object) -> WhyNot:
         """What the rules that could give a formula lack, or what speaks against it."""
         with all_or_nothing(self.core):
-            return inquiry(self.core).whynot(self._term(question.strip().rstrip("?"), values))
+            return inquiry(self.core).whynot(self._question(question, values))
 
     def believe(self, formula: str, /, **values: object) -> None:
         """Rank a formula first, give up what conflicts with it, and let policies fire."""
@@ -206,6 +206,9 @@ class Mind:
             check_used(values, [term])
             term = fill_in(term, values)
         return term
+
+    def _question(self, text: str, values: dict[str, object]) -> Term:
+        return self._term(text.strip().rstrip("?"), values)
 
     def _perform(self, act: Term) -> None:
         with all_or_nothing(self.core):

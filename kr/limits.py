@@ -22,6 +22,9 @@ class Limits:
     cave_rooms: int = 65_536
 
 
+USUAL_LIMITS = Limits()
+
+
 def how_to_raise(name: str) -> str:
     """The closing words of a refusal."""
     return f"raise it with --limit {name}=N"

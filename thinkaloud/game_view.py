@@ -35,8 +35,7 @@ class GameView:
         self.is_team = len(episode.world.actors) > 1
         if episode.world.default_agent:
             output.cite_by_name(Path(episode.world.default_agent).parent)
-        #: Whether a failure waits for the next event, in case an error tells of it instead.
-        self.holds_failures = False
+        # In text, a failure waits for the next event, in case an error tells of it instead.
         self._failure: tuple[str, Failed] | None = None
         episode.subscribe(self._hear, *self.heard)
 
@@ -78,7 +77,7 @@ class GameView:
 
     def _hear(self, actor: str, event: Event) -> None:
         self.show_failure()
-        if self.holds_failures and isinstance(event, Failed):
+        if isinstance(event, Failed) and not self.output.as_json:
             self._failure = actor, event
         else:
             self.show(actor, event)

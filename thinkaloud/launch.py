@@ -11,7 +11,7 @@ from kr.errors import ThinkaloudError
 from kr.limits import Limits
 from thinkaloud.output import Output
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 def start() -> None:
@@ -28,7 +28,7 @@ def start() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(0)
     except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
     except (ThinkaloudError, OSError, MemoryError) as problem:
         # Its traceback holds the mind, which may be what has used up the memory.
         error = as_error(problem.with_traceback(None))

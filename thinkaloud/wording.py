@@ -90,7 +90,7 @@ def _listed(event: Listed) -> list[str]:
 def _revised(event: Revised) -> list[str]:
     lines = []
     for loss in event.losses:
-        others = [each for each in loss.conflict if each is not loss.hypothesis]
+        others = loss.rivals
         reason = "which conflicts with:" if others else "which cannot be true"
         lines += [f"I give up {show(loss.hypothesis.formula)}, {reason}"]
         lines += [f"  {each}" for each in others]

@@ -15,11 +15,10 @@ from acting.interpreter import terms_of, with_terms
 from acting.wffs import Wffs
 from kr.errors import InputError, Place, ThinkaloudError
 from kr.journal import Journal
-from kr.limits import Limits
+from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import Command, Statement
 from kr.syntax import parse_program, read_text
 
-_DEFAULT_LIMITS = Limits()
 _CLEARS = frozenset({"clearkb", "set-mode-1", "set-mode-2", "set-mode-3"})
 _STRING_OR_COMMENT = r'"(?:[^"\\]|\\.)*"|;.*'
 
@@ -58,7 +57,7 @@ class Site:
 class Program:
     """Statements in the order in which they would run, each loaded file counted once."""
 
-    limits: Limits = _DEFAULT_LIMITS
+    limits: Limits = USUAL_LIMITS
     library: Sequence[Path] = ()
     sites: list[Site] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)

@@ -19,7 +19,6 @@ from kr.matching import is_ground, matches, substitute
 from kr.syntax import show
 from kr.terms import (
     CONNECTIVES,
-    TESTS,
     Bindings,
     Compound,
     Term,
@@ -57,8 +56,7 @@ class ConditionProver(Prover):
 
     def is_worked_out(self, formula: Term) -> bool:
         """Whether it is a test or a condition, which just holds or does not."""
-        atom = split_sign(formula)[0]
-        return functor_of(atom) in TESTS or self._conditions.is_special(atom)
+        return self._conditions.is_worked_out(split_sign(formula)[0])
 
     def derive(self, formula: Term) -> Step:
         atom, affirmed = split_sign(formula)

@@ -54,7 +54,7 @@ def why_given_up(core: Core, loss: Loss) -> str:
     """The case against a hypothesis, from the others of its conflict as they were then."""
     english, formula = ConditionEnglish(core.glossary), loss.hypothesis.formula
     opening = f"I gave up believing that {english.clause(formula)}, because"
-    others = [each for each in loss.conflict if each is not loss.hypothesis]
+    others = loss.rivals
     if not others:
         return f"{opening} it cannot be true."
     denial = negate(formula)

@@ -130,7 +130,7 @@ class Recorder:
         if newcomer and _is_new_value(newcomer.formula, formula, core):
             self._ledgers[actor].hear_loss(formula, "replaced", [newcomer])
             return
-        others = [each for each in loss.conflict if each is not loss.hypothesis]
+        others = loss.rivals
         self._ledgers[actor].hear_loss(formula, "revised", others)
         conflict = [show(each.formula) for each in others]
         text = why_given_up(core, loss)

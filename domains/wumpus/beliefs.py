@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from acting.mind import Mind
-from domains.wumpus.cave import Room
+from domains.wumpus.cave import DIRECTIONS, Room
 from domains.wumpus.picture import AgentPicture, Picture
-from domains.wumpus.world import DIRECTIONS
 from kr.terms import Compound, Term, Var
 
 _X, _Y = Var("x"), Var("y")

@@ -13,14 +13,14 @@ from functools import cached_property
 from typing import TypeAlias
 
 from kr.errors import InputError, LimitError
-from kr.limits import Limits, how_to_raise
+from kr.limits import USUAL_LIMITS, Limits, how_to_raise
 
 Room: TypeAlias = tuple[int, int]
 
 HOME: Room = (0, 0)
 RULES = ("textbook", "cassie")
 PIT_CHANCE = 0.2
-USUAL_LIMITS = Limits()
+DIRECTIONS = ("north", "east", "south", "west")  # clockwise, and in the order of `beside`
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from domains.lookup import find_file
-from domains.wumpus.cave import HOME, USUAL_LIMITS, Cave, Room, check_size
+from domains.wumpus.cave import HOME, Cave, Room, check_size
 from kr.errors import InputError, Place, ThinkaloudError
-from kr.limits import Limits
+from kr.limits import USUAL_LIMITS, Limits
 from kr.syntax import read_text
 
 SHIPPED_CAVES = Path(__file__).with_name("caves")

@@ -11,7 +11,8 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from domains.wumpus.world import DIRECTIONS, WumpusWorld
+from domains.wumpus.cave import DIRECTIONS
+from domains.wumpus.world import WumpusWorld
 
 
 class RoomPicture(TypedDict):

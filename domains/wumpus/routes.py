@@ -15,6 +15,7 @@ from functools import cache
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
+from domains.wumpus.cave import DIRECTIONS
 from kr.errors import InputError, LimitError
 from kr.limits import how_to_raise
 from kr.syntax import show
@@ -24,10 +25,9 @@ if TYPE_CHECKING:
     from acting.core import Core
     from acting.mind import Mind
 
-Pose = tuple[int, int, int]  # x, y, and the heading's place in _HEADINGS
+Pose = tuple[int, int, int]  # x, y, and the heading's place in DIRECTIONS
 CellTest = Callable[[int, int], bool]
 
-_HEADINGS = ("north", "east", "south", "west")
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _ACT_OF_TURN = {0: ("forward",), 1: ("right",), 3: ("left",)}
 _USAGE = "a route takes (cell(x, y), direction, Through, Goal, ?to, ?route, ?steps)"
@@ -71,9 +71,9 @@ def shortest_paths(start: Pose, is_open: CellTest, is_goal: CellTest) -> Iterato
 def _routes(core: Core, arguments: Compound) -> Iterator[Compound]:
     match arguments:
         case (("cell", int(x), int(y)), facing, str(through), str(goal), _, _, _) if (
-            facing in _HEADINGS
+            facing in DIRECTIONS
         ):
-            start = (x, y, _HEADINGS.index(facing))
+            start = (x, y, DIRECTIONS.index(facing))
         case _:
             raise InputError(f"{_USAGE}, not ({', '.join(map(show, arguments))})")
     for path in shortest_paths(start, _asking(core, through), _asking(core, goal)):

@@ -13,9 +13,9 @@ from heapq import nsmallest
 from acting.events import Json
 from acting.mind import Mind
 from domains.wumpus.beliefs import MARKS
-from domains.wumpus.cave import Room
+from domains.wumpus.cave import DIRECTIONS, Room
 from domains.wumpus.picture import real_agents, real_picture
-from domains.wumpus.world import DIRECTIONS, WumpusWorld
+from domains.wumpus.world import WumpusWorld
 from kr.errors import ThinkaloudError
 from kr.terms import Term, split_sign
 

@@ -24,9 +24,9 @@ from acting.worlds.specs import ActionSpec, Observation
 from acting.worlds.world import World
 from domains.wumpus import routes
 from domains.wumpus.cave import (
+    DIRECTIONS,
     HOME,
     PIT_CHANCE,
-    USUAL_LIMITS,
     Cave,
     Room,
     beside,
@@ -38,12 +38,11 @@ from domains.wumpus.events import Bumped, CaveEvent, Died, Grabbed, Left, Moved,
 from domains.wumpus.rewards import StandardScore
 from domains.wumpus.sensors import PERCEPTS, ExactSensors, NoisySensors, Senses, Situation
 from kr.errors import InputError
-from kr.limits import Limits
+from kr.limits import USUAL_LIMITS, Limits
 from kr.terms import Term, number
 
 AGENTS = Path(__file__).with_name("agents")
 ACTIONS = ActionSpec(["forward", "left", "right", "grab", "shoot", "climb"])
-DIRECTIONS = ("north", "east", "south", "west")  # clockwise, and in the order of `beside`
 CALL_SIGNS = ("alfa", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel", "india")
 FAULTY_NOISE = 0.3
 

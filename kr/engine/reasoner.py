@@ -7,7 +7,7 @@ hypotheses are consistent; everything that reads the network expects that they a
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from kr.engine.cases import Cases
@@ -62,6 +62,14 @@ class Reasoner:
         self._leaving: list[Hypothesis] = []
         self._offers = {key: self._offer(key[0]) for key in self._offers}
         self._spoiled = self.settled = False
+
+    def apart(self, hypotheses: Iterable[Hypothesis]) -> Reasoner:
+        """Another reasoner with this one's settings, and only these hypotheses."""
+        other = Reasoner(self.limits)
+        other.set_distinct_variables(self.distinct_variables)
+        for hypothesis in hypotheses:
+            other.put_back(hypothesis)
+        return other
 
     def in_order(self) -> list[Hypothesis]:
         """The hypotheses from old to new."""

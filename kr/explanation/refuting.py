@@ -29,10 +29,7 @@ _FEW_LEAPS = 4
 
 def set_apart(hypotheses: Iterable[Hypothesis], like: Reasoner, about: Iterable[Term]) -> Reasoner:
     """A reasoner with only these hypotheses, and every instance that bears on some atoms."""
-    apart = Reasoner(like.limits)
-    apart.set_distinct_variables(like.distinct_variables)
-    for hypothesis in hypotheses:
-        apart.put_back(hypothesis)
+    apart = like.apart(hypotheses)
     for atom in about:
         apart.offer(atom)
     apart.settle()

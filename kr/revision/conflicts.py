@@ -20,10 +20,7 @@ def minimal_conflict(conflict: Sequence[Hypothesis], like: Reasoner) -> list[Hyp
     members = sorted(conflict, key=lambda hypothesis: hypothesis.age)
     if len(members) < 2 or (len(members) == 2 and all(each.fact for each in members)):
         return members
-    apart = Reasoner(like.limits)
-    apart.set_distinct_variables(like.distinct_variables)
-    for hypothesis in members:
-        apart.put_back(hypothesis)
+    apart = like.apart(members)
     if apart.settle() is None and apart.grounder.ranging_rules:
         # The conflict may need individuals that only other hypotheses name.
         apart.welcome(mention((THING, *like.grounder.individuals.known())))

@@ -38,6 +38,11 @@ class Loss:
             return sorted(self.involved, key=lambda hypothesis: hypothesis.age)
         return minimal_conflict(self.involved, self._like)
 
+    @property
+    def rivals(self) -> list[Hypothesis]:
+        """The others in that conflict."""
+        return [each for each in self.conflict if each is not self.hypothesis]
+
     def _is_plainly_minimal(self) -> bool:
         """A new value, the old one and a rule. The rest held together before the newcomer came,
         hold together now without the loser, and without the rule are just two facts."""

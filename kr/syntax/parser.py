@@ -12,25 +12,24 @@ from typing import Any
 from lark import Token, Tree, UnexpectedToken
 
 from kr.errors import LimitError, ParseError
-from kr.limits import Limits
+from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import Command, Statement
 from kr.syntax.commands import StatementBuilder
 from kr.syntax.facts import take_facts
 from kr.syntax.formulas import TermBuilder
 from kr.syntax.lisp import read_lisp, starts_lisp
-from kr.syntax.scanner import offset_of, scan_statement, scan_term, skip_gap
+from kr.syntax.scanner import Scanned, offset_of, scan_statement, scan_term, skip_gap
 from kr.syntax.source import Source
 from kr.syntax.tables import lalr_parser
 from kr.terms import Term
 
-_DEFAULT_LIMITS = Limits()
 _MOST_ERRORS = 100
 # The sizes of an agent's files, which an evaluation loads again for every game.
 _WORTH_REMEMBERING = range(500, 100_000)
 
 
 def parse_program(
-    text: str, file: str = "<text>", limits: Limits = _DEFAULT_LIMITS, first_line: int = 1
+    text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS, first_line: int = 1
 ) -> list[Statement]:
     """The statements of a program. One `ParseError` carries all of its mistakes."""
     if len(text) in _WORTH_REMEMBERING:
@@ -58,7 +57,7 @@ def _program(text: str, file: str, limits: Limits, first_line: int) -> list[Stat
 _remembered_program = lru_cache(maxsize=16)(_program)
 
 
-def parse_term(text: str, file: str = "<text>", limits: Limits = _DEFAULT_LIMITS) -> Term:
+def parse_term(text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS) -> Term:
     """One formula, act, condition or other term. A final full stop is allowed."""
     source = Source(text, file, limits)
     tokens = scan_term(source).tokens
@@ -74,16 +73,24 @@ def parse_term(text: str, file: str = "<text>", limits: Limits = _DEFAULT_LIMITS
 
 def is_complete(text: str) -> bool:
     """False if the text stops in the middle of a statement that another line could finish."""
-    offset, unfinished = 0, False
     try:
-        source = Source(text, "<text>", _DEFAULT_LIMITS)
-        while (offset := skip_gap(source, offset)) < len(source.text):
-            read = read_lisp if starts_lisp(source.text, offset) else scan_statement
-            piece = read(source, offset)
-            offset, unfinished = piece.end, piece.unfinished
+        scanned = [each for _, each in scan_all(Source(text, "<text>", USUAL_LIMITS))]
     except LimitError:
         return True
-    return not unfinished
+    return not (scanned and scanned[-1].unfinished)
+
+
+def scan_all(source: Source) -> Iterator[tuple[int, Scanned]]:
+    """Where each statement starts, and its tokens. An escape to Lisp has none."""
+    offset = 0
+    while (offset := skip_gap(source, offset)) < len(source.text):
+        if starts_lisp(source.text, offset):
+            lisp = read_lisp(source, offset)
+            scanned = Scanned([], lisp.end, lisp.unfinished)
+        else:
+            scanned = scan_statement(source, offset)
+        yield offset, scanned
+        offset = scanned.end
 
 
 def _as_one(errors: list[ParseError]) -> ParseError:

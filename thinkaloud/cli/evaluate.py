@@ -15,6 +15,7 @@ from kr.errors import InputError
 from thinkaloud.cli.games import MaxActionsOption
 from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
 from thinkaloud.cli.wumpus import NoiseOption, PitsOption, RulesOption, SizeOption, TellSizeOption
+from thinkaloud.launch import INTERRUPTED
 from thinkaloud.output import Output
 
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ _USUAL_EPISODES = 100
 _MOST_EPISODES = 10_000_000
 _MOST_JOBS = 256
 _MOST_SECONDS = 1_000_000
-_INTERRUPTED = 130
 
 
 def _option(metavar: str, meaning: str, *names: str, **bounds: Any) -> Any:
@@ -106,7 +106,7 @@ def evaluate(
     except KeyboardInterrupt:
         advice = "Run the same command to go on." if csv else "With --csv FILE, a run can resume."
         _note(output, f"Interrupted after {_tally(sheet)}. {advice}")
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
     sheet.tidy()
 
     report = Report(sheet, worst, time.monotonic() - started)

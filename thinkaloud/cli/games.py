@@ -91,6 +91,4 @@ def _view_for(episode: Episode, output: Output) -> GameView:
     if output.as_json:
         return JsonView(episode, output)
     has_map = isinstance(episode.world, WumpusWorld) and sys.stdout.isatty()
-    view = (CaveView if has_map else GameView)(episode, output)
-    view.holds_failures = True
-    return view
+    return (CaveView if has_map else GameView)(episode, output)

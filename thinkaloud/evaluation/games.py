@@ -14,9 +14,9 @@ from typing import NamedTuple
 from acting.worlds.episode import Episode
 from acting.worlds.program import Program
 from domains.registry import find_agent
-from domains.wumpus.cave import PIT_CHANCE, USUAL_LIMITS, Cave
+from domains.wumpus.cave import PIT_CHANCE, Cave
 from domains.wumpus.world import WumpusWorld
-from kr.limits import Limits
+from kr.limits import USUAL_LIMITS, Limits
 
 UNFINISHED = ("crashed", "hung")
 OUTCOMES = ("gold", "left", "died", "timeout", *UNFINISHED)

@@ -1,4 +1,4 @@
-"""Reading what follows a command of the REPL, and wording a count."""
+"""Reading what follows a command of the REPL."""
 
 from kr.errors import InputError
 

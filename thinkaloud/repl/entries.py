@@ -9,8 +9,8 @@ from typing import NamedTuple
 from kr.errors import LimitError, ThinkaloudError
 from kr.limits import Limits
 from kr.syntax import is_complete, parse_program
-from kr.syntax.lisp import read_lisp, starts_lisp
-from kr.syntax.scanner import Scanned, scan_statement, skip_gap
+from kr.syntax.parser import scan_all
+from kr.syntax.scanner import Scanned, skip_gap
 from kr.syntax.source import Source
 
 _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^;])*+')
@@ -85,28 +85,17 @@ def _continues(held: list[str], line: str) -> bool:
     try:
         source = Source("\n".join([*held, line]), "", Limits())
         boundary = skip_gap(source, source.text.rfind("\n") + 1)
-        return all(start != boundary for start, _ in _statements(source))
+        return all(start != boundary for start, _ in scan_all(source))
     except LimitError:
         return True
 
 
 def _last_statement(text: str) -> Scanned | None:
     try:
-        statements = list(_statements(Source(text, "", Limits())))
+        statements = list(scan_all(Source(text, "", Limits())))
     except LimitError:
         return None
     return statements[-1][1] if statements else None
-
-
-def _statements(source: Source) -> Iterator[tuple[int, Scanned]]:
-    offset = 0
-    while (offset := skip_gap(source, offset)) < len(source.text):
-        if starts_lisp(source.text, offset):
-            scanned = Scanned(end=read_lisp(source, offset).end)
-        else:
-            scanned = scan_statement(source, offset)
-        yield offset, scanned
-        offset = scanned.end
 
 
 def _parses(text: str) -> bool:

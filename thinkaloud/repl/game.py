@@ -127,7 +127,6 @@ class GameSession(Session):
 
     def _join(self, episode: Episode) -> None:
         view = (JsonView if self.output.as_json else GameView)(episode, self.output)
-        view.holds_failures = not self.output.as_json
         log = Logbook(episode)
         episode.start()
         self.log = log

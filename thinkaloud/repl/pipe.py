@@ -9,8 +9,9 @@ from typing import BinaryIO
 from kr.errors import LimitError
 from kr.limits import Limits, how_to_raise
 from kr.syntax import decode
+from thinkaloud.launch import INTERRUPTED
 from thinkaloud.repl.entries import gather
-from thinkaloud.repl.session import INTERRUPTED, Session
+from thinkaloud.repl.session import Session
 
 _SOURCE = "<stdin>"
 

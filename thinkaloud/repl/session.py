@@ -20,7 +20,7 @@ from kr.revision.reviser import Arbiter
 from kr.statements import Statement
 from kr.syntax import COMMANDS, parse_program
 from kr.terms import Term
-from thinkaloud.launch import as_error
+from thinkaloud.launch import INTERRUPTED, as_error
 from thinkaloud.output import Output
 from thinkaloud.repl.arguments import count_in, take_nothing
 from thinkaloud.repl.entries import Entry, command_in
@@ -30,7 +30,6 @@ from thinkaloud.repl.interrupts import interruptible
 if TYPE_CHECKING:
     from thinkaloud.replay.recording import Recording
 
-INTERRUPTED = 130
 GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "map", "inside")
 _LABEL_WIDTH = 100
 
