@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from acting.doing import sorted_rows
 from acting.values import to_value
-from kr.engine.individuals import atoms_in
-from kr.engine.quantified import has_quantifier
+from kr.formulas import atoms_in, has_quantifier
 from kr.matching import is_ground, substitute
-from kr.memory import CollectorPause
 from kr.syntax import show
 from kr.terms import Bindings, Compound, Term, Var, free_variables, negate
 
@@ -120,9 +118,8 @@ def answers_to(core: Core, question: Term) -> Answers:
     believed, denied = find(core, question, positive=True, negative=True)
     truth = Truth.TRUE if believed else Truth.FALSE if denied and not variables else Truth.UNKNOWN
     denial, positions = negate(question), {each.name: i for i, each in enumerate(variables)}
-    with CollectorPause():
-        return Answers(
-            [Answer(question, positions, row) for row in believed],
-            [Answer(denial, positions, row) for row in denied],
-            truth,
-        )
+    return Answers(
+        [Answer(question, positions, row) for row in believed],
+        [Answer(denial, positions, row) for row in denied],
+        truth,
+    )

@@ -9,15 +9,15 @@ from acting.causes import ActFailedError
 from acting.conditions import unbound
 from acting.events import Believed, Dropped, Revised
 from acting.policies import Found
-from kr.engine.hypothesis import Hypothesis, key_of
-from kr.engine.recipes import row_of
-from kr.engine.schemas import is_about_acts
+from kr.engine.hypothesis import Hypothesis
 from kr.errors import InputError, LimitError, Place
+from kr.formulas import key_of
 from kr.limits import how_to_raise
 from kr.matching import is_ground, is_too_big
 from kr.revision.revise import Loss
+from kr.schemas import is_about_acts, split_schemas
 from kr.syntax import show
-from kr.terms import Term, conjuncts, functor_of, parts_of, sort_key
+from kr.terms import Term, conjuncts, functor_of, parts_of, row_of, sort_key
 
 if TYPE_CHECKING:
     from acting.core import Core
@@ -39,7 +39,7 @@ class Beliefs:
 
     def hypothesis(self, formula: Term, place: Place | None, taken: bool) -> Hypothesis:
         """The formula made ready to hold, if it can be."""
-        hypothesis = Hypothesis(formula, place, taken)
+        hypothesis = Hypothesis(formula, place, taken, split_schemas)
         if hypothesis.fact:
             self._check_believable(hypothesis.fact[0], place)
         for rule in hypothesis.rules:

@@ -8,10 +8,10 @@ from acting.conditions import unbound
 from kr.chance.coverage import Coverage
 from kr.chance.odds import Bounds, Odds
 from kr.chance.priors import Priors
-from kr.engine.hypothesis import fact_of
-from kr.engine.individuals import atoms_in
 from kr.errors import InputError
+from kr.formulas import atoms_in, fact_of
 from kr.matching import is_ground
+from kr.schemas import POLICIES
 from kr.syntax import show
 from kr.terms import TESTS, Term, functor_of, subterms
 
@@ -48,7 +48,8 @@ class Chances:
         for atom in atoms_in(formula):
             if self.core.conditions.is_special(atom):
                 raise InputError(f"{show(atom)} is a condition, and only a belief has a chance")
-            if is_ground(atom) and not fact_of(atom) and functor_of(atom) not in TESTS:
+            is_proposition = fact_of(atom) and functor_of(atom) not in POLICIES
+            if is_ground(atom) and not is_proposition and functor_of(atom) not in TESTS:
                 raise InputError(f"{show(atom)} is not a proposition, so it has no chance")
 
     def _current_odds(self) -> Odds:

@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING
 from acting.condition_forms import FORMS
 from acting.knowhow import Entry
 from kr.arithmetic import passes
-from kr.engine.compiler import arithmetic_in
-from kr.engine.individuals import atoms_in
-from kr.engine.recipes import row_of
-from kr.engine.schemas import ABOUT_ACTS, Schema, is_about_acts
 from kr.errors import InputError, LimitError
+from kr.formulas import Schema, atoms_in, unify
 from kr.journal import Table
 from kr.matching import canonical, is_ground, matches, solve_test, substitute
+from kr.schemas import ABOUT_ACTS, is_about_acts
 from kr.statements import NamedCondition
 from kr.syntax import show
 from kr.terms import (
@@ -32,6 +30,7 @@ from kr.terms import (
     disjunction,
     free_variables,
     functor_of,
+    row_of,
     split_sign,
 )
 
@@ -201,7 +200,7 @@ class Conditions:
         seen: set[Term] = set()
         try:
             for definition in definitions:
-                for given in given_by(call, definition.head):
+                for given in unify(definition.head, call):
                     for found in self.solve(definition.body, given):
                         result = substitute(definition.head, found)
                         if result == call and is_ground(call):
@@ -228,7 +227,7 @@ class Conditions:
             substitute(entry.head, found)
             for entry in (shelf.about(asked[1]) if is_ground(asked[1]) else shelf)
             if len(entry.head) == len(asked)
-            for given in given_by(asked, entry.head)
+            for given in unify(entry.head, asked)
             for found in (
                 [given] if entry.condition is None else self.solve(entry.condition, given)
             )
@@ -249,7 +248,7 @@ class Conditions:
                     found.append((entry, given))
                 else:
                     found += [(entry, each) for each in self.solve(entry.condition, given)]
-        if self.core.reasoner.grounder.concludes_about_acts:
+        if self.core.reasoner.grounder.has_opaque_rules:
             found += self._concluded(predicate, subject, [entry.head for entry, _ in found])
         return found
 
@@ -262,21 +261,6 @@ class Conditions:
             (*question[:2], *each.values()) for each in self.core.questions.solutions(question, {})
         ]
         return [(Entry(Schema(head, ()), None), {}) for head in heads if head not in known]
-
-
-def given_by(call: Term, head: Term) -> list[Bindings]:
-    """The values that a call's ground arguments give to the variables of a definition's head.
-
-    A calculation in the head is left out, for the caller to check once it has a value.
-    """
-    solutions: list[Bindings] = [{}]
-    for parameter, argument in zip(row_of(head), row_of(call), strict=True):
-        if type(parameter) is Var and len(solutions) == 1 and parameter not in solutions[0]:
-            if type(argument) is not TermSet and is_ground(argument):
-                solutions[0][parameter] = argument
-        elif parameter is not argument and is_ground(argument) and not arithmetic_in(parameter):
-            solutions = [new for old in solutions for new in matches(parameter, argument, old)]
-    return solutions
 
 
 def _results(call: Term, result: Term, bindings: Bindings) -> list[Bindings]:

@@ -11,8 +11,8 @@ from acting.causes import ActFailedError
 from acting.condition_forms import as_number, distinct_solutions
 from acting.doing import Control, Doing, Steps, in_order, sorted_rows
 from acting.performing import achieve
-from kr.engine.schemas import split_schemas
 from kr.matching import substitute
+from kr.schemas import split_schemas
 from kr.terms import Bindings, Compound, Term, TermSet, Var, free_variables, members_of, sort_key
 
 F = TypeVar("F", bound=Control)

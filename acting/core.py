@@ -32,8 +32,8 @@ from kr.errors import Place
 from kr.glossary import Glossary
 from kr.journal import Journal, Table
 from kr.limits import Limits
-from kr.memory import CollectorPause
 from kr.revision.reviser import Reviser
+from kr.schemas import is_about_acts
 from kr.syntax import show
 from kr.terms import Term, functor_of
 
@@ -60,7 +60,7 @@ class Core:
         self.journal = Journal()
         self.settings: Table[str, str] = Table(self.journal)
         self.settings.update(DEFAULT_SETTINGS)
-        self.reasoner = Reasoner(limits, self.journal)
+        self.reasoner = Reasoner(limits, self.journal, is_about_acts)
         self.questions = Questions(self.reasoner)
         self.reviser = Reviser(self.reasoner, self.settings)
         self.contexts = Contexts(self.reasoner)
@@ -135,8 +135,7 @@ class Core:
         """Call `ask` on current beliefs, first doing the `ifdo`s that its questions wake."""
         self.beliefs.catch_up()
         if not self.policies.ifdos:
-            with CollectorPause():
-                return ask()
+            return ask()
         answer: list[T] = []
         doing = Doing(self, ("noop",), {}, None)
 

@@ -239,10 +239,7 @@ class Run:
         itself = core.primitives.get(name, follow_plan)
         if itself is not hand_out:
             self._announce(cause)
-        if (
-            core.knowhow.qualifies(name, in_general=True)
-            or core.reasoner.grounder.concludes_about_acts
-        ):
+        if core.knowhow.qualifies(name, in_general=True) or core.reasoner.grounder.has_opaque_rules:
             return perform(doing, itself)
         return itself(doing)
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import fields, replace
-from itertools import groupby
 from typing import Any
 
 from acting.commands import COMMANDS, STATEMENTS
@@ -13,7 +12,6 @@ from acting.core import Core
 from acting.events import Listed
 from kr.errors import InputError, LimitError, ThinkaloudError
 from kr.journal import Changes
-from kr.memory import CollectorPause
 from kr.statements import Ask, Command, Prior, PriorOne, Statement, Tell
 from kr.syntax import parse_program, show_statement
 from kr.syntax.version import has_header
@@ -48,8 +46,7 @@ def _check(core: Core) -> None:
 
 def run_text(core: Core, text: str, file: str, echo: bool = False) -> None:
     is_saved = has_header(text, file)
-    with CollectorPause():
-        statements = parse_program(text, file, core.limits)
+    statements = parse_program(text, file, core.limits)
     has_names = "wff" in text and not is_saved
     if not echo:
         run_statements(core, statements, has_names)
@@ -61,10 +58,8 @@ def run_text(core: Core, text: str, file: str, echo: bool = False) -> None:
 
 def run_statements(core: Core, statements: Iterable[Statement], has_names: bool = True) -> None:
     """A run of hypotheses is checked as one, before the next statement of any other kind."""
-    for is_quiet, run in groupby(statements, lambda each: type(each) is Tell and not each.forward):
-        with CollectorPause() if is_quiet else nullcontext():
-            for statement in run:
-                _run_statement(core, statement, has_names)
+    for statement in statements:
+        _run_statement(core, statement, has_names)
 
 
 def _run_statement(core: Core, statement: Statement, has_names: bool) -> None:

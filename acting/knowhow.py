@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.schemas import ABOUT_ACTS, Schema
+from kr.formulas import Schema
 from kr.matching import is_ground
+from kr.schemas import ABOUT_ACTS
 from kr.terms import Compound, Term, Var, conjunction, functor_of
 
 

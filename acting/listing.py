@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from kr.engine.rules import signature
-from kr.engine.schemas import is_about_acts
+from kr.formulas import signature
 from kr.matching import substitute
+from kr.schemas import is_about_acts
 from kr.syntax import show
 from kr.terms import CONNECTIVES, Term, Var, functor_of, negate, sort_key, split_sign
 

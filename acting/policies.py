@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from acting.knowhow import Entry
 from acting.triggers import Firing, Policy, TriggerIndex
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.schemas import POLICIES
 from kr.journal import Table
 from kr.matching import substitute
+from kr.schemas import POLICIES
 from kr.terms import Bindings, Term, functor_of, sort_key, split_sign
 
 if TYPE_CHECKING:

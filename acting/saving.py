@@ -12,7 +12,6 @@ from kr.contexts import DEFAULT_CONTEXT
 from kr.errors import InputError, LimitError, ParseError, Place
 from kr.files import write_atomically
 from kr.limits import how_to_raise
-from kr.memory import CollectorPause
 from kr.statements import Command, Tell
 from kr.syntax import parse_program, show_statement
 from kr.syntax.version import FORMAT
@@ -35,8 +34,7 @@ def save(core: Core, path: Path) -> None:
     if len(text.encode()) > core.limits.file_bytes:
         raise LimitError(f"{path} would be too large to load; {how_to_raise('file_bytes')}")
     try:
-        with CollectorPause():
-            parse_program(text, str(path), core.limits)
+        parse_program(text, str(path), core.limits)
     except (ParseError, LimitError) as error:
         raise type(error)(f"{path} is not saved, as it would not load: {error.message}") from None
     write_atomically(path, text)

@@ -7,11 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from acting.knowhow import Entry
-from kr.engine.hypothesis import Hypothesis, key_of
-from kr.engine.recipes import row_of
-from kr.engine.rules import signature
-from kr.engine.schemas import is_about_acts
+from kr.engine.hypothesis import Hypothesis
+from kr.formulas import key_of, signature
 from kr.matching import canonical, is_ground, matches
+from kr.schemas import is_about_acts
 from kr.terms import (
     CONNECTIVES,
     TESTS,
@@ -22,6 +21,7 @@ from kr.terms import (
     conjunction,
     conjuncts,
     functor_of,
+    row_of,
     split_sign,
 )
 

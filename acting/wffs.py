@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kr.engine.hypothesis import key_of
 from kr.errors import InputError
+from kr.formulas import key_of
 from kr.journal import Journal
 from kr.matching import is_ground
 from kr.terms import GROUP, NOT, Term, TermSet, negate, parts_of, set_of, subterms

@@ -6,11 +6,8 @@ from collections.abc import Container, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from acting.conditions import given_by
 from acting.triggers import Firing, Policy
-from kr.engine.compiler import arithmetic_in
-from kr.engine.individuals import atoms_in
-from kr.engine.rules import signature
+from kr.formulas import arithmetic_in, atoms_in, signature, unify
 from kr.matching import canonical, is_ground, matches, substitute
 from kr.terms import Bindings, Term, free_variables, functor_of, negate
 
@@ -54,7 +51,7 @@ def _subgoals(core: Core, asked: Term) -> Iterator[Term]:
         for rule in hypothesis.rules
         for member in (rule.members if rule.antecedents else ())
         if signature(member.atom) == signature(asked)
-        for given in given_by(asked, member.atom)
+        for given in unify(member.atom, asked)
     ]
     if not ways or (is_ground(asked) and not _is_unknown(core, asked)):
         return
@@ -74,7 +71,7 @@ def _unified(core: Core, policy: Policy, asked: Term) -> list[Bindings]:
     if is_ground(asked):
         seeds = matches(trigger, asked, {}) or matches(trigger, negate(asked), {})
     elif signature(trigger) == signature(asked):
-        seeds = given_by(asked, trigger)
+        seeds = unify(trigger, asked)
     else:
         return []
     on_asked, core.conditions.on_asked = core.conditions.on_asked, None

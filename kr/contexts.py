@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from kr.engine.hypothesis import Hypothesis, key_of
+from kr.engine.hypothesis import Hypothesis
 from kr.engine.reasoner import Reasoner
 from kr.errors import InputError, Place
+from kr.formulas import key_of
 from kr.journal import Table
+from kr.schemas import split_schemas
 from kr.syntax import show
 from kr.terms import Term
 
@@ -101,7 +103,7 @@ class Contexts:
                 reasoner.remove(held)
         age = 0
         for key, member in wanted.items():
-            hypothesis = reasoner.hypotheses.get(key) or Hypothesis(*member)
+            hypothesis = reasoner.hypotheses.get(key) or Hypothesis(*member, split_schemas)
             if hypothesis.age <= age:
                 reasoner.add(hypothesis)
             age = hypothesis.age

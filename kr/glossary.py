@@ -6,13 +6,12 @@ import re
 from fractions import Fraction
 
 from kr.arithmetic import NUMBERS, calculate
-from kr.engine.recipes import row_of
 from kr.errors import InputError
 from kr.journal import Journal, Table
 from kr.matching import canonical, matches, reductions
-from kr.statements import Frame, Gloss
+from kr.statements import CaseFrame, Gloss
 from kr.syntax import show
-from kr.terms import NOT, Bindings, Term, TermSet, Var, free_variables, split_sign, subterms
+from kr.terms import NOT, Bindings, Term, TermSet, Var, free_variables, row_of, split_sign, subterms
 
 _HOLE = re.compile(r"\{([^{}\s]+)\}")
 _SINGULAR_VERB = re.compile(r" (?:is|was|has|isn't|doesn't|[a-z]{2,}[b-hj-rtv-z]s)\b")
@@ -34,7 +33,7 @@ class Glossary:
         others = [old for old in self.entries.get(key, ()) if canonical(old.pattern) != same]
         self.entries.put(key, tuple(sorted([gloss, *others], key=_generality)))
 
-    def add_frame(self, frame: Frame) -> None:
+    def add_frame(self, frame: CaseFrame) -> None:
         """A frame's first slot holds the predicate itself, and the others its arguments."""
         if frame.text is None or not frame.slots:
             return

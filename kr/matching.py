@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from kr.arithmetic import ARITHMETIC, NUMBERS, CalculationError, calculate, is_arithmetic, passes
+from kr.syntax import show
 from kr.terms import (
     ALL,
     ANDOR,
@@ -81,8 +82,6 @@ def _substitute_special(term: Compound, bindings: Bindings) -> Term:
 
 
 def _not_a_number(term: Term) -> CalculationError:
-    from kr.syntax import show
-
     return CalculationError(f"arithmetic needs numbers, and {show(term)} is not one")
 
 

@@ -78,7 +78,7 @@ class PriorTable:
 
 
 @dataclass(slots=True)
-class Frame:
+class CaseFrame:
     """`define-frame Name(slot ...) ["text with [slot] holes"]`; `nil` stays in `slots`."""
 
     place: Place
@@ -106,5 +106,14 @@ class Skipped:
 
 
 Statement: TypeAlias = (
-    Tell | Ask | Gloss | NamedCondition | Prior | PriorOne | PriorTable | Frame | Command | Skipped
+    Tell
+    | Ask
+    | Gloss
+    | NamedCondition
+    | Prior
+    | PriorOne
+    | PriorTable
+    | CaseFrame
+    | Command
+    | Skipped
 )

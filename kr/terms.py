@@ -232,3 +232,8 @@ def sort_key(term: Term) -> tuple[Any, ...]:
     if isinstance(term, TermSet):
         return (4, *sorted(map(sort_key, term.members)))
     return (2, repr(term))
+
+
+def row_of(atom: Term) -> Compound:
+    """An atom as a tuple, which a bare symbol is not."""
+    return atom if type(atom) is tuple else (atom,)

@@ -4,13 +4,12 @@ import doctest
 import importlib
 import re
 from dataclasses import asdict
-from pathlib import Path
 
 import pytest
 
+from tests import ROOT
 from thinkaloud import Limits, Mind
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SOURCES = [
     path

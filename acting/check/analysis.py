@@ -6,7 +6,7 @@ from acting.check.findings import Finding, Given
 from acting.check.names import Names
 from acting.check.program import Program
 from acting.check.rules import Rules
-from acting.check.survey import Survey
+from acting.check.usage import Usage
 from acting.check.variables import variable_findings
 
 _NOTHING = Given()
@@ -16,11 +16,11 @@ def check(program: Program, given: Given = _NOTHING) -> list[Finding]:
     """The likely mistakes in a program, by file and line, and at most one at any place."""
     findings: dict[tuple[str, int, int], Finding] = {}
     for sites in program.lives():
-        survey = Survey(sites)
+        usage = Usage(sites)
         for finding in (
             *variable_findings(sites),
-            *survey.findings,
-            *Names(survey, given).findings(),
+            *usage.findings,
+            *Names(usage, given).findings(),
             *Rules(sites).findings(),
         ):
             findings.setdefault(finding.place[:3], finding)

@@ -9,7 +9,7 @@ from functools import cached_property
 from acting.check.findings import Finding, Given
 from acting.check.forms import ABOUT_ACTS, ACTS, BRANCHES, CONDITIONS, POLICIES, READ_BY_REVISION
 from acting.check.spelling import Speller, is_blatant_slip
-from acting.check.survey import Role, Survey, Use
+from acting.check.usage import Role, Usage, Use
 from kr.arithmetic import ARITHMETIC
 from kr.syntax import show
 from kr.terms import Term, Var, members_of, parts_of, subterms
@@ -22,15 +22,15 @@ _NEED_BRACES = ("xor", "nor", "nand", "iff")
 class Names:
     """The names of a program, by what is done with them."""
 
-    def __init__(self, survey: Survey, given: Given) -> None:
-        self._uses, self._given = survey.uses, given
-        self._primitives = {**given.acts, **dict.fromkeys(survey.primitives, frozenset[int]())}
-        self._gives = _by_name(survey.uses[Role.GIVES])
-        self._tests = _by_name(survey.uses[Role.TESTS])
-        self._plans = _by_name(survey.uses[Role.PLANS])
+    def __init__(self, usage: Usage, given: Given) -> None:
+        self._uses, self._given = usage.uses, given
+        self._primitives = {**given.acts, **dict.fromkeys(usage.primitives, frozenset[int]())}
+        self._gives = _by_name(usage.uses[Role.GIVES])
+        self._tests = _by_name(usage.uses[Role.TESTS])
+        self._plans = _by_name(usage.uses[Role.PLANS])
         self._mentions = _by_name(
             Use(part, use.site)
-            for uses in survey.uses.values()
+            for uses in usage.uses.values()
             for use in uses
             for argument in parts_of(use.term)[1:]
             for part in ((argument,) if type(argument) is str else _named_parts(argument))

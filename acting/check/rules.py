@@ -9,9 +9,10 @@ from math import prod
 from acting.check.findings import Finding
 from acting.check.forms import ABOUT_ACTS, POLICIES
 from acting.check.program import Site
-from kr.engine.compiler import bound_through, compile_formula
+from kr.engine.compiler import compile_formula
 from kr.engine.rules import Rule
 from kr.errors import InputError
+from kr.formulas import bound_through
 from kr.matching import bindable_variables, is_ground, matches
 from kr.statements import Tell
 from kr.syntax import show

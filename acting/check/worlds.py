@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from acting.check.findings import Given
 from acting.check.names import Names
 from acting.check.program import Program
-from acting.check.survey import Role, Survey
+from acting.check.usage import Role, Usage
 from acting.mind import Mind
 from kr.errors import ThinkaloudError
 from kr.terms import Term, functor_of, parts_of, split_sign
@@ -40,9 +40,9 @@ def given_by(world: World) -> Given:
 
 def needs_a_body(program: Program) -> list[str]:
     """The acts that a program has no plan for, if it looks like an agent; otherwise none."""
-    survey = Survey(program.sites)
-    missing = dict.fromkeys(str(use.name) for use in Names(survey, Given()).missing_acts())
-    has_main = any(plan.name == "main" for plan in survey.uses[Role.PLANS])
+    usage = Usage(program.sites)
+    missing = dict.fromkeys(str(use.name) for use in Names(usage, Given()).missing_acts())
+    has_main = any(plan.name == "main" for plan in usage.uses[Role.PLANS])
     return list(missing) if has_main or len(missing) >= _TELLING_ACTS else []
 
 

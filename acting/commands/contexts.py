@@ -9,9 +9,9 @@ from acting.commands.table import command
 from acting.events import Listed
 from acting.listing import labelled
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.schemas import is_about_acts
 from kr.errors import ContradictionError
 from kr.matching import is_ground, matches
+from kr.schemas import is_about_acts
 from kr.statements import Command
 from kr.syntax import show
 from kr.terms import CONNECTIVES, Term, functor_of, split_sign

@@ -10,7 +10,7 @@ from acting.doing import Doing
 from acting.events import Listed
 from kr.errors import InputError
 from kr.revision.orders import ORDERS
-from kr.statements import Command, Frame, Gloss, NamedCondition, Skipped
+from kr.statements import CaseFrame, Command, Gloss, NamedCondition, Skipped
 from kr.syntax import show
 from kr.terms import functor_of
 
@@ -30,8 +30,8 @@ def _gloss(core: Core, gloss: Gloss) -> None:
     core.glossary.add(gloss)
 
 
-@statement(Frame)
-def _frame(core: Core, frame: Frame) -> None:
+@statement(CaseFrame)
+def _frame(core: Core, frame: CaseFrame) -> None:
     core.glossary.add_frame(frame)
 
 

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from acting.causes import Cause
 from acting.events import Json
-from kr.engine.recipes import row_of
 from kr.explanation.english import English
 from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Proof, Step, held
 from kr.matching import matches
 from kr.syntax import show
-from kr.terms import Term, conjuncts, functor_of
+from kr.terms import Term, conjuncts, functor_of, row_of
 
 if TYPE_CHECKING:
     from acting.core import Core

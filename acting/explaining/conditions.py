@@ -6,16 +6,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from acting.condition_forms import FORMS
-from acting.conditions import given_by
-from kr.engine.individuals import atoms_in
-from kr.engine.quantified import has_quantifier
-from kr.engine.recipes import row_of
-from kr.engine.schemas import is_about_acts
 from kr.errors import InputError
 from kr.explanation.english import English, listed
 from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Step
+from kr.formulas import atoms_in, has_quantifier, unify
 from kr.matching import is_ground, matches, substitute
+from kr.schemas import is_about_acts
 from kr.syntax import show
 from kr.terms import (
     CONNECTIVES,
@@ -27,6 +24,7 @@ from kr.terms import (
     functor_of,
     members_of,
     parts_of,
+    row_of,
     split_sign,
 )
 
@@ -92,7 +90,7 @@ class ConditionProver(Prover):
             if premises := tuple(dict.fromkeys(counted)):
                 return Step(call, By.PARTS, premises)
         for definition in self._conditions.named.get((row[0], len(row)), ()):
-            for given in given_by(call, definition.head):
+            for given in unify(definition.head, call):
                 for premises in self._as_it_holds(definition.body, given):
                     return Step(call, By.DEFINITION, premises, place=definition.place)
         return None
@@ -108,7 +106,7 @@ class ConditionProver(Prover):
                 continue
             condition = conjunction(()) if entry.condition is None else entry.condition
             # Arithmetic in the head matches only once the condition has bound its variables.
-            for given in given_by(belief, entry.head) or given_by(belief[:2], entry.head[:2]):
+            for given in unify(entry.head, belief) or unify(entry.head[:2], belief[:2]):
                 for found in self._conditions.solve(condition, given):
                     if matches(substitute(entry.head, found), belief, {}):
                         premises = tuple(conjuncts(substitute(condition, found)))

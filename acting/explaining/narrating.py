@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 
 from acting.explaining.conditions import ConditionEnglish, ConditionProver
 from acting.explaining.obstacles import Obstacles
-from kr.engine.hypothesis import key_of
-from kr.engine.quantified import has_quantifier
 from kr.explanation.english import English, listed
 from kr.explanation.prover import Prover
 from kr.explanation.refuting import set_apart
 from kr.explanation.summary import Summary
+from kr.formulas import has_quantifier, key_of
 from kr.revision.revise import Loss
 from kr.terms import Term, negate
 

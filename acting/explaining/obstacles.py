@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from acting.conditions import given_by
 from acting.events import Json
 from acting.explaining.conditions import ConditionProver
-from kr.engine.hypothesis import key_of
-from kr.engine.recipes import row_of
 from kr.errors import InputError, LimitError, Place
 from kr.explanation.english import English
 from kr.explanation.ways import Way, ways_to
+from kr.formulas import key_of, unify
 from kr.matching import is_ground, substitute
 from kr.syntax import show
 from kr.terms import (
@@ -26,6 +24,7 @@ from kr.terms import (
     functor_of,
     negate,
     parts_of,
+    row_of,
     split_sign,
 )
 
@@ -71,7 +70,7 @@ class Obstacles:
     def _candidates(self, goal: Term) -> Iterator[tuple[Term, str, Place | None, Way]]:
         row = row_of(goal)
         for definition in self._core.conditions.named.get((row[0], len(row)), ()):
-            for given in given_by(goal, definition.head):
+            for given in unify(definition.head, goal):
                 way = Way(given, tuple(conjuncts(definition.body)))
                 yield definition.head, "its definition", definition.place, way
         for hypothesis in self._core.reasoner.hypotheses.values():

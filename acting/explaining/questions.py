@@ -13,11 +13,11 @@ from acting.explaining.conditions import ConditionEnglish, ConditionProver
 from acting.explaining.events import Explanation, WhyNot
 from acting.explaining.narrating import why_given_up
 from acting.explaining.obstacles import Obstacles
-from kr.engine.hypothesis import key_of
 from kr.errors import InputError
 from kr.explanation.graphs import Graph, graph_of, network
 from kr.explanation.outline import outline, proof_as_json
 from kr.explanation.steps import Proof
+from kr.formulas import key_of
 from kr.matching import is_ground, substitute
 from kr.syntax import show
 from kr.terms import Term, Var, functor_of, negate

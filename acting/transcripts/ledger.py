@@ -10,9 +10,10 @@ from acting.core import Core
 from acting.events import Json
 from acting.explaining.conditions import ConditionEnglish, ConditionProver
 from acting.transcripts.names import FileNames
-from kr.engine.hypothesis import Hypothesis, key_of
+from kr.engine.hypothesis import Hypothesis
 from kr.explanation.forced import is_hidden
 from kr.explanation.steps import Step
+from kr.formulas import key_of
 from kr.syntax import show
 from kr.terms import Term, sort_key
 

@@ -36,7 +36,7 @@ class TooManyCasesError(LimitError):
     """The count would pass `chance_cases`."""
 
 
-class Scales:
+class ModelCounter:
     """Hands out atoms, and weighs rows over them. Weights are whole numbers, for speed."""
 
     def __init__(self, limits: Limits) -> None:

@@ -9,35 +9,33 @@ from math import lcm
 from kr.chance.priors import (
     AnyPrior,
     Catalogue,
-    binds_all,
     check_atom,
     check_chance,
     check_size,
 )
-from kr.engine.recipes import row_of
-from kr.engine.rules import Signature, signature
 from kr.errors import InputError
+from kr.formulas import Signature, signature, unify
 from kr.matching import is_ground, matches, substitute
 from kr.statements import Prior, PriorOne, PriorTable
 from kr.syntax import show
-from kr.terms import GROUP, Bindings, Number, Term
+from kr.terms import Bindings, Number, Term
 
 Solve = Callable[[Term, Bindings], Iterable[Bindings]]
 
 
 @dataclass(slots=True, eq=False)
-class Lottery:
-    """Atoms of which exactly one is true, each with its whole number of tickets.
+class Distribution:
+    """Atoms of which exactly one is true, each with a whole number as its weight.
 
-    The `spare` tickets belong to things that have no name yet.
+    The `spare` weight belongs to things that have no name yet.
     """
 
     prior: PriorOne | PriorTable
-    tickets: dict[Term, int]
+    weights: dict[Term, int]
     spare: int = 0
 
 
-Cover = Number | Lottery
+Cover = Number | Distribution
 
 
 class Coverage:
@@ -55,7 +53,7 @@ class Coverage:
         return [*self._catalogue.patterned, *self._catalogue.listed, *map(signature, self._obscure)]
 
     def of(self, atom: Term) -> Cover | None:
-        """An atom's independent chance, or its lottery. The newest independent prior counts."""
+        """An atom's independent chance, or its distribution. The newest prior counts."""
         if atom not in self._covers:
             catalogue, predicate = self._catalogue, signature(atom)
             listed = catalogue.listed.get(predicate, {}).get(atom, ())
@@ -63,7 +61,7 @@ class Coverage:
                 [*catalogue.patterned.get(predicate, ()), *listed, *catalogue.obscure]
             )
             covers = [(p, cover) for p in positions if (cover := self._cover(p, atom)) is not None]
-            if len(covers) > 1 and any(type(cover) is Lottery for _, cover in covers):
+            if len(covers) > 1 and any(type(cover) is Distribution for _, cover in covers):
                 raise self._overlap(atom, covers)
             self._covers[atom] = covers[-1][1] if covers else None
         return self._covers[atom]
@@ -75,12 +73,12 @@ class Coverage:
             return
         predicate = signature(pattern)
         for atom in (*self._catalogue.listed.get(predicate, ()), *self._obscure):
-            if signature(atom) == predicate and fitted(atom, pattern):
+            if signature(atom) == predicate and unify(atom, pattern):
                 yield atom
         for position in self._catalogue.patterned.get(predicate, ()):
             prior = self.priors[position]
             assert not isinstance(prior, PriorTable)
-            for given in fitted(prior.proposition, pattern):
+            for given in unify(prior.proposition, pattern):
                 narrow = given and isinstance(prior, Prior)
                 yield from self._evaluate(prior, given) if narrow else self._range(position)
 
@@ -106,35 +104,25 @@ class Coverage:
     def _evaluate(self, prior: AnyPrior, given: Bindings) -> dict[Term, Cover]:
         try:
             if isinstance(prior, PriorTable):
-                lottery = _from_table(prior)
+                distribution = _from_table(prior)
             else:
                 found = [given] if prior.range is None else list(self._solve(prior.range, given))
                 if isinstance(prior, Prior):
                     return _chances(prior, found)
-                lottery = _from_range(prior, found)
+                distribution = _from_range(prior, found)
         except InputError as error:
             raise error.at(prior.place) from None
-        return dict.fromkeys(lottery.tickets, lottery)
+        return dict.fromkeys(distribution.weights, distribution)
 
     def _overlap(self, atom: Term, covers: list[tuple[int, Cover]]) -> InputError:
-        lottery = next(position for position, cover in covers if type(cover) is Lottery)
-        other = next(position for position, _ in covers if position != lottery)
-        earlier, later = (self.priors[position] for position in sorted((lottery, other)))
+        distribution = next(position for position, cover in covers if type(cover) is Distribution)
+        other = next(position for position, _ in covers if position != distribution)
+        earlier, later = (self.priors[position] for position in sorted((distribution, other)))
         return InputError(
             f"{show(atom)} also has the prior at {earlier.place}, and a member of a `prior one` "
             "can have no other. Narrow one of the two",
             later.place,
         )
-
-
-def fitted(pattern: Term, sketch: Term) -> list[Bindings]:
-    """The values that the ground arguments of one atom give to the variables of another."""
-    pairs = [
-        (own, other)
-        for own, other in zip(row_of(pattern), row_of(sketch), strict=True)
-        if is_ground(other) and binds_all(own)
-    ]
-    return matches((GROUP, *[own for own, _ in pairs]), (GROUP, *[each for _, each in pairs]), {})
 
 
 def _chances(prior: Prior, solutions: list[Bindings]) -> dict[Term, Cover]:
@@ -147,18 +135,18 @@ def _chances(prior: Prior, solutions: list[Bindings]) -> dict[Term, Cover]:
     return chances
 
 
-def _from_table(table: PriorTable) -> Lottery:
+def _from_table(table: PriorTable) -> Distribution:
     total = lcm(*[share.denominator for _, share in table.shares])
-    return Lottery(table, {atom: int(share * total) for atom, share in table.shares})
+    return Distribution(table, {atom: int(share * total) for atom, share in table.shares})
 
 
-def _from_range(prior: PriorOne, solutions: list[Bindings]) -> Lottery:
-    tickets = {check_atom(substitute(prior.proposition, found)): 1 for found in solutions}
-    if prior.size is None or not tickets:
-        return Lottery(prior, tickets)
+def _from_range(prior: PriorOne, solutions: list[Bindings]) -> Distribution:
+    weights = {check_atom(substitute(prior.proposition, found)): 1 for found in solutions}
+    if prior.size is None or not weights:
+        return Distribution(prior, weights)
     size, *others = dict.fromkeys(check_size(substitute(prior.size, each)) for each in solutions)
     if others:
         raise InputError(f"the range gives `of` more than one number: {size} and {others[0]}")
-    if len(tickets) > size:
-        raise InputError(f"this prior is for one of {size}, but its range has {len(tickets)}")
-    return Lottery(prior, tickets, size - len(tickets))
+    if len(weights) > size:
+        raise InputError(f"this prior is for one of {size}, but its range has {len(weights)}")
+    return Distribution(prior, weights, size - len(weights))

@@ -9,13 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kr.chance.coverage import Coverage, fitted
-from kr.engine.compiler import arithmetic_in
+from kr.chance.coverage import Coverage
 from kr.engine.grounder import Grounder
-from kr.engine.recipes import Recipe, row_of
-from kr.engine.rules import Signature, signature
+from kr.engine.recipes import Recipe
+from kr.formulas import Signature, arithmetic_in, signature, unify
 from kr.matching import is_ground, is_too_big, matches, substitute
-from kr.terms import Bindings, Term, Var
+from kr.terms import Bindings, Term, Var, row_of
 
 ANYTHING = Var("#anything")
 
@@ -99,7 +98,7 @@ class Feeders:
 
     def _triggers(self, use: _Use, sketch: Term) -> Iterator[Term]:
         """The dormant triggers of the instances that have an atom like the sketch."""
-        solutions = fitted(use.atom, sketch)
+        solutions = unify(use.atom, sketch)
         for trigger in use.steady:
             solutions = [new for old in solutions for new in self._joined(trigger, old)]
         return (_sketch(trigger, found) for found in solutions for trigger in use.dormant)

@@ -11,20 +11,19 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from kr.chance.counting import Scales, TooManyCasesError
+from kr.chance.counting import ModelCounter, TooManyCasesError
 from kr.chance.coverage import Coverage
 from kr.chance.parts import Part
 from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey, Walk
 from kr.engine.compiler import compile_formula
-from kr.engine.hypothesis import fact_of
-from kr.engine.individuals import atoms_in, things_in
-from kr.engine.quantified import has_quantifier, instantiated
+from kr.engine.quantified import instantiated
 from kr.engine.questions import Questions
 from kr.engine.rules import Signed
 from kr.engine.solver import Row
 from kr.errors import InputError, LimitError
 from kr.excerpts import abridged
+from kr.formulas import atoms_in, fact_of, has_quantifier
 from kr.terms import EQUAL, GROUP, TESTS, Term, conjunction, functor_of, negate
 
 _ANSWERS_REMEMBERED = 10_000
@@ -50,7 +49,7 @@ class Odds:
         self._forget()
 
     def _forget(self) -> None:
-        self._scales = Scales(self._reasoner.limits)
+        self._counter = ModelCounter(self._reasoner.limits)
         self._parts: dict[Term, Part] = {}
         self._answers: dict[Term, Bounds] = {}
 
@@ -72,7 +71,8 @@ class Odds:
     def _spelled_out(self, formula: Term) -> Term:
         """A quantified formula's instances for strangers, and for each individual with a name."""
         # Naming an individual in a test makes it count, even if only a prior speaks of it.
-        named = [(EQUAL, each, each) for each in things_in((GROUP, *self._coverage.everything()))]
+        things = self._reasoner.grounder.individuals.named_in((GROUP, *self._coverage.everything()))
+        named = [(EQUAL, each, each) for each in things]
         instances = next(
             instantiated(conjunction([formula, *named, (EQUAL, 0, 0)]), self._reasoner)
         )
@@ -92,12 +92,12 @@ class Odds:
         numbers = {term: part.numbers[term] for part, own in parts.items() for term in own}
         given = [row for part, own in parts.items() for row in part.rows_about(own)]
         for term, value in forced.items():
-            numbers[term] = self._scales.new_atom()
+            numbers[term] = self._counter.new_atom()
             given += not_all(-numbers[term] if value else numbers[term])
         claims = [formula] if all_have_priors else [formula, negate(formula)]
         alternatives = [given, *(given + self._rows_for(claim, numbers) for claim in claims)]
         try:
-            total, possible, *doubtful = self._scales.weigh(alternatives)
+            total, possible, *doubtful = self._counter.weigh(alternatives)
         except TooManyCasesError as error:
             raise LimitError(
                 f"the chance of {abridged(as_written)} would take {error.message}"
@@ -121,7 +121,7 @@ class Odds:
             with survey.under_way():
                 for term in terms:
                     if term not in parts:
-                        part = Walk(survey, self._scales, parts).part_of(term)
+                        part = Walk(survey, self._counter, parts).part_of(term)
                         parts.update(dict.fromkeys(part.numbers, part))
         gathered: dict[Part, list[Term]] = {}
         for term in terms:
@@ -131,7 +131,7 @@ class Odds:
     def _rows_for(self, formula: Term, numbers: dict[Term, int]) -> list[Row]:
         def code(literal: Signed) -> int:
             if literal.atom not in numbers:
-                numbers[literal.atom] = self._scales.new_atom()
+                numbers[literal.atom] = self._counter.new_atom()
             return numbers[literal.atom] if literal.positive else -numbers[literal.atom]
 
         if fact := fact_of(formula):
@@ -146,7 +146,7 @@ class Odds:
 
 
 def _impossible(formula: Term, parts: Sequence[Part]) -> InputError:
-    places = [each.prior.place for part in parts for each in part.lotteries]
+    places = [each.prior.place for part in parts for each in part.distributions]
     suspects = [f"the `prior one` at {place}" for place in places[:3]] + ["any prior of 0 or 1"]
     return InputError(
         f"the chance of {abridged(formula)} is undefined: by the priors, what I believe around it "

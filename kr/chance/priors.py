@@ -6,11 +6,11 @@ from collections.abc import Hashable
 from itertools import count
 from typing import TypeAlias
 
-from kr.engine.hypothesis import fact_of
-from kr.engine.rules import Signature, signature
 from kr.errors import InputError
+from kr.formulas import Signature, fact_of, signature
 from kr.journal import Journal, Table
 from kr.matching import bindable_variables, is_ground, substitute
+from kr.schemas import POLICIES
 from kr.statements import Prior, PriorOne, PriorTable
 from kr.syntax import show
 from kr.terms import GROUP, Bindings, Number, Term, Var, free_variables, functor_of
@@ -92,7 +92,7 @@ def _can_be_matched(pattern: Term) -> bool:
 
 def check_atom(proposition: Term) -> Term:
     fact = fact_of(proposition)
-    if fact is None or not fact[1]:
+    if fact is None or not fact[1] or functor_of(proposition) in POLICIES:
         raise InputError(
             f"a prior is for a plain proposition, and {show(proposition)} is not one. "
             "Give the prior to a new proposition, and tie the two with <=>"

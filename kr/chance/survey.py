@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from kr.chance.counting import Scales
-from kr.chance.coverage import Coverage, Lottery
+from kr.chance.counting import ModelCounter
+from kr.chance.coverage import Coverage, Distribution
 from kr.chance.feeders import ANYTHING, Feeders
 from kr.chance.parts import Part
 from kr.chance.rows import at_most, not_all
@@ -78,28 +78,28 @@ class Survey:
 
 
 class Walk:
-    """Gathers one part: the atoms that open constraints and lotteries connect to the first."""
+    """Gathers one part: the atoms that open constraints and distributions connect to the first."""
 
-    def __init__(self, survey: Survey, scales: Scales, parts: dict[Term, Part]) -> None:
+    def __init__(self, survey: Survey, counter: ModelCounter, parts: dict[Term, Part]) -> None:
         self._survey = survey
-        self._scales = scales
+        self._counter = counter
         self._parts = parts
         self._numbers: dict[Term, int] = {}
         self._terms: list[Term] = []
         self._rows: list[Row] = []
         self._kept: set[int] = set()
         self._seen: set[Constraint | Part] = set()
-        self._lotteries: dict[Lottery, None] = {}
+        self._distributions: dict[Distribution, None] = {}
 
     def part_of(self, first: Term) -> Part:
         self._number(first)
         for term in self._terms:
             self._visit(term)
-        return Part(self._scales, self._numbers, self._rows, list(self._lotteries), self._kept)
+        return Part(self._counter, self._numbers, self._rows, list(self._distributions), self._kept)
 
     def _number(self, term: Term) -> int:
         if term not in self._numbers:
-            self._numbers[term] = self._scales.new_atom()
+            self._numbers[term] = self._counter.new_atom()
             self._terms.append(term)
         return self._numbers[term]
 
@@ -113,10 +113,10 @@ class Walk:
         cover = survey.coverage.of(term)
         if cover is not None or term in survey.asked:
             self._kept.add(number)
-        if isinstance(cover, Lottery):
+        if isinstance(cover, Distribution):
             self._enter(cover)
         elif cover is not None:
-            self._scales.load(number, cover.numerator, cover.denominator - cover.numerator)
+            self._counter.load(number, cover.numerator, cover.denominator - cover.numerator)
         atom = survey.complete(term)
         if atom.reason is not None:
             self._rows += not_all(-number if atom.yes.forced else number)
@@ -129,12 +129,12 @@ class Walk:
                     self._seen.add(constraint)
                     self._read(constraint)
 
-    def _enter(self, lottery: Lottery) -> None:
-        if lottery not in self._lotteries:
-            self._lotteries[lottery] = None
-            self._survey.offer(lottery.tickets)
+    def _enter(self, distribution: Distribution) -> None:
+        if distribution not in self._distributions:
+            self._distributions[distribution] = None
+            self._survey.offer(distribution.weights)
             find = self._survey.reasoner.ground.find
-            for term in lottery.tickets:
+            for term in distribution.weights:
                 atom = find(term)
                 if atom is None or not atom.no.forced:
                     self._number(term)

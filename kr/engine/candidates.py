@@ -6,12 +6,10 @@ from itertools import product
 from math import prod
 
 from kr.engine.compiler import true_by_default
-from kr.engine.individuals import atoms_in
 from kr.engine.network import Atom
 from kr.engine.reasoner import Reasoner
-from kr.engine.recipes import row_of
-from kr.engine.rules import signature
 from kr.errors import LimitError
+from kr.formulas import atoms_in, signature
 from kr.limits import how_to_raise
 from kr.matching import bindable_variables, is_ground, matches, reductions, substitute
 from kr.syntax import show
@@ -26,6 +24,7 @@ from kr.terms import (
     Var,
     free_variables,
     negate,
+    row_of,
     split_sign,
 )
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kr.arithmetic import is_arithmetic
 from kr.engine.rules import ABSURD, QUOTED, Counted, Nested, Rule, Signed
 from kr.errors import InputError
+from kr.formulas import arithmetic_in, bound_through
 from kr.matching import (
     bindable_variables,
     canonical,
@@ -324,27 +324,6 @@ def _members_differ(guards: Sequence[Signed], members: Sequence[Signed]) -> list
         for i, one in enumerate(argument.members)
         for other in argument.members[:i]
     ]
-
-
-def bound_through(tests: Sequence[Term], bound: set[Var]) -> set[Var]:
-    """The variables that have values once these do, counting those that `=` binds."""
-    equations = [test for test in tests if type(test) is tuple and test[0] is EQUAL]
-    bound = set(bound)
-    for _ in equations:
-        for _, left, right in equations:
-            for known, pattern in ((left, right), (right, left)):
-                if bound.issuperset(free_variables(known)):
-                    bound.update(bindable_variables(pattern))
-    return bound
-
-
-def arithmetic_in(term: Term) -> list[Term]:
-    """The outermost calculations in a term, leaving out those under its own binders."""
-    if is_arithmetic(term):
-        return [term]
-    if type(term) is tuple and bound_by(term):
-        return []
-    return [sum_ for part in parts_of(term) if parts_of(part) for sum_ in arithmetic_in(part)]
 
 
 def _check_arithmetic(rule: Rule) -> None:

@@ -12,10 +12,10 @@ from contextlib import suppress
 from kr.arithmetic import CalculationError
 from kr.engine.grounder import Grounder
 from kr.engine.individuals import SOMEONE
-from kr.engine.recipes import row_of
-from kr.engine.rules import Rule, Signed, signature
+from kr.engine.rules import Rule, Signed
+from kr.formulas import signature
 from kr.matching import is_ground, matches, solve_test, substitute
-from kr.terms import Bindings, Compound, Term
+from kr.terms import Bindings, Compound, Term, row_of
 
 # A larger join is left to an explicitly negative question, so that `P(?x)?` stays quick.
 _LARGEST_JOIN = 5_000

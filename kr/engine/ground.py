@@ -13,9 +13,10 @@ from weakref import WeakValueDictionary
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Atom, Constraint, Literal, Network
 from kr.engine.relations import Relation
-from kr.engine.rules import Nested, Signature, signature
+from kr.engine.rules import Nested
 from kr.engine.subsets import Subsets
 from kr.engine.tallies import Tallies
+from kr.formulas import Signature, signature
 from kr.terms import Term
 
 

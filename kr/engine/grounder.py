@@ -7,16 +7,16 @@ from collections.abc import Collection, Iterator, Sequence
 from kr.engine.compiler import specialise
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.individuals import Individuals
+from kr.engine.individuals import Individuals, Opaque
 from kr.engine.instances import ActiveRule, Instance
 from kr.engine.joins import Rows, Trigger
 from kr.engine.network import Atom, Constraint, Network
 from kr.engine.recipes import PREDICATE, THING, recipes_for, usual_recipes
 from kr.engine.relations import Triggers
-from kr.engine.rules import Rule, Signature, signature
-from kr.engine.schemas import is_about_acts
+from kr.engine.rules import Rule
 from kr.engine.subsets import Link
 from kr.errors import InputError, LimitError
+from kr.formulas import Signature, signature
 from kr.limits import Limits, how_to_raise
 from kr.terms import Term, functor_of
 
@@ -25,19 +25,24 @@ Holding = Sequence[Constraint | ActiveRule]
 
 class Grounder:
     def __init__(
-        self, limits: Limits, distinct_variables: bool, true_by_default: Collection[Signature]
+        self,
+        limits: Limits,
+        distinct_variables: bool,
+        true_by_default: Collection[Signature],
+        is_opaque: Opaque,
     ) -> None:
         self.limits = limits
         self.distinct_variables = distinct_variables
         self.network = Network()
         self.ground = Ground(self.network, true_by_default)
-        self.individuals = Individuals(self.ground)
+        self.individuals = Individuals(self.ground, is_opaque)
+        self._is_opaque = is_opaque
         self.rules: dict[ActiveRule, None] = {}
         self.ranging_rules: dict[ActiveRule, None] = {}
         self.awaited: list[tuple[Signature, bool]] = []
         self.warnings: dict[Hypothesis, str] = {}
         self.instance_count = 0
-        self.concludes_about_acts = False
+        self.has_opaque_rules = False
         self._holdings: dict[Hypothesis | Instance, Holding] = {}
         self._starting: list[ActiveRule] = []
 
@@ -89,7 +94,7 @@ class Grounder:
     def _hold(self, rules: Sequence[Rule], origin: Hypothesis) -> Holding:
         held: list[Constraint | ActiveRule] = []
         for rule in rules:
-            self.concludes_about_acts |= any(is_about_acts(each.atom) for each in rule.literals)
+            self.has_opaque_rules |= any(self._is_opaque(each.atom) for each in rule.literals)
             if rule.variables:
                 unusual = self.ground.true_by_default
                 recipes = recipes_for(rule, self.default_of) if unusual else usual_recipes(rule)

@@ -2,76 +2,84 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from kr.engine.compiler import compile_formula
 from kr.engine.rules import Rule
-from kr.engine.schemas import POLICIES, Schema, is_about_acts, split_schemas
 from kr.errors import InputError, Place
 from kr.excerpts import abridged
-from kr.matching import canonical, is_ground
+from kr.formulas import Schema, fact_of
+from kr.matching import canonical
 from kr.syntax import show
-from kr.terms import CONNECTIVES, OPERATORS, TESTS, Term, Var, split_sign
+from kr.terms import Term, Var, split_sign
 
-_NOT_ATOMS = CONNECTIVES | TESTS | OPERATORS | POLICIES
-
-
-def fact_of(formula: Term) -> tuple[Term, bool] | None:
-    """The atom and sign of a ground literal; None for any other formula."""
-    atom, positive = split_sign(formula)
-    if type(atom) is tuple:
-        return (atom, positive) if atom[0] not in _NOT_ATOMS and is_ground(atom) else None
-    return (atom, positive) if type(atom) is str else None
+# Gives the part of a formula to reason with, if any, and the parts that are set aside.
+Split = Callable[[Term], tuple[Term | None, tuple[Schema, ...]]]
 
 
-def key_of(formula: Term) -> Term:
-    """What two formulas share when they are the same hypothesis."""
-    return formula if fact_of(formula) else canonical(formula)
+def _whole(formula: Term) -> tuple[Term, tuple[Schema, ...]]:
+    return formula, ()
 
 
 @lru_cache(maxsize=512)
 def _compiled(
-    formula: Term, _spelling: str
+    formula: Term, _spelling: str, split: Split
 ) -> tuple[Term, Term | None, tuple[Schema, ...], tuple[Rule, ...]]:
     """Remembered, since each game of an evaluation loads the same agent."""
     body = split_sign(formula)[0]
     if type(body) not in (tuple, Var):
         raise InputError(f"{show(body)} is not a proposition, so it cannot be believed")
-    logic, schemas = split_schemas(formula)
+    logic, schemas = split(formula)
     return canonical(formula), logic, schemas, () if logic is None else compile_formula(logic)
 
 
 class Hypothesis:
     """`age` orders hypotheses from old to new; `taken` says that an act added it, not a statement.
 
-    A ground literal is kept as `fact`. Any other formula is `rules` and `schemas`, and `logic` is
-    the part of it that the rules came from.
+    A ground literal is kept as `fact`. Any other formula is `rules`, and `logic` is the part of it
+    that they came from. The engine only carries the `schemas`.
     """
 
     __slots__ = ("age", "fact", "formula", "key", "logic", "place", "rules", "schemas", "taken")
 
-    def __init__(self, formula: Term, place: Place | None = None, taken: bool = False) -> None:
+    def __init__(
+        self, formula: Term, place: Place | None = None, taken: bool = False, split: Split = _whole
+    ) -> None:
         self.formula = self.key = formula
-        self.logic: Term | None = formula
         self.place = place
         self.taken = taken
         self.age = 0
         self.fact = fact_of(formula)
         self.rules: tuple[Rule, ...] = ()
-        self.schemas: tuple[Schema, ...] = ()
-        if self.fact is None:
-            self._compile()
-        elif is_about_acts(formula):
-            self.schemas = split_schemas(formula)[1]
-
-    def _compile(self) -> None:
+        if self.fact is not None:
+            self.logic, self.schemas = split(formula)
+            if self.logic is None:
+                self.fact = None
+            return
         try:
             # Sets are equal whatever their order, but the order that they were written in counts.
             self.key, self.logic, self.schemas, self.rules = _compiled(
-                self.formula, repr(self.formula)
+                formula, repr(formula), split
             )
         except InputError as error:
-            raise error.at(self.place) from None
+            raise error.at(place) from None
+
+    def __copy__(self) -> Hypothesis:
+        twin = object.__new__(Hypothesis)
+        for name in self.__slots__:
+            setattr(twin, name, getattr(self, name))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Rules mention private symbols, which only this process knows, so they are made again."""
+        return {name: getattr(self, name) for name in self.__slots__} | {"rules": bool(self.rules)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+        self.rules = Hypothesis(state["logic"]).rules if state["rules"] else ()
 
     def __str__(self) -> str:
         return abridged(self.formula) + (f"  ({self.place})" if self.place else "")

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
 from kr.engine.ground import Ground
 from kr.engine.network import Constraint
 from kr.engine.recipes import PREDICATE, THING
-from kr.engine.schemas import is_about_acts
+from kr.formulas import atoms_in
 from kr.matching import is_ground
 from kr.terms import (
-    ALL,
-    ANDOR,
     CONNECTIVES,
-    ENTAILS,
     GROUP,
-    NEXISTS,
-    THRESH,
     Compound,
     Private,
     Term,
@@ -27,17 +22,8 @@ from kr.terms import (
 
 # There is always at least one individual: this one, while no other is known.
 SOMEONE = Private("someone")
-_FIRST_MEMBER: dict[Term, int] = {ANDOR: 3, THRESH: 3, ENTAILS: 2, ALL: 2, NEXISTS: 5}
-
-
-def atoms_in(formula: Term) -> Iterator[Term]:
-    """The atoms and tests that a formula is made of."""
-    functor = functor_of(formula)
-    if functor in CONNECTIVES or functor is GROUP:
-        for member in parts_of(formula)[_FIRST_MEMBER.get(functor, 1) :]:
-            yield from atoms_in(member)
-    else:
-        yield formula
+# Tells the atoms whose arguments are not individuals.
+Opaque = Callable[[Term], bool]
 
 
 def _things_in(argument: Term) -> Iterator[Term]:
@@ -51,29 +37,12 @@ def _things_in(argument: Term) -> Iterator[Term]:
         yield from _things_in(part)
 
 
-def _mentions(formula: Term) -> Iterator[Compound]:
-    for atom in atoms_in(formula):
-        if type(atom) is tuple and atom[0] is THING:
-            # Just these, without their parts: a built term must not keep alive what it is built on.
-            yield from ((THING, thing) for thing in atom[1:])
-        elif type(atom) is tuple and not is_about_acts(atom):
-            if type(atom[0]) is str:
-                yield (PREDICATE, atom[0], len(atom))
-            for argument in atom[1:]:
-                for thing in _things_in(argument):
-                    yield (THING, thing)
-
-
-def things_in(formula: Term) -> list[Term]:
-    """The ground terms among the arguments of a formula's atoms, at any depth."""
-    return [mention[1] for mention in dict.fromkeys(_mentions(formula)) if mention[0] is THING]
-
-
 class Individuals:
     """Individuals become atoms only once some rule ranges over them."""
 
-    def __init__(self, ground: Ground) -> None:
+    def __init__(self, ground: Ground, is_opaque: Opaque) -> None:
         self._ground = ground
+        self._is_opaque = is_opaque
         self._formulas: dict[Hashable, Term] = {}
         self._counts: dict[Compound, int] = {}
         self._facts: dict[Compound, Constraint] = {}
@@ -99,14 +68,30 @@ class Individuals:
     def known(self) -> list[Term]:
         if self.tracked:
             return [mention[1] for mention in self._counts if mention[0] is THING]
-        return things_in((GROUP, *self._formulas.values()))
+        return self.named_in((GROUP, *self._formulas.values()))
+
+    def named_in(self, formula: Term) -> list[Term]:
+        """The ground terms among the arguments of a formula's atoms, at any depth."""
+        return [each[1] for each in dict.fromkeys(self._mentions(formula)) if each[0] is THING]
+
+    def _mentions(self, formula: Term) -> Iterator[Compound]:
+        for atom in atoms_in(formula):
+            if type(atom) is tuple and atom[0] is THING:
+                # Without their parts: a built term must not keep alive what it is built on.
+                yield from ((THING, thing) for thing in atom[1:])
+            elif type(atom) is tuple and not self._is_opaque(atom):
+                if type(atom[0]) is str:
+                    yield (PREDICATE, atom[0], len(atom))
+                for argument in atom[1:]:
+                    for thing in _things_in(argument):
+                        yield (THING, thing)
 
     def are_new_in(self, formula: Term) -> bool:
         """Whether rules that range over individuals have yet to meet one of this formula's."""
-        return self.tracked and any(each not in self._counts for each in _mentions(formula))
+        return self.tracked and any(each not in self._counts for each in self._mentions(formula))
 
     def _tally(self, formula: Term, change: int) -> None:
-        for mention in _mentions(formula):
+        for mention in self._mentions(formula):
             count = self._counts[mention] = self._counts.get(mention, 0) + change
             if count == 0 or count == change:
                 self.count += change * (mention[0] is THING)

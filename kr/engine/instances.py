@@ -12,8 +12,9 @@ from kr.engine.joins import Builder, Layout, Rows, Trigger, constants_of
 from kr.engine.network import Constraint, Literal
 from kr.engine.recipes import THING, Recipe
 from kr.engine.relations import Relation, Triggers, has_open_set
-from kr.engine.rules import Counted, signature
+from kr.engine.rules import Counted
 from kr.errors import LimitError
+from kr.formulas import signature
 from kr.limits import how_to_raise
 from kr.matching import is_too_big
 from kr.syntax import show

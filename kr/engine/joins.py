@@ -11,10 +11,9 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from kr.arithmetic import CalculationError
-from kr.engine.recipes import row_of
 from kr.engine.relations import Relation, picker
 from kr.matching import bindable_variables, is_ground, is_plain, matches, solve_test, substitute
-from kr.terms import EQUAL, Bindings, Compound, Term, Var, free_variables, parts_of
+from kr.terms import EQUAL, Bindings, Compound, Term, Var, free_variables, parts_of, row_of
 
 if TYPE_CHECKING:
     from kr.engine.instances import ActiveRule

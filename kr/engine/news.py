@@ -9,7 +9,7 @@ from kr.engine.ground import Ground
 from kr.engine.individuals import SOMEONE
 from kr.engine.network import Atom, Constraint, Literal
 from kr.engine.recipes import BELIEVED
-from kr.engine.rules import Signature
+from kr.formulas import Signature
 from kr.terms import Term
 
 
@@ -26,7 +26,7 @@ class News(dict[Term, bool]):
         return taken
 
 
-class Lookout:
+class Watcher:
     """Keeps `Atom.known` current for the watched predicates, or for `everything`.
 
     Reasoning by cases is spent only on watched literals and those already known. The other

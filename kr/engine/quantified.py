@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from kr.engine.individuals import things_in
 from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Counted
 from kr.errors import InputError, LimitError
+from kr.formulas import has_quantifier
 from kr.limits import how_to_raise
 from kr.matching import substitute
 from kr.syntax import show
@@ -22,7 +22,6 @@ from kr.terms import (
     TESTS,
     Bindings,
     Compound,
-    Op,
     Term,
     TermSet,
     bound_by,
@@ -45,6 +44,7 @@ class _Expander:
     def __init__(self, question: Term, reasoner: Reasoner) -> None:
         self._question = question
         self._reasoner = reasoner
+        self._named = reasoner.grounder.individuals.named_in(question)
         self._strangers: list[Term] = []
 
     def expand(self, formula: Term) -> Term:
@@ -72,7 +72,7 @@ class _Expander:
             yield dict(zip(variables, strangers, strict=True))
             if not self._identity_matters():
                 return
-        everyone = dict.fromkeys([*self._strangers, *things_in(self._question)])
+        everyone = dict.fromkeys([*self._strangers, *self._named])
         everyone.update(dict.fromkeys(self._reasoner.grounder.individuals.known()))
         limit = self._reasoner.limits.candidates
         if len(everyone) ** len(variables) > limit:
@@ -86,7 +86,7 @@ class _Expander:
 
     def _meet(self, count: int) -> list[Term]:
         """Names for individuals that nothing is said of. No file can hold a lone surrogate."""
-        taken = {*self._strangers, *things_in(self._question)}
+        taken = {*self._strangers, *self._named}
         names = (f"\ud800stranger {n}" for n in range(len(taken) + count))
         self._strangers += [name for name in names if name not in taken][:count]
         return self._strangers[len(self._strangers) - count :]
@@ -114,15 +114,6 @@ class _Expander:
             members = [substitute(member, each) for each in self.assignments(nexists, bound + 1)]
             parts.append((ANDOR, 0, bound, *members))
         return conjunction(parts)
-
-
-def has_quantifier(formula: Term) -> bool:
-    functor = functor_of(formula)
-    return (
-        type(formula) is tuple
-        and isinstance(functor, Op)
-        and (functor in (ALL, NEXISTS) or any(map(has_quantifier, parts_of(formula)[1:])))
-    )
 
 
 def _tells_apart(term: Term) -> bool:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from kr.engine.candidates import Candidates
 from kr.engine.compiler import quote
 from kr.engine.denials import concluded_false
-from kr.engine.hypothesis import Hypothesis, fact_of, key_of
-from kr.engine.individuals import SOMEONE, atoms_in
+from kr.engine.hypothesis import Hypothesis
+from kr.engine.individuals import SOMEONE
 from kr.engine.network import Literal
-from kr.engine.quantified import has_quantifier, instantiated
+from kr.engine.quantified import instantiated
 from kr.engine.reasoner import Reasoner
 from kr.engine.relations import Relation, ground_positions
-from kr.engine.rules import signature
 from kr.errors import InputError
+from kr.formulas import atoms_in, fact_of, has_quantifier, key_of, signature
 from kr.matching import bindable_variables, is_ground, matches, solve_test, substitute
 from kr.syntax import show
 from kr.terms import (

@@ -9,27 +9,34 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 
 from kr.engine.cases import Cases
-from kr.engine.defaults import better_default
 from kr.engine.grounder import Grounder
 from kr.engine.hypothesis import Hypothesis, mention
+from kr.engine.individuals import Opaque
 from kr.engine.network import Constraint, support
-from kr.engine.news import Lookout, News
-from kr.engine.rules import Signature, signature
+from kr.engine.news import News, Watcher
+from kr.engine.polarity import better_default
 from kr.errors import LimitError, Place
 from kr.excerpts import abridged
+from kr.formulas import Signature, signature
 from kr.journal import Journal
 from kr.limits import Limits
-from kr.memory import CollectorPause
 from kr.terms import Term
 
 
 class Reasoner:
     """`version` grows with every change of the hypotheses."""
 
-    def __init__(self, limits: Limits, journal: Journal | None = None) -> None:
+    def __init__(
+        self,
+        limits: Limits,
+        journal: Journal | None = None,
+        is_opaque: Opaque = lambda _atom: False,
+    ) -> None:
         self.limits = limits
+        self._is_opaque = is_opaque
         self.journal = journal or Journal()
         self.hypotheses: dict[Term, Hypothesis] = {}
         self.with_rules: dict[Hypothesis, None] = {}
@@ -50,14 +57,14 @@ class Reasoner:
 
     def _build(self) -> None:
         defaults = frozenset(self._true_by_default)
-        self.grounder = Grounder(self.limits, self.distinct_variables, defaults)
+        self.grounder = Grounder(self.limits, self.distinct_variables, defaults, self._is_opaque)
         self.ground = self.grounder.ground
         self.cases = Cases(self.grounder.network, self.limits.solver_seconds)
-        self.lookout = Lookout(self.ground, self.cases, self.news)
+        self.watcher = Watcher(self.ground, self.cases, self.news)
         if self._watches_everything:
-            self.lookout.watch_everything()
+            self.watcher.watch_everything()
         for predicate, positive in self._watched:
-            self.lookout.watch(predicate, positive)
+            self.watcher.watch(predicate, positive)
         self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
         self._leaving: list[Hypothesis] = []
         self._offers = {key: self._offer(key[0]) for key in self._offers}
@@ -65,7 +72,7 @@ class Reasoner:
 
     def apart(self, hypotheses: Iterable[Hypothesis]) -> Reasoner:
         """Another reasoner with this one's settings, and only these hypotheses."""
-        other = Reasoner(self.limits)
+        other = Reasoner(self.limits, is_opaque=self._is_opaque)
         other.set_distinct_variables(self.distinct_variables)
         for hypothesis in hypotheses:
             other.put_back(hypothesis)
@@ -80,8 +87,7 @@ class Reasoner:
         held = self.hypotheses.get(hypothesis.key)
         if held is not None and (hypothesis.taken or not held.taken or held.fact):
             hypothesis = held
-        self._clock += 1
-        self.restore(hypothesis.key, (hypothesis, self._clock))
+        self.restore(hypothesis.key, (hypothesis, self._clock + 1))
         return hypothesis
 
     def remove(self, hypothesis: Hypothesis) -> None:
@@ -89,7 +95,6 @@ class Reasoner:
 
     def put_back(self, hypothesis: Hypothesis) -> None:
         """Hold a hypothesis again, with the age that it had."""
-        self._clock = max(self._clock, hypothesis.age)
         self.restore(hypothesis.key, (hypothesis, hypothesis.age))
 
     def restore(self, key: Term, entry: tuple[Hypothesis, int] | None) -> None:
@@ -100,6 +105,8 @@ class Reasoner:
         if entry is not None:
             new = entry[0]
             new.age = entry[1]
+            if new.age > self._clock:
+                self._clock = new.age
         if new is old:
             return
         self.version += 1
@@ -124,6 +131,22 @@ class Reasoner:
             if new.schemas:
                 self.on_schemas(new, True)
 
+    def entry(self, key: Term) -> tuple[Hypothesis, int] | None:
+        held = self.hypotheses.get(key)
+        return None if held is None else (held, held.age)
+
+    def entries(self) -> dict[Term, tuple[Hypothesis, int]]:
+        """For another reasoner to `restore`. Each has its own hypotheses, since ages change."""
+        return {each.key: (copy(each), each.age) for each in self.in_order()}
+
+    def rebuild(self) -> None:
+        """Trust nothing but the hypotheses, as after an interruption at any point."""
+        self.with_rules = {each: None for each in self.hypotheses.values() if each.rules}
+        self._offers, self._guests = {}, []
+        self._arriving, self._leaving = {}, []
+        self.version += 1
+        self._spoil()
+
     def _depart(self, hypothesis: Hypothesis) -> None:
         if hypothesis in self._arriving:
             del self._arriving[hypothesis]
@@ -142,14 +165,14 @@ class Reasoner:
         if (predicate, positive) not in self._watched:
             self._watched[predicate, positive] = None
             self._keep_false(predicate)
-            self.lookout.watch(predicate, positive)
+            self.watcher.watch(predicate, positive)
             self.settled = False
 
     def watch_everything(self) -> None:
         """Put every change of a forced literal in the news."""
         if not self._watches_everything:
             self._watches_everything = True
-            self.lookout.watch_everything()
+            self.watcher.watch_everything()
             self.settled = False
 
     def offer(self, atom: Term, sponsor: object = None) -> None:
@@ -188,8 +211,7 @@ class Reasoner:
         if self.settled and not thoroughly:
             return None
         try:
-            with CollectorPause():
-                conflict = self._settle(thoroughly)
+            conflict = self._settle(thoroughly)
         except MemoryError:
             # Reported below, once the traceback has let go of the network.
             pass
@@ -208,7 +230,7 @@ class Reasoner:
         self.grounder.network.clear_logs()
         largest = max(self.grounder.rules, key=lambda rule: len(rule.instances), default=None)
         culprit = largest.origin if largest else None
-        del largest, self.grounder, self.ground, self.cases, self.lookout
+        del largest, self.grounder, self.ground, self.cases, self.watcher
         self._offers = dict.fromkeys(self._offers)
         gc.collect()
         self._build()
@@ -224,19 +246,19 @@ class Reasoner:
             if conflict is not None:
                 return conflict
             network = self.grounder.network
-            if not (self.lookout.is_watching or self.cases.remembers):
+            if not (self.watcher.is_watching or self.cases.remembers):
                 network.clear_logs()
                 return None
             changed = network.changed_atoms()
-            self.lookout.notice(changed + self.cases.forget(changed, network.rewired))
+            self.watcher.notice(changed + self.cases.forget(changed, network.rewired))
             network.clear_logs()
-            if not self.lookout.look(thoroughly):
+            if not self.watcher.look(thoroughly):
                 return None
 
     def _ground_changes(self) -> None:
         while True:
             if self._spoiled:
-                self.lookout.retire()
+                self.watcher.retire()
                 self._build()
             grounder = self.grounder
             for hypothesis in self._leaving:
@@ -257,7 +279,7 @@ class Reasoner:
             while grounder.awaited:
                 predicate, positive = grounder.awaited.pop()
                 self._keep_false(predicate)
-                self.lookout.watch(predicate, positive, for_a_rule=True)
+                self.watcher.watch(predicate, positive, for_a_rule=True)
 
     def _warn(self) -> None:
         warnings, self.grounder.warnings = self.grounder.warnings, {}
@@ -290,7 +312,7 @@ class Reasoner:
                     network.guess(literal)
             self.cases.find_conflict()
             # Every value is as it was, so only constraints that have stayed can be news.
-            self.lookout.notice(self.cases.forget([], network.rewired))
+            self.watcher.notice(self.cases.forget([], network.rewired))
             network.clear_logs()
         except BaseException:
             self._spoil()

@@ -17,13 +17,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kr.arithmetic import is_arithmetic
-from kr.engine.compiler import arithmetic_in, bound_through
 from kr.engine.rules import QUOTED, Counted, Nested, Rule, Signed
+from kr.formulas import arithmetic_in, bound_through
 from kr.matching import bindable_variables, is_ground
 from kr.terms import (
     EQUAL,
     GROUP,
-    Compound,
     Private,
     Term,
     TermSet,
@@ -33,6 +32,7 @@ from kr.terms import (
     free_variables,
     functor_of,
     parts_of,
+    row_of,
 )
 
 THING = Private("thing")
@@ -67,10 +67,6 @@ class Recipe:
     def ranging(self) -> int:
         """How many of its triggers range over all known individuals."""
         return sum(functor_of(t) is THING and type(parts_of(t)[1]) is Var for t in self.triggers)
-
-
-def row_of(atom: Term) -> Compound:
-    return atom if type(atom) is tuple else (atom,)
 
 
 @lru_cache(maxsize=1024)

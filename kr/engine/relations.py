@@ -7,7 +7,8 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from kr.engine.network import Atom
-from kr.engine.rules import Counted, Signature
+from kr.engine.rules import Counted
+from kr.formulas import Signature
 from kr.matching import is_ground
 from kr.terms import Compound, Private, Term, TermSet, Var
 

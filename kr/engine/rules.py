@@ -5,22 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kr.terms import NOT, Private, Term, TermSet, Var
+from kr.terms import NOT, Private, Term, Var
 
 # (QUOTED, formula) is the atom that stands for an `all` or `nexists` in an antecedent.
 QUOTED = Private("quoted")
 ABSURD = (Private("absurd"),)
-
-Signature = tuple[Term, int] | tuple[Term, int, tuple[int, ...]]
-
-
-def signature(atom: Term) -> Signature:
-    """The predicate of an atom. Atoms with set arguments are filed apart, by their positions."""
-    if type(atom) is not tuple:
-        return (atom, 0)
-    if TermSet in map(type, atom):
-        return (atom[0], len(atom), tuple(i for i, a in enumerate(atom) if type(a) is TermSet))
-    return (atom[0], len(atom))
 
 
 class Signed(NamedTuple):

@@ -53,7 +53,7 @@ def _remembered(solve: F) -> F:
     return cast(F, either)
 
 
-class Session:
+class Search:
     """A problem loaded into clingo. A row in group g > 0 applies only while atom g is true."""
 
     def __init__(
@@ -127,7 +127,7 @@ class Session:
 @_remembered
 def find_model(problem: Problem, seconds: float) -> tuple[int, ...] | None:
     """The true atoms of a model that has few of them."""
-    return Session(problem, seconds, ["--sign-def=neg"]).model(range(1, problem.atoms + 1))
+    return Search(problem, seconds, ["--sign-def=neg"]).model(range(1, problem.atoms + 1))
 
 
 @_remembered
@@ -136,8 +136,8 @@ def consequences(problem: Problem, value: bool, seconds: float) -> tuple[int, ..
     import clingo
 
     sign = "--sign-def=neg" if value else "--sign-def=pos"
-    session = Session(problem, seconds, ["--enum-mode=cautious", "--models=0", sign])
-    with session.control.backend() as backend:
+    search = Search(problem, seconds, ["--enum-mode=cautious", "--models=0", sign])
+    with search.control.backend() as backend:
         for atom in range(1, problem.atoms + 1):
             shown = backend.add_atom(clingo.Function("v", [clingo.Number(atom)]))
             backend.add_rule([shown], [atom if value else -atom])
@@ -146,17 +146,17 @@ def consequences(problem: Problem, value: bool, seconds: float) -> tuple[int, ..
     def read(model: clingo.Model) -> None:
         found[:] = [symbol.arguments[0].number for symbol in model.symbols(shown=True)]
 
-    session.solve(on_last=read)
+    search.solve(on_last=read)
     return tuple(sorted(found))
 
 
 def _with_selectors(
     problem: Problem, groups: Sequence[int], seconds: float, options: Sequence[str] = ()
-) -> tuple[Session, range]:
-    """A session with one more atom for each group, which switches that group's rows on."""
+) -> tuple[Search, range]:
+    """A search with one more atom for each group, which switches that group's rows on."""
     selectors = range(problem.atoms + 1, problem.atoms + max(groups, default=0) + 1)
     shifted = [group and problem.atoms + group for group in groups]
-    return Session(problem._replace(atoms=selectors.stop - 1), seconds, options, shifted), selectors
+    return Search(problem._replace(atoms=selectors.stop - 1), seconds, options, shifted), selectors
 
 
 @_remembered
@@ -164,14 +164,14 @@ def conflict(
     problem: Problem, groups: tuple[int, ...], minimal: bool, seconds: float
 ) -> tuple[int, ...] | None:
     """Groups whose rows, with those of group 0, have no model. Earlier groups are spared first."""
-    session, selectors = _with_selectors(problem, groups, seconds)
-    untried = session.core(selectors)
+    search, selectors = _with_selectors(problem, groups, seconds)
+    untried = search.core(selectors)
     if untried is None:
         return None
     needed = [] if minimal else untried
     while minimal and untried:
-        session.check_time()
-        smaller = session.core(needed + untried[1:])
+        search.check_time()
+        smaller = search.core(needed + untried[1:])
         if smaller is None:
             needed.append(untried.pop(0))
         else:
@@ -185,10 +185,10 @@ def kept_groups(problem: Problem, groups: Sequence[int], seconds: float) -> set[
 
     kept: list[int] = []
     for start in range(0, max(groups, default=0), _MOST_LEVELS):
-        session, selectors = _with_selectors(problem, groups, seconds, ["--heuristic=Domain"])
+        search, selectors = _with_selectors(problem, groups, seconds, ["--heuristic=Domain"])
         batch = selectors[start : start + _MOST_LEVELS]
-        with session.control.backend() as backend:
+        with search.control.backend() as backend:
             for level, selector in enumerate(reversed(batch), start=1):
                 backend.add_heuristic(selector, clingo.HeuristicType.True_, level, 0, [])
-        kept += session.model(batch, assumptions=kept) or ()
+        kept += search.model(batch, assumptions=kept) or ()
     return {selector - problem.atoms for selector in kept}

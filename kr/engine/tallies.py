@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from kr.engine.network import WIDE, Atom, Constraint, Literal, Network
-from kr.engine.rules import Counted, Signature, signature
+from kr.engine.rules import Counted
+from kr.formulas import Signature, signature
 from kr.terms import Compound, subterms
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from kr.engine.schemas import is_about_acts
 from kr.errors import Place
 from kr.glossary import Glossary
+from kr.schemas import is_about_acts
 from kr.syntax import show
 from kr.terms import (
     ALL,

@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kr.engine.hypothesis import fact_of
-from kr.engine.individuals import atoms_in
 from kr.engine.questions import Questions
 from kr.explanation.english import English
 from kr.explanation.forced import forcing, is_hidden
 from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Proof, Step
+from kr.formulas import atoms_in, fact_of
 from kr.matching import matches
 from kr.syntax import show
 from kr.terms import Term, negate, subterms

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from kr.engine.compiler import quote
-from kr.engine.hypothesis import fact_of, key_of
-from kr.engine.quantified import has_quantifier
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
 from kr.explanation.forced import forcing, literal_in, pushed
 from kr.explanation.refuting import step_to_compound, steps_to_literal
 from kr.explanation.steps import By, Proof, Step, held
+from kr.formulas import fact_of, has_quantifier, key_of
 from kr.terms import (
     ANDOR,
     ENTAILS,

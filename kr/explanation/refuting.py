@@ -10,14 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from kr.engine.hypothesis import Hypothesis, fact_of
-from kr.engine.individuals import atoms_in
+from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Constraint, Literal
-from kr.engine.quantified import has_quantifier, instantiated
+from kr.engine.quantified import instantiated
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
 from kr.explanation.forced import Push, forcing, is_hidden, literal_in, pushed, unfolded
 from kr.explanation.steps import By, Step
+from kr.formulas import atoms_in, fact_of, has_quantifier
 from kr.revision.conflicts import minimal_conflict
 from kr.terms import ANDOR, Term, functor_of, negate, split_sign
 

@@ -9,10 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-from kr.engine.hypothesis import fact_of
-from kr.engine.quantified import has_quantifier
 from kr.explanation.english import English, listed
 from kr.explanation.steps import By, Proof, Step
+from kr.formulas import fact_of, has_quantifier
 from kr.terms import Term, functor_of, parts_of, split_sign
 
 _MOST_LISTED = 8

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kr.arithmetic import is_arithmetic
-from kr.engine.recipes import row_of
 from kr.matching import is_ground, matches, reductions
 from kr.terms import (
     ALL,
@@ -27,6 +26,7 @@ from kr.terms import (
     conjuncts,
     functor_of,
     negate,
+    row_of,
     split_sign,
 )
 

@@ -16,12 +16,12 @@ from kr.engine.compiler import specialise
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.instances import ActiveRule
 from kr.engine.reasoner import Reasoner
-from kr.engine.recipes import recipes_for, row_of
+from kr.engine.recipes import recipes_for
 from kr.engine.rules import QUOTED, Counted, Rule, Signed
-from kr.engine.schemas import is_about_acts
 from kr.errors import InputError
 from kr.matching import is_ground, substitute
 from kr.program.spelling import LARGEST, fits_clingo, is_opaque
+from kr.schemas import is_about_acts
 from kr.terms import (
     EQUAL,
     GROUP,
@@ -34,6 +34,7 @@ from kr.terms import (
     Var,
     functor_of,
     parts_of,
+    row_of,
     subterms,
 )
 
@@ -46,7 +47,7 @@ class Tabled(NamedTuple):
     rows: list[Compound]
 
 
-class Cases:
+class Tabulation:
     """`is_partial` is set once some rule has been limited to the reasoner's instances."""
 
     def __init__(self, reasoner: Reasoner) -> None:
@@ -56,7 +57,7 @@ class Cases:
             self._active.setdefault(active.origin, []).append(active)
         known = reasoner.grounder.individuals.known()
         self._can_compare = all(fits_clingo(n) for n in known if isinstance(n, int | Fraction))
-        self._speaks_of_acts = reasoner.grounder.concludes_about_acts
+        self._speaks_of_acts = reasoner.grounder.has_opaque_rules
         rules = [rule for each in reasoner.hypotheses.values() for rule in each.rules]
         rules += [active.recipe.rule for active in reasoner.grounder.rules]
         tested = (each.atom for rule in rules for each in rule.literals if each.positive)

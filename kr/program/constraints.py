@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from kr.engine.compiler import bound_through
-from kr.engine.recipes import row_of
 from kr.engine.rules import Rule, Signed
+from kr.formulas import bound_through
 from kr.matching import is_ground
 from kr.program.cases import with_whole_bound
 from kr.program.spelling import LARGEST, Spelling, fits_clingo, variable_names
-from kr.terms import EQUAL, GROUP, UNEQUAL, Op, Term, free_variables, parts_of, subterms
+from kr.terms import EQUAL, GROUP, UNEQUAL, Op, Term, free_variables, parts_of, row_of, subterms
 
 
 class Constraints:

@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TypeAlias
 
-from kr.engine.recipes import row_of
-from kr.engine.rules import Nested, Signed, signature
+from kr.engine.rules import Nested, Signed
+from kr.formulas import signature
 from kr.syntax import show
 from kr.syntax.lexicon import quote
-from kr.terms import Op, Private, Term, TermSet, Var, bound_by, sort_key
+from kr.terms import Op, Private, Term, TermSet, Var, bound_by, row_of, sort_key
 
 LARGEST = 2**31 - 1
 Names: TypeAlias = Mapping[Var, str]

@@ -8,14 +8,13 @@ from itertools import product
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import SOMEONE
 from kr.engine.reasoner import Reasoner
-from kr.engine.recipes import row_of
 from kr.engine.rules import Counted, Nested, Rule, Signed
 from kr.matching import reductions, substitute
-from kr.program.cases import Cases, Tabled
+from kr.program.cases import Tabled, Tabulation
 from kr.program.constraints import Constraints
 from kr.program.spelling import Spelling, applied, one_line
 from kr.syntax import show
-from kr.terms import Compound, Term, TermSet, members_of
+from kr.terms import Compound, Term, TermSet, members_of, row_of
 
 # Up to this many instances, the program opens every atom over the known individuals.
 _SMALL = 20_000
@@ -44,7 +43,7 @@ class ClingoProgram:
     def __init__(self, reasoner: Reasoner) -> None:
         reasoner.settle()
         self._distinct = reasoner.distinct_variables
-        self._cases = Cases(reasoner)
+        self._cases = Tabulation(reasoner)
         self._spelling = Spelling()
         self._things = reasoner.grounder.individuals.known() or [SOMEONE]
         self._with_sets: dict[Compound, None] = {}

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Container, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from kr.engine.hypothesis import Hypothesis, key_of
+from kr.engine.hypothesis import Hypothesis
 from kr.engine.questions import Questions
-from kr.engine.recipes import row_of
+from kr.formulas import key_of
 from kr.revision.conflicts import Rank
-from kr.terms import Term, Var
+from kr.terms import Term, Var, row_of
 
 ORDERS = ("fluent", "explicit", "source", "null-order")
 FLUENT, TAKEN, LITERAL, TOLD, FOREMOST = range(5)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.reasoner import Reasoner
-from kr.engine.rules import signature
+from kr.formulas import signature
 from kr.revision.conflicts import Rank, minimal_conflict, weigh
 
 

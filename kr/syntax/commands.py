@@ -11,8 +11,8 @@ from lark import Token, Tree
 from kr.errors import Place
 from kr.statements import (
     Ask,
+    CaseFrame,
     Command,
-    Frame,
     Gloss,
     NamedCondition,
     Prior,
@@ -188,7 +188,7 @@ class StatementBuilder:
     def _frame(self, _word: Token, name: Token, slots: Any, text: Token | None) -> Statement:
         names = tuple("nil" if slot == "NIL" else _text_of(slot) for slot in slots.children)
         words = unquote(re.sub(r"\s*\n\s*", " ", text)) if text else None
-        return Frame(self.place, _text_of(name), names, words)
+        return CaseFrame(self.place, _text_of(name), names, words)
 
 
 def _text_of(token: Token) -> str:

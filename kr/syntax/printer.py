@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from kr.statements import (
     Ask,
+    CaseFrame,
     Command,
-    Frame,
     Gloss,
     NamedCondition,
     Prior,
@@ -186,7 +186,7 @@ def show_statement(statement: Statement) -> str:
             return f"prior one {_show(proposition, _NOTHING, _ATOM)} for {show(among)}{count}"
         case PriorTable(_, shares):
             return f"prior one {{{', '.join(f'{show(p)}: {show(n)}' for p, n in shares)}}}"
-        case Frame(_, name, slots, text):
+        case CaseFrame(_, name, slots, text):
             ending = "" if text is None else f" {quote(text)}"
             return f"define-frame {_symbol(name)}({' '.join(map(_symbol, slots))}){ending}"
         case Command():

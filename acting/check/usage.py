@@ -1,0 +1,318 @@
+"""One walk through a program, noting how each act and proposition is used."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+from acting.check.findings import Finding
+from acting.check.forms import ABOUT_ACTS, ACTS, BRANCHES, CONDITIONS, POLICIES, Form, Slot
+from acting.check.program import Site
+from kr.formulas import bound_through
+from kr.matching import bindable_variables
+from kr.statements import Ask, Command, Gloss, NamedCondition, Prior, PriorOne, PriorTable, Tell
+from kr.terms import (
+    ALL,
+    ANDOR,
+    BLANK,
+    CONNECTIVES,
+    ENTAILS,
+    GROUP,
+    NEXISTS,
+    NOT,
+    TESTS,
+    THRESH,
+    Compound,
+    Term,
+    Var,
+    conjuncts,
+    free_variables,
+    functor_of,
+    members_of,
+    split_sign,
+)
+
+Bound: TypeAlias = frozenset[Var]
+Signs: TypeAlias = tuple[bool, ...]
+_ACT_BELIEFS = {**ABOUT_ACTS, **POLICIES}
+_BOTH = (True, False)
+_NONE: Bound = frozenset()
+
+
+class Role(Enum):
+    """What a statement does with an act or proposition."""
+
+    GIVES = auto()
+    TESTS = auto()
+    PERFORMS = auto()
+    PLANS = auto()
+    DESCRIBES = auto()
+    MENTIONS = auto()
+
+
+class Use(NamedTuple):
+    """`signs` are the truth values that a use can give, or any one of which passes its test."""
+
+    term: Term
+    site: Site
+    signs: Signs = _BOTH
+
+    @property
+    def name(self) -> Term:
+        return functor_of(self.term)
+
+    @property
+    def arity(self) -> int | None:
+        """None for a bare symbol."""
+        return len(self.term) - 1 if type(self.term) is tuple else None
+
+
+class Usage:
+    """The uses in some statements, and the faults that show on the way through them."""
+
+    def __init__(self, sites: Iterable[Site]) -> None:
+        self.uses: dict[Role, list[Use]] = defaultdict(list)
+        self.findings: list[Finding] = []
+        self.primitives: list[str] = []
+        for self._site in sites:
+            self._statement()
+
+    def _statement(self) -> None:
+        match self._site.statement:
+            case Tell(_, formula):
+                self._told(formula, (True,), _NONE)
+            case Ask(_, formula):
+                self._asked(formula)
+            case Gloss(_, pattern):
+                self._note(Role.DESCRIBES, split_sign(pattern)[0])
+            case NamedCondition(_, head, body):
+                self._note(Role.GIVES, head)
+                self._condition(body, frozenset(free_variables(head)))
+            case Prior(_, proposition, _, among) | PriorOne(_, proposition, among):
+                self._told(proposition, _BOTH, _NONE)
+                if among is not None:
+                    self._condition(among, _NONE)
+            case PriorTable(_, shares):
+                for proposition, _ in shares:
+                    self._told(proposition, _BOTH, _NONE)
+            case Command() as command:
+                self._command(command)
+
+    def _command(self, command: Command) -> None:
+        if command.name == "attach-primaction":
+            self.primitives += command.words[::2]
+        for word in command.words if command.name == "fluent" else ():
+            self._note(Role.DESCRIBES, word)
+        for term in command.terms:
+            if command.name == "perform":
+                self._act(term, _NONE)
+            elif command.name == "expect":
+                self._expected(term)
+            elif command.name == "chance":
+                self._asked(term)
+            elif command.name == "why":
+                # It may be asked of an act, or of something unknown.
+                self._note(Role.MENTIONS, term)
+            elif command.name in ("taken", "set-context", "add-to-context"):
+                self._told(term, (True,), _NONE)
+
+    def _expected(self, condition: Term) -> None:
+        """An expectation may well be that something is unknown, or cannot be done."""
+        bound = _NONE
+        for part in conjuncts(condition):
+            if functor_of(part) in ("said", "fails", "unless"):
+                self._note(Role.MENTIONS, part)
+            else:
+                bound = self._condition(part, bound)
+
+    def _asked(self, formula: Term) -> None:
+        atom = split_sign(formula)[0]
+        if functor_of(atom) in CONNECTIVES or _is_built_in(atom):
+            self._condition(formula, _NONE)
+        else:
+            self._note(Role.TESTS, atom)
+
+    def _note(self, role: Role, term: Term, signs: Signs = _BOTH) -> None:
+        if not (type(term) is str and re.fullmatch(r"wff\d+", term)):
+            self.uses[role].append(Use(term, self._site, signs))
+
+    def _told(self, formula: Term, signs: Signs, bound: Bound) -> None:
+        """Note what a believed formula can make true or false."""
+        functor = functor_of(formula)
+        if type(formula) is not tuple or functor not in CONNECTIVES:
+            self._told_atom(formula, signs, bound)
+        elif functor is NOT:
+            self._told(formula[1], _opposite(signs), bound)
+        elif functor is ALL:
+            self._told(formula[2], signs, bound)
+        elif functor is ENTAILS:
+            self._rule(formula[2][1:], formula[3][1:], signs, signs, bound)
+        elif functor is NEXISTS:
+            affirms = formula[1] not in (BLANK, 0)
+            self._rule(formula[5][1:], formula[6][1:], signs, _BOTH if affirms else (False,), bound)
+        else:
+            bound = bound.union(free_variables(formula)) if functor is THRESH else bound
+            for member in formula[3:]:
+                self._told(member, _member_signs(formula, signs), bound)
+
+    def _rule(
+        self, ifs: Compound, thens: Compound, signs: Signs, gives: Signs, bound: Bound
+    ) -> None:
+        # Antecedents are solved in any order. Each can also be given, by contraposition.
+        bound = bound.union(bindable_variables((GROUP, *ifs)))
+        for antecedent in ifs:
+            if True in signs:
+                self._condition(antecedent, bound)
+            self._told(antecedent, _opposite(signs), bound)
+        for consequent in thens:
+            self._told(consequent, gives, bound)
+
+    def _told_atom(self, atom: Term, signs: Signs, bound: Bound) -> None:
+        if _is_built_in(atom):
+            return
+        if functor_of(atom) not in _ACT_BELIEFS or type(atom) is not tuple:
+            self._note(Role.GIVES, atom, signs)
+        elif signs == (True,) and atom[0] == "Effect" and len(atom) == 4:
+            _, act, effect, condition = atom
+            self._slot(Slot.RESULT, act, bound)
+            self._slot(Slot.BELIEF, effect, self._condition(condition, bound | _variables(act)))
+        elif signs == (True,):
+            self._form(atom, _ACT_BELIEFS, bound)
+
+    def _condition(self, condition: Term, bound: Bound) -> Bound:
+        """Note what a condition tests, and give the variables that have values after it."""
+        tests: list[Term] = []  # A test waits until the other parts have bound its variables.
+        for atom, affirmed in map(split_sign, conjuncts(condition)):
+            bound = frozenset(bound_through(tests, set(bound))) if tests else bound
+            if functor_of(atom) in TESTS:
+                tests.append(atom)
+            elif functor_of(atom) in CONNECTIVES:
+                self._tested_within(atom)
+                bound |= _variables(atom)
+            elif _is_built_in(atom):
+                bound = self._form(atom, CONDITIONS, bound) or bound
+            else:
+                self._note(Role.TESTS, atom, (affirmed,))
+                bound = bound.union(bindable_variables(atom))
+                self._needs(atom, bound, "arithmetic")
+        bound = frozenset(bound_through(tests, set(bound)))
+        for test in tests:
+            self._note(Role.MENTIONS, test)
+            self._needs(test, bound, "a test")
+        return bound.union(*map(_variables, tests))
+
+    def _tested_within(self, formula: Term) -> None:
+        """A disjunction or rule can follow from what is known either way of its parts."""
+        if type(formula) is tuple and (formula[0] in CONNECTIVES or formula[0] is GROUP):
+            for part in formula[1:]:
+                self._tested_within(part)
+        elif isinstance(formula, str | tuple) and not _is_built_in(formula):
+            self._note(Role.TESTS, formula)
+
+    def _act(self, act: Term, bound: Bound) -> None:
+        name = functor_of(act)
+        if type(act) is tuple and type(name) is str and re.fullmatch(r"snsequence\d+", name):
+            act = ("snsequence", *act[1:])
+        if self._form(act, ACTS, bound) is None:
+            self._note(Role.PERFORMS, act)
+            self._needs(act, bound, "an act")
+
+    def _form(self, term: Term, forms: Mapping[str, Form], bound: Bound) -> Bound | None:
+        """Walk the arguments of a built-in form. None if the term is not one of these forms."""
+        name, arguments = functor_of(term), _arguments(term)
+        if type(name) is not str or name not in forms:
+            return None
+        form, before = forms[name], bound
+        if not form.fits(len(arguments)):
+            message = f"{name} takes {form.arities()} arguments, not {len(arguments)}"
+            self._report("arity", message.replace(" 1 arguments", " 1 argument"), name)
+            return bound
+        for position, argument in enumerate(arguments):
+            slot = form.slot(position)
+            for member in members_of(argument):
+                bound |= self._slot(slot, member, before if slot is Slot.FALLBACK else bound)
+        return bound
+
+    def _slot(self, slot: Slot, term: Term, bound: Bound) -> Bound:
+        """Walk one argument, and give the variables that have values after it."""
+        match slot:
+            case Slot.CONDITION:
+                return self._condition(term, bound)
+            case Slot.RESULT | Slot.PLANNED:
+                self._note(Role.PLANS if slot is Slot.PLANNED else Role.DESCRIBES, term)
+                return bound.union(bindable_variables(term))
+            case Slot.PROBE:
+                self._condition(term, bound)
+            case Slot.ACT | Slot.FALLBACK:
+                self._act(term, bound)
+            case Slot.BRANCH:
+                if type(term) is not Var and self._form(term, BRANCHES, bound) is None:
+                    message = "a branch is if(Condition, Act) or else(Act)"
+                    self._report("arity", message, str(functor_of(term)))
+            case Slot.POLICY:
+                self._told(term, (True,), bound)
+            case Slot.BELIEF:
+                self._told(term, (True,), bound | _variables(term))
+                if not _may_be_general(term):
+                    self._needs(term, bound, "an act")
+            case Slot.GOAL:
+                self._needs(term, self._condition(term, bound), "an act")
+            case Slot.VALUE:
+                self._note(*_mention(term))
+                if not _may_be_general(term):
+                    self._needs(term, bound, "an act")
+            case Slot.TOPIC:
+                self._note(*_mention(term))
+        return bound
+
+    def _needs(self, term: Term, bound: Bound, user: str) -> None:
+        for variable in free_variables(term):
+            if variable not in bound:
+                name = variable.name
+                message = f"nothing gives {name} a value before {user} uses it"
+                self._report("unbound", message, f"?{name}", name)
+
+    def _report(self, kind: str, message: str, *spellings: str) -> None:
+        self.findings.append(self._site.finding(kind, message, *spellings))
+
+
+def _mention(term: Term) -> tuple[Role, Term]:
+    """A mention is noted as the argument of something, like every other mentioned term."""
+    return Role.MENTIONS, (GROUP, term)
+
+
+def _arguments(term: Term) -> Compound:
+    return term[1:] if type(term) is tuple else ()
+
+
+def _variables(term: Term) -> Bound:
+    return frozenset(free_variables(term))
+
+
+def _may_be_general(belief: Term) -> bool:
+    """Whether a free variable in this is likely to mean "for all", as it does in a rule."""
+    functor = functor_of(belief)
+    return functor in _ACT_BELIEFS or functor is ENTAILS or functor is THRESH
+
+
+def _opposite(signs: Signs) -> Signs:
+    return tuple(not sign for sign in signs)
+
+
+def _is_built_in(atom: Term) -> bool:
+    """Whether this is a test or a form of condition. `count(apples, 3)` is neither."""
+    functor, arguments = functor_of(atom), _arguments(atom)
+    if functor in ("count", "sum"):
+        return bool(arguments) and all(type(name) is Var for name in members_of(arguments[0]))
+    return functor in TESTS or (type(atom) is tuple and functor in CONDITIONS)
+
+
+def _member_signs(formula: Compound, signs: Signs) -> Signs:
+    """The values that an `andor` or `thresh` can force on its members."""
+    if formula[0] is not ANDOR or len(signs) != 1:
+        return _BOTH
+    forced = (True,) * (formula[1] > 0) + (False,) * (formula[2] < len(formula) - 3)
+    return forced if signs[0] else _opposite(forced)

@@ -1,0 +1,123 @@
+"""What can be told of a formula from its shape alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kr.arithmetic import is_arithmetic
+from kr.matching import bindable_variables, canonical, is_ground, matches
+from kr.terms import (
+    ALL,
+    ANDOR,
+    CONNECTIVES,
+    ENTAILS,
+    EQUAL,
+    GROUP,
+    NEXISTS,
+    OPERATORS,
+    TESTS,
+    THRESH,
+    Bindings,
+    Compound,
+    Op,
+    Term,
+    TermSet,
+    Var,
+    bound_by,
+    free_variables,
+    functor_of,
+    parts_of,
+    row_of,
+    split_sign,
+)
+
+Signature = tuple[Term, int] | tuple[Term, int, tuple[int, ...]]
+
+_NOT_ATOMS = CONNECTIVES | TESTS | OPERATORS
+_FIRST_MEMBER: dict[Term, int] = {ANDOR: 3, THRESH: 3, ENTAILS: 2, ALL: 2, NEXISTS: 5}
+
+
+class Schema(NamedTuple):
+    """`head` is believed for the values of its variables under which the conditions hold."""
+
+    head: Compound
+    conditions: tuple[Term, ...]
+
+
+def signature(atom: Term) -> Signature:
+    """The predicate of an atom. Atoms with set arguments are filed apart, by their positions."""
+    if type(atom) is not tuple:
+        return (atom, 0)
+    if TermSet in map(type, atom):
+        return (atom[0], len(atom), tuple(i for i, a in enumerate(atom) if type(a) is TermSet))
+    return (atom[0], len(atom))
+
+
+def fact_of(formula: Term) -> tuple[Term, bool] | None:
+    """The atom and sign of a ground literal; None for any other formula."""
+    atom, positive = split_sign(formula)
+    if type(atom) is tuple:
+        return (atom, positive) if atom[0] not in _NOT_ATOMS and is_ground(atom) else None
+    return (atom, positive) if type(atom) is str else None
+
+
+def key_of(formula: Term) -> Term:
+    """What two formulas share when they are the same hypothesis."""
+    return formula if fact_of(formula) else canonical(formula)
+
+
+def atoms_in(formula: Term) -> Iterator[Term]:
+    """The atoms and tests that a formula is made of."""
+    functor = functor_of(formula)
+    if functor in CONNECTIVES or functor is GROUP:
+        for member in parts_of(formula)[_FIRST_MEMBER.get(functor, 1) :]:
+            yield from atoms_in(member)
+    else:
+        yield formula
+
+
+def has_quantifier(formula: Term) -> bool:
+    functor = functor_of(formula)
+    return (
+        type(formula) is tuple
+        and isinstance(functor, Op)
+        and (functor in (ALL, NEXISTS) or any(map(has_quantifier, parts_of(formula)[1:])))
+    )
+
+
+def bound_through(tests: Sequence[Term], bound: set[Var]) -> set[Var]:
+    """The variables that have values once these do, counting those that `=` binds."""
+    equations = [test for test in tests if type(test) is tuple and test[0] is EQUAL]
+    bound = set(bound)
+    for _ in equations:
+        for _, left, right in equations:
+            for known, pattern in ((left, right), (right, left)):
+                if bound.issuperset(free_variables(known)):
+                    bound.update(bindable_variables(pattern))
+    return bound
+
+
+def arithmetic_in(term: Term) -> list[Term]:
+    """The outermost calculations in a term, leaving out those under its own binders."""
+    if is_arithmetic(term):
+        return [term]
+    if type(term) is tuple and bound_by(term):
+        return []
+    return [sum_ for part in parts_of(term) if parts_of(part) for sum_ in arithmetic_in(part)]
+
+
+def unify(head: Term, call: Term) -> list[Bindings]:
+    """The values that a call's ground arguments give to the variables of a head of its size.
+
+    The two have separate variables. A calculation in the head is left out, for the caller to
+    check once it has a value.
+    """
+    solutions: list[Bindings] = [{}]
+    for parameter, argument in zip(row_of(head), row_of(call), strict=True):
+        if type(parameter) is Var and len(solutions) == 1 and parameter not in solutions[0]:
+            if type(argument) is not TermSet and is_ground(argument):
+                solutions[0][parameter] = argument
+        elif parameter is not argument and is_ground(argument) and not arithmetic_in(parameter):
+            solutions = [new for old in solutions for new in matches(parameter, argument, old)]
+    return solutions

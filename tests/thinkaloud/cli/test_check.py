@@ -1,0 +1,99 @@
+"""`thinkaloud check`, as a user runs it."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import domains
+from acting.check.forms import ABOUT_ACTS, ACTS, CONDITIONS, POLICIES
+from acting.condition_forms import FORMS
+from acting.mind import Mind
+from kr import schemas
+from tests import ROOT
+from thinkaloud.cli import app
+
+DOMAINS = Path(domains.__file__).parent
+MANUAL = (ROOT / "docs/check.md").read_text(encoding="utf-8")
+WORLD = """
+import numpy as np
+from acting.worlds.specs import ActionSpec, ObservationSpec
+from acting.worlds.world import World
+
+class Lamp(World):
+    observation_spec = ObservationSpec.flags([("Lit", "lamp")])
+    action_spec = ActionSpec(["flick"])
+    def reset(self, seed): self.lit = 0
+    def observe(self, actor): return np.array([self.lit])
+    def step(self, actor, action): self.lit = 1; return 0.0
+    def is_done(self, actor): return bool(self.lit)
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(text, *options):
+        Path("birds.snlog").write_text(text, encoding="utf-8")
+        return CliRunner().invoke(app, ["check", "birds.snlog", *options])
+
+    return run
+
+
+@pytest.mark.parametrize("path", sorted(DOMAINS.rglob("*.snlog")), ids=lambda path: path.name)
+def test_shipped_agents_are_clean(path):
+    result = CliRunner().invoke(app, ["check", str(path)])
+    assert (result.exit_code, result.output) == (0, "No likely mistakes found.\n")
+
+
+def test_a_copy_of_cassie_is_recognised_and_its_slips_are_found(run):
+    cassie = (DOMAINS / "wumpus/agents/cassie.snlog").read_text(encoding="utf-8")
+    assert run(cassie + 'whendo(Feel(bump), say("Ow.")).').exit_code == 0
+    result = run(cassie + "whendo(Feal(bump), foward()).")
+    assert result.exit_code == 1
+    assert re.findall(r"did you mean (\w+)", result.output) == ["Feel", "forward"]
+
+
+def test_the_report_is_the_one_in_the_manual(run):
+    result = run("Owl(hoot).\nall(x)(owl(x) => Hunts(x)).")
+    assert result.output == re.search(r"```text\n(.*?)```", MANUAL, re.S)[1] + (
+        "1 likely mistake found.\n"
+    )
+
+
+@pytest.mark.parametrize(("kind", "text"), re.findall(r"(?m)^\| `(\S+)` \| `(.*?)` \|", MANUAL))
+def test_each_example_in_the_manual_gives_its_kind(run, kind, text):
+    events = [json.loads(line) for line in run(text, "--json").output.splitlines()]
+    assert ("warning", "birds.snlog", 1, kind) in [
+        (event["event"], event["file"], event["line"], event["kind"]) for event in events
+    ]
+
+
+def test_syntax_errors_are_all_reported(run):
+    result = run("P(a\nQ(b)", "--json")
+    assert result.exit_code == 2
+    assert [json.loads(line)["line"] for line in result.output.splitlines()] == [1, 2]
+
+
+def test_a_world_or_a_list_of_names_counts_as_given(run):
+    Path("lamp.py").write_text(WORLD)
+    agent = "ActPlan(main(), sniterate({if(~Lit(lamp), flick())}))."
+    assert "2 likely mistakes" in run(agent).output
+    assert run(agent, "--world", "lamp.py:Lamp").exit_code == 0
+    assert run(agent, "--given", "Lit,flick").exit_code == 0
+
+
+def test_nothing_is_run(run):
+    assert run('save mind.snlog\nload mind.snlog\nperform say("hello")').output.startswith("No ")
+    assert not Path("mind.snlog").exists()
+
+
+def test_the_checker_knows_every_built_in_form():
+    for name, builtin in Mind().core.builtins.items():
+        fewest = builtin.arities.start
+        assert ACTS[name].fits(fewest) and not (fewest and ACTS[name].fits(fewest - 1)), name
+    assert set(FORMS) <= set(CONDITIONS)
+    assert {*ABOUT_ACTS, *POLICIES} == schemas.ABOUT_ACTS

@@ -1,0 +1,35 @@
+"""The sessions in the tutorial and in the REPL's page go as printed. `...` stands for any lines."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests import ROOT
+
+DOCS = ROOT / "docs"
+PROMPT = re.compile(r"(?:[a-z]+>| +\.\.\.) (.*)")
+
+
+def sessions(page):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    shown = "".join(re.findall(r"^```console\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
+    for number, session in enumerate(shown.split("$ thinkaloud")[1:], 1):
+        yield pytest.param(text, *session.split("\n", 1), id=f"{page}-{number}")
+
+
+@pytest.mark.parametrize(
+    ("page", "command", "session"), [*sessions("tutorial.md"), *sessions("repl.md")]
+)
+def test_session(pipe, page, command, session):
+    files = re.findall(r"^```(?:text |snlog\n(?=; ))(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    for file in files:
+        name, _, rest = file.partition("\n")
+        Path(name.removeprefix("; ")).write_text(file if name[0] == ";" else rest, encoding="utf-8")
+    lines = session.splitlines()
+    result = pipe(*(typed[1] for typed in map(PROMPT.fullmatch, lines) if typed), command=command)
+    printed = [line for line in lines if not PROMPT.fullmatch(line)]
+    pattern = "".join("(?:.*\n)*?" if line == "..." else f"{re.escape(line)}\n" for line in printed)
+    out = "".join(f"{line}\n" for line in result.out).replace("<stdin>", "<repl>")
+    assert (result.status, result.err) == (0, "")
+    assert re.fullmatch(pattern, out), out
