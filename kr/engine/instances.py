@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from kr.arithmetic import NUMBERS, CalculationError
 from kr.engine.budget import Budget, smallest_first
+from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
+from kr.engine.individuals import Individuals
 from kr.engine.joins import Builder, Layout, Rows, Trigger, constants_of
 from kr.engine.network import Constraint, Literal
 from kr.engine.recipes import THING, Recipe
@@ -15,13 +17,10 @@ from kr.engine.relations import Relation, Triggers, has_open_set
 from kr.engine.rules import Counted
 from kr.errors import LimitError
 from kr.formulas import signature
-from kr.limits import how_to_raise
+from kr.limits import Limits, how_to_raise
 from kr.matching import is_too_big
 from kr.syntax import show
 from kr.terms import Bindings, Compound, Private, Term, TermSet, parts_of
-
-if TYPE_CHECKING:
-    from kr.engine.grounder import Grounder
 
 # Names the first slot of `values`. It must be something that no rule can mention.
 _FILLER = Private("filler")
@@ -31,6 +30,21 @@ _FILLER = Private("filler")
 # that builds on its conclusions, each would feed the other for ever.
 _DEEPEST_INDIVIDUAL = 2
 _MANY = 100
+
+
+class Host(Protocol):
+    """What a rule needs of the grounder that holds it."""
+
+    limits: Limits
+    distinct_variables: bool
+    ground: Ground
+    individuals: Individuals
+    instance_count: int
+    warnings: dict[Hypothesis, str]
+
+    def specialise(self, instance: Instance) -> None: ...
+
+    def feeds_itself(self, active: ActiveRule) -> bool: ...
 
 
 class Instance(Constraint):
@@ -50,7 +64,7 @@ class Instance(Constraint):
 
 
 class ActiveRule:
-    def __init__(self, recipe: Recipe, origin: Hypothesis, grounder: Grounder) -> None:
+    def __init__(self, recipe: Recipe, origin: Hypothesis, grounder: Host) -> None:
         self.recipe = recipe
         self.origin = origin
         self.instances: dict[Compound, Instance] = {}
