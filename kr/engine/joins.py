@@ -8,19 +8,30 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from kr.arithmetic import CalculationError
+from kr.engine.recipes import Recipe
 from kr.engine.relations import Relation, picker
 from kr.matching import bindable_variables, is_ground, is_plain, matches, solve_test, substitute
 from kr.terms import EQUAL, Bindings, Compound, Term, Var, free_variables, parts_of, row_of
 
-if TYPE_CHECKING:
-    from kr.engine.instances import ActiveRule
-
 Rows = list[Compound]
 Step = Callable[[Rows], Rows]
 Builder = Callable[[Compound], Term]
+
+
+class Owner(Protocol):
+    """The rule that a trigger belongs to."""
+
+    recipe: Recipe
+    constants: Compound
+
+    def relation_of(self, atom: Term) -> Relation: ...
+    def check_size(self, more: int) -> None: ...
+    def warn(self, problem: str) -> None: ...
+    def fire(self, trigger: Trigger, seeds: Rows) -> None: ...
+    def make(self, solutions: Rows, needed: bool) -> None: ...
 
 
 class Layout:
@@ -68,7 +79,7 @@ class Trigger:
 
     __slots__ = ("_steps", "owner", "partners", "row")
 
-    def __init__(self, owner: ActiveRule, pattern: Term | None, partners: Sequence[Term]) -> None:
+    def __init__(self, owner: Owner, pattern: Term | None, partners: Sequence[Term]) -> None:
         self.owner = owner
         self.row = () if pattern is None else row_of(pattern)
         self.partners = partners
@@ -88,7 +99,7 @@ class Trigger:
 
 
 class _Planner:
-    def __init__(self, owner: ActiveRule) -> None:
+    def __init__(self, owner: Owner) -> None:
         self._owner = owner
         self._layout = Layout(owner.constants)
         self._tests = list(owner.recipe.tests)

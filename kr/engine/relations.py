@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable
 from operator import itemgetter
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from kr.engine.network import Atom
 from kr.engine.rules import Counted
 from kr.formulas import Signature
 from kr.matching import is_ground
 from kr.terms import Compound, Private, Term, TermSet, Var
-
-if TYPE_CHECKING:
-    from kr.engine.joins import Trigger
 
 Positions = tuple[int, ...]
 Picker = Callable[[Compound], Hashable]
@@ -56,16 +53,22 @@ class Index(Generic[T]):
             del self.buckets[key]
 
 
-class Triggers(dict[Positions, "Index[Trigger]"]):
+class Waiting(Protocol):
+    """Whatever waits for the atoms that match `row`."""
+
+    row: Compound
+
+
+class Triggers(dict[Positions, Index[Any]]):
     """The triggers on one predicate, filed by their constant arguments."""
 
-    def add(self, trigger: Trigger) -> None:
+    def add(self, trigger: Waiting) -> None:
         positions = ground_positions(trigger.row)
         if positions not in self:
             self[positions] = Index(positions)
         self[positions].add(trigger.row, trigger)
 
-    def remove(self, trigger: Trigger) -> None:
+    def remove(self, trigger: Waiting) -> None:
         positions = ground_positions(trigger.row)
         self[positions].remove(trigger.row, trigger)
         if not self[positions].buckets:
