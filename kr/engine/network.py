@@ -13,17 +13,33 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Collection, Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
+from kr.engine.hypothesis import Hypothesis
+from kr.formulas import Signature
 from kr.terms import NOT, Compound, Term
-
-if TYPE_CHECKING:
-    from kr.engine.hypothesis import Hypothesis
-    from kr.engine.relations import Relation
 
 # A constraint that would force more members than this leaves them undecided instead, so that
 # moving the one true member of thousands does not visit the rest.
 WIDE = 16
+
+
+class Predicate(Protocol):
+    """A `Relation` as its atoms see it. The last three are for joins, which are built on this."""
+
+    signature: Signature
+    default: bool
+    private: bool
+    counted: bool
+    has_sets: bool
+    atoms: dict[Term, Atom]
+    live: dict[Atom, None]
+    departed: dict[Atom, None]
+    watched: list[bool]
+    awaited: list[bool]
+    indexes: Any
+    triggers: Any
+    echoes: Any
 
 
 class Literal:
@@ -56,7 +72,7 @@ class Atom:
 
     __slots__ = ("known", "no", "reason", "relation", "row", "source", "stamp", "term", "yes")
 
-    def __init__(self, term: Term, relation: Relation) -> None:
+    def __init__(self, term: Term, relation: Predicate) -> None:
         self.term = term
         self.row: Compound = term if type(term) is tuple else (term,)
         self.relation = relation

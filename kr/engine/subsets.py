@@ -8,16 +8,28 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import product
 from math import perm, prod
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from kr.engine.network import Atom, Constraint
+from kr.engine.network import Atom, Constraint, Literal, Network, Predicate
+from kr.formulas import Signature
 from kr.matching import is_ground, reductions, substitute
 from kr.terms import Compound, Term, TermSet, members_of
 
-if TYPE_CHECKING:
-    from kr.engine.ground import Ground
+
+class Store(Protocol):
+    """Where the atoms and constraints are kept."""
+
+    network: Network
+
+    @property
+    def relations(self) -> Mapping[Signature, Predicate]: ...
+
+    def literal(self, term: Term, positive: bool) -> Literal: ...
+
+    def need(self, constraint: Constraint) -> None: ...
 
 
 class Link(Constraint):
@@ -28,7 +40,7 @@ class Link(Constraint):
 
 
 class Subsets:
-    def __init__(self, ground: Ground) -> None:
+    def __init__(self, ground: Store) -> None:
         self._ground = ground
         self._links: dict[tuple[Term, Term], Link] = {}
         # The atoms that have a member in a set, by the number of all their members.
