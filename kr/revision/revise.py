@@ -25,6 +25,15 @@ class Loss:
         self._like = like
         self.foremost: Container[Hypothesis] = ()
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy holds no reasoner, so its minimal conflict is worked out first."""
+        return {
+            "hypothesis": self.hypothesis,
+            "involved": self.involved,
+            "conflict": self.conflict,
+            "foremost": [each for each in self.involved if each in self.foremost],
+        }
+
     @property
     def newcomer(self) -> Hypothesis | None:
         """The member of the conflict that was being believed, if just one was."""
