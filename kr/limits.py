@@ -20,6 +20,8 @@ class Limits:
     acts: int = 1_000_000
     act_depth: int = 10_000
     cave_rooms: int = 65_536
+    answers: int = 1_000_000
+    solver_conflicts: int = 300_000
 
 
 USUAL_LIMITS = Limits()
