@@ -1,18 +1,25 @@
-"""The `thinkaloud` command."""
+"""The `thinkaloud` command. Until Ctrl-C is caught, it imports only what Python has loaded."""
 
 import os
 import sys
 
 
 def main() -> None:
-    # `python -m` puts the current folder first, where a user's own `domains` would hide ours.
-    here, home = os.getcwd(), os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    if sys.path and sys.path[0] in ("", here) and here != home:
-        sys.path.append(sys.path.pop(0))
+    try:
+        # `python -m` puts the current folder first, where a user's own `domains` would hide ours.
+        here, home = os.getcwd(), os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+        if sys.path and sys.path[0] in ("", here) and here != home:
+            sys.path.append(sys.path.pop(0))
 
-    from thinkaloud.launch import start
+        from thinkaloud.signals import quiet_interrupts
 
-    start()
+        with quiet_interrupts():
+            from thinkaloud.launch import start, tune_collector
+
+            tune_collector(skip_last=sys.argv[1:2] == ["run"])
+            start()
+    except KeyboardInterrupt:
+        sys.exit(130)  # exits.INTERRUPTED, which may not have been imported yet
 
 
 if __name__ == "__main__":

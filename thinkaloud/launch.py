@@ -5,13 +5,14 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Sequence
 
 from kr.errors import ThinkaloudError
 from kr.limits import Limits
+from thinkaloud.collector import tune_collector as tune_collector
+from thinkaloud.exits import INTERRUPTED as INTERRUPTED
+from thinkaloud.exits import as_error as as_error
 from thinkaloud.output import Output
-
-INTERRUPTED = 130
+from thinkaloud.running import run_files
 
 
 def start() -> None:
@@ -45,25 +46,3 @@ def _dispatch(arguments: list[str]) -> None:
     from thinkaloud.cli import app
 
     app(prog_name="thinkaloud")
-
-
-def run_files(
-    files: Sequence[str | os.PathLike[str]], as_json: bool, seed: int, limits: Limits
-) -> None:
-    from acting.mind import Mind
-
-    mind = Mind(seed=seed, limits=limits)
-    Output(as_json).follow(mind)
-    for file in files:
-        mind.load(file)
-
-
-def as_error(problem: ThinkaloudError | OSError | MemoryError) -> ThinkaloudError:
-    if isinstance(problem, OSError):
-        cause = problem.strerror or str(problem)
-        return ThinkaloudError(f"{problem.filename}: {cause}" if problem.filename else cause)
-    if isinstance(problem, MemoryError):
-        return ThinkaloudError(
-            "out of memory; a lower --limit instances=N refuses such work sooner"
-        )
-    return problem

@@ -15,7 +15,7 @@ from kr.errors import InputError
 from thinkaloud.cli.games import MaxActionsOption
 from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
 from thinkaloud.cli.wumpus import NoiseOption, PitsOption, RulesOption, SizeOption, TellSizeOption
-from thinkaloud.launch import INTERRUPTED
+from thinkaloud.exits import INTERRUPTED
 from thinkaloud.output import Output
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ import typer
 
 from kr.errors import InputError, ThinkaloudError
 from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
-from thinkaloud.launch import run_files
 from thinkaloud.output import Output
+from thinkaloud.running import run_files
 
 
 def run(
@@ -34,7 +34,7 @@ def test(
 ) -> None:
     """Check the `expect` statements of programs.
 
-    Each program is run in a mind of its own.
+    Each program is run in a mind of its own. In a folder, hidden files and folders are passed over.
 
     \b
     Example: thinkaloud test examples/
@@ -63,7 +63,12 @@ def test(
 def _programs_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    files = sorted(file for file in path.rglob("*.snlog") if file.is_file())
+    found = (file for file in path.rglob("*.snlog") if not _is_hidden(file.relative_to(path)))
+    files = sorted(file for file in found if file.is_file())
     if not files:
         raise InputError(f"there are no .snlog files under {path}")
     return files
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)

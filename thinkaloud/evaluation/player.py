@@ -11,6 +11,7 @@ import time
 
 from acting.worlds.episode import Episode
 from kr.errors import ThinkaloudError
+from thinkaloud.collector import tune_collector
 from thinkaloud.evaluation.games import Game, Result
 
 
@@ -47,6 +48,7 @@ def _cause(error: Exception) -> str:
 def _serve() -> None:
     # Ctrl-C is for the command, which then stops its players.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tune_collector()
     requests, results = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     with open(os.devnull, "w") as nowhere:

@@ -88,3 +88,12 @@ def test_a_closed_pipe_is_quiet(tmp_path):
         assert process.stdout.readline().strip() == b"again"
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_hidden_files_are_passed_over_unless_named(thinkaloud, tmp_path):
+    (tmp_path / "._a.snlog").write_bytes(b"\0\5\26\7\0\2\0\0Mac OS X")
+    (tmp_path / ".drafts").mkdir()
+    (tmp_path / ".drafts" / "b.snlog").write_text("Owl(")
+    assert thinkaloud("Owl(hoot).", "test", ".").stdout.endswith("1 passed, 0 failed\n")
+    named = thinkaloud("Owl(hoot).", "test", ".drafts", "._a.snlog")
+    assert named.stdout.endswith("0 passed, 2 failed\n")

@@ -1,0 +1,70 @@
+"""What the command does to its own process: Ctrl-C as it starts, and the garbage collector."""
+
+import subprocess
+import sys
+
+import pytest
+
+# Runs `python -m thinkaloud`, and presses Ctrl-C in one of three ways as a module is imported.
+PRESS = """
+import runpy, signal, sys, time
+
+def plainly():
+    signal.raise_signal(signal.SIGINT)
+
+def in_an_extension():
+    try:
+        plainly()
+    except KeyboardInterrupt:
+        pass
+    raise ImportError("initialization failed")
+
+def in_a_finalizer():
+    type("Doomed", (), {"__del__": lambda self: plainly()})()
+    for _ in range(3000):
+        time.sleep(0.01)
+
+class Finder:
+    def find_spec(self, name, *_):
+        if name == module:
+            globals()[press]()
+
+module, press = sys.argv.pop(1), sys.argv.pop(1)
+sys.meta_path.insert(0, Finder())
+runpy.run_module("thinkaloud", run_name="__main__")
+"""
+
+
+def python(*arguments):
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, input="", capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "thinkaloud.signals plainly --version",
+        "kr.errors plainly run a.snlog",
+        "lark in_a_finalizer run a.snlog",
+        "typer plainly --help",
+        "numpy in_an_extension wumpus",
+        "acting.mind plainly repl",
+        "thinkaloud.evaluation.games plainly evaluate",
+    ],
+)
+def test_ctrl_c_during_an_import_ends_the_command_quietly(case):
+    result = python("-c", PRESS, *case.split())
+    assert (result.returncode, result.stderr) == (130, "")
+
+
+def test_the_tuned_collector_still_collects():
+    program = """
+import gc
+from thinkaloud.launch import tune_collector
+tune_collector()
+for _ in range(1_000_000):
+    cycle = []
+    cycle.append(cycle)
+print(gc.collect())
+"""
+    assert int(python("-c", program).stdout) < 250_000
