@@ -10,6 +10,7 @@ from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import WIDE, Atom, Constraint, Literal, Network, support
 from kr.engine.regions import Region
 from kr.engine.tallies import Tally
+from kr.limits import Limits
 
 _SMALL_REGION = 40
 
@@ -17,9 +18,9 @@ _SMALL_REGION = 40
 class Cases:
     """Verdicts are kept for each region until something next to it changes."""
 
-    def __init__(self, network: Network, seconds: float) -> None:
+    def __init__(self, network: Network, limits: Limits | float) -> None:
         self._network = network
-        self._seconds = seconds
+        self._seconds = limits.solver_seconds if isinstance(limits, Limits) else limits
         self._region_of: dict[Atom, Region] = {}
         self._readers: dict[Constraint, dict[Region, None]] = {}
         self._verdicts: dict[Region, dict[bool, frozenset[int]]] = {}
