@@ -59,7 +59,7 @@ class Reasoner:
         defaults = frozenset(self._true_by_default)
         self.grounder = Grounder(self.limits, self.distinct_variables, defaults, self._is_opaque)
         self.ground = self.grounder.ground
-        self.cases = Cases(self.grounder.network, self.limits.solver_seconds)
+        self.cases = Cases(self.grounder.network, self.limits)
         self.watcher = Watcher(self.ground, self.cases, self.news)
         if self._watches_everything:
             self.watcher.watch_everything()
