@@ -1,13 +1,23 @@
-"""The transcript format: what each line may hold. Version 1 is promised for ever.
-
-A shape is a type, `[shape]` for a list, a dict of fields (a `?` marks an optional one, and `*`
-stands for every key), a tuple of alternatives, or a `Rule`. Unknown fields are let through.
-"""
+"""The transcript format: what each line may hold. Version 1 is promised for ever."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from voluptuous import (
+    ALLOW_EXTRA,
+    ExactSequence,
+    Extra,
+    In,
+    Invalid,
+    Maybe,
+    Msg,
+    Optional,
+    Schema,
+    truth,
+)
 
 from acting.events import NARRATION
 
@@ -15,83 +25,78 @@ FORMAT = "thinkaloud-transcript"
 VERSION = 1
 
 
-class Rule(NamedTuple):
-    wanted: str
-    test: Callable[[Any], bool]
+def _must_be(wanted: str, test: Callable[[Any], bool]) -> Msg:
+    return Msg(truth(test), wanted)
 
 
-def _one_of(*words: str) -> Rule:
-    return Rule(f"one of {', '.join(words)}", lambda value: value in words)
+def _one_of(*words: str | None) -> In:
+    return In(words, f"one of {', '.join(filter(None, words))}")
 
 
-_COUNT = Rule("a whole number, 0 or more", lambda value: type(value) is int and 0 <= value < 2**53)
-_NUMBER = Rule("a number", lambda value: type(value) in (int, float) and abs(value) < 1e300)
-_CHANCE = Rule("a chance from 0 to 1", lambda value: _NUMBER.test(value) and 0 <= value <= 1)
-_FILE = Rule("a file name", lambda value: type(value) is str and value.isprintable())
-_LOAD = Rule(
-    "three file names",
-    lambda value: type(value) is list and [*map(type, value)] == [str] * 3 and _FILE.test(value[2]),
-)
-_NOTHING = Rule("null", lambda value: value is None)
-_PRESENT = Rule("given", lambda _value: False)
+_WHOLE = _must_be("a whole number", lambda n: type(n) is int)
+_COUNT = _must_be("a whole number, 0 or more", lambda n: type(n) is int and 0 <= n < 2**53)
+_NUMBER = _must_be("a number", lambda n: type(n) in (int, float) and abs(n) < 1e300)
+_CHANCE = _must_be("a chance from 0 to 1", lambda n: type(n) in (int, float) and 0 <= n <= 1)
+_FILE = _must_be("a file name", lambda name: type(name) is str and name.isprintable())
+_LOAD = ExactSequence([str, str, _FILE], msg="three file names")
+_FACING = _one_of("north", "east", "south", "west", None)
 
-_FILES = {"sources": {"*": str}, "loads": [_LOAD]}
+_SPOT: dict[Any, Any] = {"x": _COUNT, "y": _COUNT}
+_FILES = {"sources": {Extra: str}, "loads": [_LOAD]}
 _TYPED = {
     "text": str,
     "file": _FILE,
     "line": _COUNT,
-    "choices?": [[_COUNT]],
-    "files?": _FILES,
-    "paused?": _COUNT,
-    "error?": str,
+    Optional("choices"): [[_COUNT]],
+    Optional("files"): _FILES,
+    Optional("paused"): _COUNT,
+    Optional("error"): str,
 }
 _BELIEF = {
     "id": _COUNT,
     "formula": str,
     "english": str,
     "by": str,
-    "premises?": [_COUNT],
-    "rules?": [_COUNT],
-    "place?": str,
+    Optional("premises"): [_COUNT],
+    Optional("rules"): [_COUNT],
+    Optional("place"): str,
 }
 
-HEADER = {
-    "world": (str, _NOTHING),
-    "seed": int,
+_HEADER = {
+    "world": Maybe(str, "text"),
+    "seed": _WHOLE,
     "actors": [str],
-    "options?": dict,
-    "max_actions?": int,
-    "narration?": _one_of(*NARRATION),
-    "limits?": {"*": _NUMBER},
-    "agent?": {"file": _FILE, **_FILES},
-    "repl?": {**_TYPED, "load": [_FILE], "reacted": bool, "earlier": [_TYPED], "step": _COUNT},
+    Optional("options"): dict,
+    Optional("max_actions"): _WHOLE,
+    Optional("narration"): _one_of(*NARRATION),
+    Optional("limits"): {Extra: _NUMBER},
+    Optional("agent"): {"file": _FILE, **_FILES},
+    Optional("repl"): {
+        **_TYPED,
+        "load": [_FILE],
+        "reacted": bool,
+        "earlier": [_TYPED],
+        "step": _COUNT,
+    },
 }
 
-EVENTS: dict[str, dict[str, Any]] = {
+_EVENTS = {
     "perceived": {"percepts": [str]},
     "say": {"text": str},
     "failed": {"reason": str, "chain": [str]},
     "shown": {"kind": str, "lines": [str]},
     "revision": {"dropped": str, "conflict": [str], "text": str},
     "beliefs": {
-        "gained?": [_BELIEF],
-        "reproved?": [_BELIEF],
-        "dropped?": [{"id": _COUNT, "formula": str, "why": str, "because": [_COUNT]}],
+        Optional("gained"): [_BELIEF],
+        Optional("reproved"): [_BELIEF],
+        Optional("dropped"): [{"id": _COUNT, "formula": str, "why": str, "because": [_COUNT]}],
     },
     "picture": {
-        "real?": bool,
-        "rooms?": [{"x": _COUNT, "y": _COUNT, "marks": [str], "chances?": {"*": _CHANCE}}],
-        "gone?": [{"x": _COUNT, "y": _COUNT}],
-        "agents?": [
-            {
-                "name": str,
-                "x": _COUNT,
-                "y": _COUNT,
-                "facing": (_one_of("north", "east", "south", "west"), _NOTHING),
-                "has": [str],
-            }
-        ],
-        "wumpus_dead?": bool,
+        Optional("real"): bool,
+        Optional("rooms"): [{**_SPOT, "marks": [str], Optional("chances"): {Extra: _CHANCE}}],
+        Optional("gone"): [_SPOT],
+        Optional("agents"): [{"name": str, **_SPOT, "facing": _FACING, "has": [str]}],
+        Optional("wumpus_dead"): bool,
     },
     "step": {
         "step": _COUNT,
@@ -103,43 +108,33 @@ EVENTS: dict[str, dict[str, Any]] = {
     "typed": _TYPED,
     "end": {
         "stopped": str,
-        "outcome?": str,
-        "score?": _NUMBER,
-        "epilogue?": str,
-        "error?": str,
+        Optional("outcome"): str,
+        Optional("score"): _NUMBER,
+        Optional("epilogue"): str,
+        Optional("error"): str,
     },
 }
 
-_TYPE_NAMES = {
-    str: "text",
-    int: "a whole number",
-    bool: "true or false",
-    dict: "an object",
-    list: "a list",
+# Unknown fields are let through, since a later release may add them.
+_schema = partial(Schema, required=True, extra=ALLOW_EXTRA)
+HEADER = _schema(_HEADER)
+EVENTS = {kind: _schema(fields) for kind, fields in _EVENTS.items()}
+
+_OUR_WORDS = {
+    "required key not provided": "given",
+    "expected str": "text",
+    "expected bool": "true or false",
+    "expected dict": "an object",
+    "expected a dictionary": "an object",
+    "expected a list": "a list",
 }
 
 
-def misfit(value: Any, shape: Any, path: str) -> str | None:
-    """What is wrong with a value, if it does not have the shape. `path` names the value."""
-    if isinstance(shape, Rule):
-        return None if shape.test(value) else f"{path} must be {shape.wanted}"
-    if isinstance(shape, tuple):
-        faults = [misfit(value, each, path) for each in shape]
-        return faults[0] if all(faults) else None
-    kind = shape if isinstance(shape, type) else type(shape)
-    if type(value) is not kind:
-        return f"{path} must be {_TYPE_NAMES[kind]}"
-    return next(filter(None, (misfit(*part) for part in _parts(value, shape, path))), None)
-
-
-def _parts(value: Any, shape: Any, path: str) -> Iterator[tuple[Any, Any, str]]:
-    if isinstance(shape, list):
-        yield from ((item, shape[0], f"{path}[{index}]") for index, item in enumerate(value))
-    elif isinstance(shape, dict) and "*" in shape:
-        yield from ((item, shape["*"], f"{path}.{key[:40]}") for key, item in value.items())
-    elif isinstance(shape, dict):
-        for field, inner in shape.items():
-            if (key := field.removesuffix("?")) in value:
-                yield value[key], inner, f"{path}.{key}"
-            elif key == field:
-                yield None, _PRESENT, f"{path}.{key}"
+def misfit(record: object, schema: Schema, name: str) -> str | None:
+    """What is wrong with a record, if anything. The path to the field begins with `name`."""
+    try:
+        schema(record)
+    except Invalid as fault:
+        path = "".join(f"[{at}]" if type(at) is int else f".{at!s:.40}" for at in fault.path)
+        return f"{name}{path} must be {_OUR_WORDS.get(fault.msg, fault.msg)}"
+    return None

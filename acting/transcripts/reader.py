@@ -14,7 +14,7 @@ from kr.limits import Limits
 from kr.syntax import read_text
 
 
-class Line(NamedTuple):
+class NumberedEvent(NamedTuple):
     number: int
     event: Json
 
@@ -25,7 +25,7 @@ class Transcript:
 
     file: str
     header: Json
-    lines: list[Line]
+    lines: list[NumberedEvent]
 
     @property
     def events(self) -> list[Json]:
@@ -67,7 +67,7 @@ def parse_transcript(text: str, file: str) -> Transcript:
             if event["event"] == "step" and event["step"] != (steps := steps + 1):
                 message = f"this is step {event['step']}, but step {steps} comes next"
                 raise InputError(f"{message}; lines are missing or out of order", place)
-            transcript.lines.append(Line(place.line, event))
+            transcript.lines.append(NumberedEvent(place.line, event))
     return transcript
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
 import re
 import unicodedata
@@ -10,13 +10,6 @@ import unicodedata
 from kr.errors import InputError, LimitError
 from kr.limits import Limits, how_to_raise
 
-# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "rich text", b"PK\x03\x04": "a Word file or archive"}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 4096
@@ -62,15 +55,15 @@ def decode(data: bytes, name: str = "<bytes>") -> str:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}; save it as plain text")
-    encoding = _wide_encoding(data)
-    try:
-        text = data.decode(encoding) if encoding else _decode_narrow(data)
-    except UnicodeDecodeError as error:
-        damage = f"or damaged {encoding.upper()}: {error.reason}" if encoding else "not text"
-        raise InputError(f"{name} is a binary file, {damage}") from None
+    encoding = json.detect_encoding(data)
+    wide = not encoding.startswith("utf-8")
+    # Line by line where that can be done, since two editors may have left two encodings.
+    parts = [data] if wide else data.splitlines(True)
+    text = "".join(_text_of(part, encoding) for part in parts)
     text = text.removesuffix("\x1a")  # The end-of-file mark of DOS.
     if "\0" in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) / 20:
-        raise InputError(f"{name} is a binary file, not text")
+        damage = f"or damaged {encoding.upper()}" if wide else "not text"
+        raise InputError(f"{name} is a binary file, {damage}")
     return normalise(text)
 
 
@@ -88,31 +81,15 @@ def normalise(text: str) -> str:
     return text
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:_SAMPLE:2], data[1:_SAMPLE:2]
-    if odd.count(0) > len(odd) / 2 > even.count(0) * 4:
-        return "utf-16-le"
-    if even.count(0) > len(even) / 2 > odd.count(0) * 4:
-        return "utf-16-be"
-    return None
+def _text_of(data: bytes, encoding: str) -> str:
+    """What is in none of the encodings comes back as a NUL, the mark of a binary file."""
+    if encoding == "utf-8" and data.isascii():
+        return data.decode()  # Most programs are, and start sooner without the library.
+    from bs4 import UnicodeDammit
 
-
-def _decode_narrow(data: bytes) -> str:
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Line by line, since a file that two editors have touched may hold both encodings.
-        return "".join(map(_decode_line, data.removeprefix(codecs.BOM_UTF8).splitlines(True)))
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252")
+    # Latin-1 fits any bytes, which keeps the library from guessing.
+    read = UnicodeDammit(data, user_encodings=[encoding, "cp1252", "latin-1"])
+    return "\0" if read.original_encoding == "latin-1" else read.unicode_markup or ""
 
 
 def _similar_file(name: str) -> str:

@@ -38,6 +38,12 @@ def test_curly_quotes_inside_a_plain_string_are_kept():
     assert decode(text.encode(), "f") == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("text", ["", "P", "P.", "é", "Zoë\n", "P(€).", "; „Gruß“", "«é\xa0»"])
+def test_the_shortest_files_are_not_guessed_at(text, encoding):
+    assert decode(text.encode(encoding), "f") == text.replace("\xa0", " ")
+
+
 def test_two_encodings_in_one_file():
     assert decode("Zoë\n".encode() + "Zoë\n".encode("cp1252"), "f") == "Zoë\nZoë\n"
 
@@ -85,7 +91,7 @@ def is_parser(parser):
 def test_tables_are_cached_and_a_damaged_cache_is_replaced(tmp_path):
     load_or_build(str(tmp_path))
     (cached,) = tmp_path.iterdir()
-    assert load_or_build(str(tmp_path)).source_path == "<deserialized>"
+    assert not hasattr(load_or_build(str(tmp_path)), "grammar")
     cached.write_bytes(cached.read_bytes()[:100])
     assert is_parser(load_or_build(str(tmp_path)))
     assert cached.stat().st_size > 100
@@ -96,7 +102,7 @@ def test_a_cache_that_others_could_write_is_not_loaded(tmp_path):
     load_or_build(str(tmp_path))
     (cached,) = tmp_path.iterdir()
     cached.write_bytes(pickle.dumps(Tripwire(tmp_path / "ran")))
-    cached.chmod(0o666)
+    tmp_path.chmod(0o777)
     assert is_parser(load_or_build(str(tmp_path)))
     assert not (tmp_path / "ran").exists()
 

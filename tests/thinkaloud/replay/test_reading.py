@@ -2,12 +2,16 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
+from voluptuous import Extra
 
+from acting.transcripts.format import EVENTS, HEADER
 from acting.transcripts.reader import parse_transcript
 from kr.errors import InputError
+from tests import ROOT
 from thinkaloud.replay.page import page_of
 from thinkaloud.replay.plain import plain_lines
 from thinkaloud.replay.player import Player
@@ -96,6 +100,9 @@ def line_with(text):
         (changed('"version":1', '"version":"1"'), 1, "version"),
         (changed('"seed":0,', ""), 1, "header.seed must be given"),
         (changed('"actors":["agent"]', '"actors":[]'), 1, "actors"),
+        (changed('"seed":0', '"seed":true'), 1, "header.seed must be a whole number"),
+        (changed('["agent"]', '["agent",7]'), 1, "header.actors[1] must be text"),
+        (changed('"x":0', '"x":-1'), line_with('"x":0'), "[0].x must be a whole number, 0 or"),
         (changed('"Off I go."}', "7}"), line_with('"Off I go."}'), "say.text must be text"),
         (changed('"Off I go."}', '"Off'), line_with('"Off I go."}'), "damaged"),
         (changed('"reward":-1', '"reward":NaN'), line_with('"reward"'), "must be a number"),
@@ -168,3 +175,16 @@ def test_whatever_value_is_put_anywhere_it_is_shown_or_refused():
         assert len(Player(timeline, len(timeline.frames) - 1, 1, False).screen(80, 24)) == 24
         outcomes.add("shown")
     assert outcomes == {"shown", "refused"}
+
+
+def test_the_manual_names_every_field_of_the_format():
+    def fields(shape):
+        if isinstance(shape, list):
+            yield from fields(shape[0])
+        elif isinstance(shape, dict):
+            for name, inner in shape.items():
+                yield from (str(name), *fields(inner))
+
+    shapes = {"format": HEADER.schema} | {kind: each.schema for kind, each in EVENTS.items()}
+    named = re.findall(r"`(\w+)\??`", (ROOT / "docs" / "transcripts.md").read_text())
+    assert set(fields(shapes)) - set(named) == {str(Extra)}
