@@ -1,14 +1,15 @@
-"""Ctrl-C in the command's own process, where it may land in any library's import."""
+"""Ctrl-C in the command's own process, where it may land in any library's code."""
 
 from __future__ import annotations
 
 import _thread
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _SECONDS_TO_RETRY = 0.01
+_STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
 @contextmanager
@@ -36,6 +37,33 @@ def quiet_interrupts() -> Iterator[None]:
         raise
     finally:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def deferred_interrupts() -> Iterator[Callable[[], bool]]:
+    """Only note Ctrl-C or SIGTERM, and raise after the block. A second one raises at once.
+
+    What this gives says whether one has come. It is for code such as Dask's, which an exception
+    from nowhere leaves half done.
+    """
+    pressed = False
+
+    def note(*_: object) -> None:
+        nonlocal pressed
+        if pressed:
+            raise KeyboardInterrupt
+        pressed = True
+
+    heeded = (each for each in _STOPS if signal.getsignal(each) is not signal.SIG_IGN)
+    before = {each: signal.signal(each, note) for each in heeded}
+    try:
+        yield lambda: pressed
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
+        # Whatever else went wrong may be its doing, as workers get the signal too.
+        if pressed:
+            raise KeyboardInterrupt
 
 
 def _press_again(unraisable: sys.UnraisableHookArgs) -> None:

@@ -17,6 +17,7 @@ from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_f
 from thinkaloud.cli.wumpus import NoiseOption, PitsOption, RulesOption, SizeOption, TellSizeOption
 from thinkaloud.exits import INTERRUPTED
 from thinkaloud.output import Output
+from thinkaloud.signals import deferred_interrupts
 
 if TYPE_CHECKING:
     from thinkaloud.evaluation.scoresheet import Scoresheet
@@ -147,16 +148,20 @@ def uci_caves(
 def _play_the_rest(
     sheet: Scoresheet, jobs: int | None, scheduler: str | None, timeout: float
 ) -> None:
+    from thinkaloud.evaluation.backends import dask_backend, local_backend
     from thinkaloud.evaluation.progress import progress_bar
-    from thinkaloud.evaluation.venues import dask_venue, local_venue
 
     # A batch system stops a run with SIGTERM, which should end it as tidily as Ctrl-C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     games = (each for each in enumerate(sheet.tournament) if each[0] not in sheet.results)
-    opening = local_venue(jobs or _cores()) if scheduler is None else dask_venue(scheduler)
+    opening = local_backend(jobs or _cores()) if scheduler is None else dask_backend(scheduler)
     try:
-        with opening as venue, progress_bar(len(sheet.results), len(sheet.tournament)) as advance:
-            for number, result in venue.play(games, timeout):
+        with (
+            opening as backend,
+            progress_bar(len(sheet.results), len(sheet.tournament)) as advance,
+            deferred_interrupts() as stopped,
+        ):
+            for number, result in backend.play(games, timeout, stopped):
                 sheet.record(number, result)
                 advance()
     finally:

@@ -18,6 +18,7 @@ from domains.wumpus.cave import PIT_CHANCE, Cave
 from domains.wumpus.world import WumpusWorld
 from kr.limits import USUAL_LIMITS, Limits
 
+KEY_LENGTH = 16
 UNFINISHED = ("crashed", "hung")
 OUTCOMES = ("gold", "left", "died", "timeout", *UNFINISHED)
 
@@ -151,4 +152,4 @@ def _departures(record: Settings | Limits) -> list[tuple[str, object]]:
 
 
 def _digest(values: list[object]) -> str:
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:KEY_LENGTH]

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from kr.errors import InputError, Place
 from kr.files import write_atomically
-from thinkaloud.evaluation.games import OUTCOMES, UNFINISHED, Result, Tournament
+from kr.syntax import decode
+from thinkaloud.evaluation import cells
+from thinkaloud.evaluation.games import KEY_LENGTH, OUTCOMES, UNFINISHED, Result, Tournament
 
 COLUMNS = ("agent", "seed", "cave", "score", "outcome", "actions", "seconds", "problem", "key")
+_DELIMITERS = ",;\t|"
+# Empty cells alone, or the line that tells Excel the delimiter.
+_NO_ROW = re.compile(r'[\s,;|"]*|"?sep=.*')
 
 
 class Scoresheet:
@@ -62,29 +68,73 @@ class Scoresheet:
         """Take over the finished games. A file that holds anything else is never overwritten."""
         if not path.is_file():
             raise InputError(f"{path} is not an ordinary file, so it cannot hold the scores")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-        heading, _, body = text.partition("\n")
-        if text and heading != ",".join(COLUMNS):
-            raise InputError(f"{path} exists and is not a file of scores; choose another name")
-        # What follows the last line end is a row that an interruption cut short.
-        rows = csv.reader(io.StringIO(body[: body.rfind("\n") + 1]))
-        numbers = {game.key: number for number, game in enumerate(self.tournament)} if body else {}
-        try:
-            for row in filter(None, rows):
+        rows = _rows_of(path)
+        numbers = {game.key: number for number, game in enumerate(self.tournament)} if rows else {}
+        for line, row in rows.items():
+            try:
                 result = _read(row)
-                if row[-1] not in numbers:
-                    raise InputError(
-                        "this game is not part of this run (the agent, the caves or the settings "
-                        "differ); choose another file, or delete this one to start afresh",
-                        Place(str(path), rows.line_num + 1),
-                    )
-                if result.outcome not in UNFINISHED:
-                    self.results[numbers[row[-1]]] = result
-        except (ValueError, csv.Error):
-            raise InputError(
-                "this row is damaged; delete it, and its game will be played again",
-                Place(str(path), rows.line_num + 1),
-            ) from None
+                number = numbers[row[-1]] if row[-1] in numbers else self._with_rounded_key(row)
+            except ValueError:
+                raise InputError(
+                    "this row is damaged; delete it, and its game will be played again",
+                    Place(str(path), line),
+                ) from None
+            if number is None:
+                raise InputError(
+                    "this game is not part of this run (the agent, the caves or the settings "
+                    "differ); choose another file, or delete this one to start afresh",
+                    Place(str(path), line),
+                )
+            if result.outcome not in UNFINISHED:
+                self.results[number] = result
+
+    def _with_rounded_key(self, row: list[str]) -> int | None:
+        """One key in 700 reads as a number, and loses digits. The seed then says which it was."""
+        sides = len(self.tournament.contestants)
+        episode = cells.whole_number(row[1]) - self.tournament.first_seed
+        if 0 <= episode < self.tournament.episodes:
+            for number in range(episode * sides, (episode + 1) * sides):
+                if cells.is_rounding_of(row[-1], self.tournament[number].key):
+                    return number
+        return None
+
+
+def _rows_of(path: Path) -> dict[int, list[str]]:
+    """The rows below the heading by line number, whichever way a spreadsheet has saved them."""
+    refusal = InputError(f"{path} exists and is not a file of scores; choose another name")
+    try:
+        # A power cut can leave zeros in place of the last rows.
+        text = decode(re.sub(rb"\0{8,}\Z", b"", path.read_bytes()))
+    except InputError:
+        raise refusal from None
+    lines = {
+        number: line
+        for number, line in enumerate(text.split("\n"), 1)
+        if not _NO_ROW.fullmatch(line)
+    }
+    if not lines:
+        return {}
+    heading = lines.pop(min(lines))
+    delimiter = next((each for each in _DELIMITERS if _cells(heading, each) == [*COLUMNS]), None)
+    if delimiter is None:
+        raise refusal
+    rows = {number: _cells(line, delimiter) for number, line in lines.items()}
+    # What follows the last line end may be a row that an interruption cut short.
+    last = text.count("\n") + 1
+    if last in rows and (len(rows[last]) < len(COLUMNS) or len(rows[last][-1]) < KEY_LENGTH):
+        del rows[last]
+    return rows
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """The cells of a line, up to the last that holds anything."""
+    try:
+        row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return []
+    while row and not row[-1].strip():
+        row.pop()
+    return [cell.strip() for cell in row]
 
 
 def _read(row: list[str]) -> Result:
@@ -93,7 +143,9 @@ def _read(row: list[str]) -> Result:
         return Result(outcome)
     if outcome not in OUTCOMES:
         raise ValueError(outcome)
-    return Result(outcome, int(score), int(actions), float(seconds))
+    return Result(
+        outcome, cells.whole_number(score), cells.whole_number(actions), cells.number(seconds)
+    )
 
 
 def _as_csv(rows: Iterable[Sequence[object]]) -> str:

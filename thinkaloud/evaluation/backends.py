@@ -5,6 +5,8 @@ from __future__ import annotations
 import importlib
 import logging
 import queue
+import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -14,55 +16,62 @@ from typing import NamedTuple
 
 from kr.errors import InputError
 from thinkaloud.evaluation.games import Game, Result
-from thinkaloud.evaluation.referee import Referee, play_refereed, referee_of_thread
+from thinkaloud.evaluation.runner import Runner, run_game, runner_of_thread
 
 _CONNECT_SECONDS = 10
-_QUEUED_FOR_EACH_SEAT = 4
+_QUEUED_FOR_EACH_SLOT = 4
+_SECONDS_BETWEEN_CHECKS = 0.1
 _SCHEDULER_GONE = "the games cannot go on, as the Dask scheduler has gone"
 
 
-class Venue(NamedTuple):
+class Backend(NamedTuple):
     """How to start a task, and how many can run at once. Dask's futures serve as well as ours."""
 
     submit: Callable[..., Future[Result]]
-    seats: int
+    slots: int
 
     def play(
-        self, games: Iterable[tuple[int, Game]], timeout: float
+        self, games: Iterable[tuple[int, Game]], timeout: float, stopped: Callable[[], bool]
     ) -> Iterator[tuple[int, Result]]:
-        """The result of each numbered game, as soon as there is one."""
+        """The result of each numbered game, as soon as there is one, until `stopped` says so."""
         waiting = iter(games)
         running: dict[Future[Result], int] = {}
         finished: queue.Queue[Future[Result]] = queue.Queue()
-        with _blamed_on_venue():
-            while True:
-                vacancies = self.seats * _QUEUED_FOR_EACH_SEAT - len(running)
+        with _blamed_on_backend():
+            while not stopped():
+                vacancies = self.slots * _QUEUED_FOR_EACH_SLOT - len(running)
                 for number, game in islice(waiting, vacancies):
-                    future = self.submit(play_refereed, game, timeout)
+                    future = self.submit(run_game, game, timeout)
                     running[future] = number
                     future.add_done_callback(finished.put)
                 if not running:
                     return
-                # Without a timeout, Windows would not deliver Ctrl-C during the wait.
                 with suppress(queue.Empty):
-                    future = finished.get(timeout=1)
+                    future = finished.get(timeout=_SECONDS_BETWEEN_CHECKS)
                     yield running.pop(future), future.result()
 
 
 @contextmanager
-def local_venue(jobs: int) -> Iterator[Venue]:
-    referees: list[Referee] = []
-    executor = ThreadPoolExecutor(jobs, initializer=lambda: referees.append(referee_of_thread()))
+def local_backend(jobs: int) -> Iterator[Backend]:
+    runners: list[Runner] = []
+
+    def prepare_thread() -> None:
+        runners.append(runner_of_thread())
+        if sys.platform != "win32":
+            # Its workers inherit this, so that Ctrl-C cannot break into their imports.
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+
+    executor = ThreadPoolExecutor(jobs, initializer=prepare_thread)
     try:
-        yield Venue(executor.submit, jobs)
+        yield Backend(executor.submit, jobs)
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
-        for referee in referees:
-            referee.interrupt()
+        for runner in runners:
+            runner.interrupt()
 
 
 @contextmanager
-def dask_venue(address: str) -> Iterator[Venue]:
+def dask_backend(address: str) -> Iterator[Backend]:
     try:
         distributed = importlib.import_module("distributed")
     except ImportError:
@@ -81,10 +90,10 @@ def dask_venue(address: str) -> Iterator[Venue]:
             client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {address} has no workers") from None
-        seats = max(1, sum(client.nthreads().values()))
+        slots = max(1, sum(client.nthreads().values()))
         try:
             # Not get_executor(), whose futures log tracebacks on Ctrl-C and garble a cancellation.
-            yield Venue(partial(client.submit, pure=False), seats)
+            yield Backend(partial(client.submit, pure=False), slots)
         except InputError:
             if client.status == "running":
                 raise
@@ -92,8 +101,8 @@ def dask_venue(address: str) -> Iterator[Venue]:
 
 
 @contextmanager
-def _blamed_on_venue() -> Iterator[None]:
-    """A referee catches whatever a game does, so an error here is the venue's own."""
+def _blamed_on_backend() -> Iterator[None]:
+    """A runner catches whatever a game does, so an error here is the backend's own."""
     try:
         yield
     except CancelledError:

@@ -46,7 +46,7 @@ def _cause(error: Exception) -> str:
 
 
 def _serve() -> None:
-    # Ctrl-C is for the command, which then stops its players.
+    # Ctrl-C is for the command, which then stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune_collector()
     requests, results = sys.stdin.buffer, sys.stdout.buffer
@@ -57,7 +57,7 @@ def _serve() -> None:
                 request, result = pickle.load(requests), None
                 if request is not None:
                     game, timeout = request
-                    # Ends a hung game even if its referee has been killed meanwhile.
+                    # Ends a hung game even if its runner has been killed meanwhile.
                     faulthandler.dump_traceback_later(timeout + 5, exit=True, file=nowhere)
                     result = play(game)
                     faulthandler.cancel_dump_traceback_later()

@@ -1,4 +1,7 @@
-"""Has games played in a separate process, so that one which crashes or hangs costs only itself."""
+"""Has games played in a separate process, so that one which crashes or hangs costs only itself.
+
+The process pools of libraries rest on `multiprocessing`, which will not start in a Dask worker.
+"""
 
 from __future__ import annotations
 
@@ -13,32 +16,32 @@ from pathlib import Path
 
 from thinkaloud.evaluation.games import Game, Result
 
-# Starting there makes the player import this very copy of the package, and nothing of the user's.
+# Starting there makes the worker import this very copy of the package, and nothing of the user's.
 _PACKAGE_ROOT = Path(__file__).parents[2]
 _START_SECONDS = 120
 _of_thread = threading.local()
 
 
-class Referee:
-    """Keeps one player process, and replaces it when it is lost."""
+class Runner:
+    """Keeps one worker process, and replaces it when it is lost."""
 
     def __init__(self) -> None:
-        self._player: subprocess.Popen[bytes] | None = None
+        self._worker: subprocess.Popen[bytes] | None = None
 
     def play(self, game: Game, timeout: float) -> Result:
-        if self._player is not None and self._player.poll() is not None:
-            self._lose_player()
+        if self._worker is not None and self._worker.poll() is not None:
+            self._lose_worker()
         started = time.monotonic()
         try:
-            if self._player is None:
+            if self._worker is None:
                 self._start()
                 started = time.monotonic()
             result = self._exchange((game, timeout), timeout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            if self._player is None:
+            if self._worker is None:
                 raise
             seconds = time.monotonic() - started
-            status = self._lose_player()
+            status = self._lose_worker()
             if seconds >= timeout:
                 return Result("hung", seconds=seconds, problem=f"no end after {timeout:g} s")
             return Result("crashed", seconds=seconds, problem=_how_it_ended(status))
@@ -47,51 +50,51 @@ class Referee:
 
     def interrupt(self) -> None:
         """Cut short the game being played. Any thread may call this."""
-        if player := self._player:
-            player.kill()
+        if worker := self._worker:
+            worker.kill()
 
     def _start(self) -> None:
-        self._player = subprocess.Popen(
-            [sys.executable, "-m", "thinkaloud.evaluation.player"],
+        self._worker = subprocess.Popen(
+            [sys.executable, "-m", "thinkaloud.evaluation.worker"],
             cwd=_PACKAGE_ROOT,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        self._dismiss = weakref.finalize(self, _dismiss, self._player)
+        self._dismiss = weakref.finalize(self, _dismiss, self._worker)
         # The first answer comes once its imports are done, which no game should be timed for.
         self._exchange(None, _START_SECONDS)
 
-    def _lose_player(self) -> int:
-        """Clear up after the player, and give its exit status."""
-        player, self._player = self._player, None
-        assert player is not None
+    def _lose_worker(self) -> int:
+        """Clear up after the worker, and give its exit status."""
+        worker, self._worker = self._worker, None
+        assert worker is not None
         self._dismiss()
-        return player.returncode
+        return worker.returncode
 
     def _exchange(self, request: tuple[Game, float] | None, timeout: float) -> object:
-        player = self._player
-        assert player is not None and player.stdin is not None and player.stdout is not None
-        whistle = threading.Timer(timeout, player.kill)
-        whistle.daemon = True
-        whistle.start()
+        worker = self._worker
+        assert worker is not None and worker.stdin is not None and worker.stdout is not None
+        timer = threading.Timer(timeout, worker.kill)
+        timer.daemon = True
+        timer.start()
         try:
-            pickle.dump(request, player.stdin)
-            player.stdin.flush()
-            return pickle.load(player.stdout)
+            pickle.dump(request, worker.stdin)
+            worker.stdin.flush()
+            return pickle.load(worker.stdout)
         finally:
-            whistle.cancel()
+            timer.cancel()
 
 
-def referee_of_thread() -> Referee:
-    if not hasattr(_of_thread, "referee"):
-        _of_thread.referee = Referee()
-    referee: Referee = _of_thread.referee
-    return referee
+def runner_of_thread() -> Runner:
+    if not hasattr(_of_thread, "runner"):
+        _of_thread.runner = Runner()
+    runner: Runner = _of_thread.runner
+    return runner
 
 
-def play_refereed(game: Game, timeout: float) -> Result:
+def run_game(game: Game, timeout: float) -> Result:
     """The one task of a tournament, whether a local thread or a Dask worker runs it."""
-    return referee_of_thread().play(game, timeout)
+    return runner_of_thread().play(game, timeout)
 
 
 def _how_it_ended(status: int) -> str:
@@ -100,8 +103,8 @@ def _how_it_ended(status: int) -> str:
     return f"its process ended with status {status}"
 
 
-def _dismiss(player: subprocess.Popen[bytes]) -> None:
-    player.kill()
+def _dismiss(worker: subprocess.Popen[bytes]) -> None:
+    worker.kill()
     # Leaving the block closes the pipes, which may be broken by now, and waits for the process.
-    with contextlib.suppress(OSError), player:
+    with contextlib.suppress(OSError), worker:
         pass
