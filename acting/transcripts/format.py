@@ -11,9 +11,9 @@ from voluptuous import (
     ExactSequence,
     Extra,
     In,
-    Invalid,
     Maybe,
     Msg,
+    MultipleInvalid,
     Optional,
     Schema,
     truth,
@@ -134,7 +134,8 @@ def misfit(record: object, schema: Schema, name: str) -> str | None:
     """What is wrong with a record, if anything. The path to the field begins with `name`."""
     try:
         schema(record)
-    except Invalid as fault:
+    except MultipleInvalid as faults:
+        fault = min(faults.errors, key=str)  # Their own order depends on the hash seed.
         path = "".join(f"[{at}]" if type(at) is int else f".{at!s:.40}" for at in fault.path)
         return f"{name}{path} must be {_OUR_WORDS.get(fault.msg, fault.msg)}"
     return None

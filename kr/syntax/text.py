@@ -6,6 +6,7 @@ import json
 import os
 import re
 import unicodedata
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 
 from kr.errors import InputError, LimitError
 from kr.limits import Limits, how_to_raise
@@ -13,6 +14,7 @@ from kr.limits import Limits, how_to_raise
 _SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "rich text", b"PK\x03\x04": "a Word file or archive"}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 4096
+_MARKS_ALONE = (BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_LE, BOM_UTF32_BE)
 
 _SPACES = (0xA0, 0x202F, 0x205F, *range(0x2000, 0x200B))
 _INVISIBLE = (0xAD, 0x200B, 0x2060, 0xFEFF)
@@ -58,7 +60,7 @@ def decode(data: bytes, name: str = "<bytes>") -> str:
     encoding = json.detect_encoding(data)
     wide = not encoding.startswith("utf-8")
     # Line by line where that can be done, since two editors may have left two encodings.
-    parts = [data] if wide else data.splitlines(True)
+    parts = [data] if wide or data.isascii() else data.splitlines(True)
     text = "".join(_text_of(part, encoding) for part in parts)
     text = text.removesuffix("\x1a")  # The end-of-file mark of DOS.
     if "\0" in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) / 20:
@@ -83,8 +85,11 @@ def normalise(text: str) -> str:
 
 def _text_of(data: bytes, encoding: str) -> str:
     """What is in none of the encodings comes back as a NUL, the mark of a binary file."""
-    if encoding == "utf-8" and data.isascii():
-        return data.decode()  # Most programs are, and start sooner without the library.
+    # Most programs are ASCII, and start sooner without the library, which warns of an empty text.
+    if encoding.startswith("utf-8") and data.isascii():
+        return data.decode()
+    if data in _MARKS_ALONE:
+        return ""
     from bs4 import UnicodeDammit
 
     # Latin-1 fits any bytes, which keeps the library from guessing.

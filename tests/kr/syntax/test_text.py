@@ -40,8 +40,9 @@ def test_curly_quotes_inside_a_plain_string_are_kept():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("text", ["", "P", "P.", "é", "Zoë\n", "P(€).", "; „Gruß“", "«é\xa0»"])
-def test_the_shortest_files_are_not_guessed_at(text, encoding):
+def test_the_shortest_files_are_not_guessed_at(text, encoding, caplog):
     assert decode(text.encode(encoding), "f") == text.replace("\xa0", " ")
+    assert not caplog.records
 
 
 def test_two_encodings_in_one_file():
