@@ -90,6 +90,11 @@ def is_plain(term: Compound) -> bool:
     return len(term) > 1 and term[0] not in _NOT_REBUILT_AS_IS
 
 
+def is_structure(term: Term) -> bool:
+    """Whether the term is a compound that is matched part by part."""
+    return type(term) is tuple and term[0] not in _NOT_PLAIN
+
+
 def is_ground(term: Term) -> bool:
     """Whether the term has no free variable."""
     if type(term) is not tuple:

@@ -106,15 +106,13 @@ class Candidates:
         relations = self.reasoner.ground.relations
         if type(pattern[0]) is not Var and not has_sets:
             relation = relations.get(signature(pattern))
-            if relation is None:
-                return []
-            return list(relation.live_like(pattern)) if live else relation.like(pattern)
+            return list(relation.like(pattern, live)) if relation else []
         return [
             atom
             for (name, size, *_), relation in relations.items()
             if size == len(pattern) and not relation.private and relation.has_sets == has_sets
             if type(pattern[0]) is Var or name == pattern[0]
-            for atom in (relation.live if live else relation.atoms.values())
+            for atom in (relation.holding if has_sets else relation.like)(pattern, live)
         ]
 
 

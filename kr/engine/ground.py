@@ -55,6 +55,9 @@ class Ground:
 
     def new_atom(self, term: Term, relation: Relation) -> Atom:
         atom = relation.atoms[term] = Atom(term, relation)
+        if relation.mentions:
+            for index in relation.mentions.values():
+                index.add(atom.row, atom)
         if relation.counted:
             self.tallies.join(atom)
         elif relation.has_sets:
@@ -154,6 +157,8 @@ class Ground:
             unused = not atom.no.occurs and len(atom.yes.occurs) == relation.counted
             if unused and relation.atoms.get(atom.term) is atom:
                 del relation.atoms[atom.term]
+                for index in relation.mentions.values():
+                    index.remove(atom.row, atom)
                 if relation.counted:
                     self.tallies.leave(atom)
                 elif relation.has_sets:

@@ -1,121 +1,237 @@
-"""Joins: from one new atom to the values of a rule's variables, through indexes.
+"""Joins: from some known values to all the values that patterns and tests allow.
 
-A partial solution is a row: a tuple of the rule's constants followed by each matched atom. A
-variable is a position in that row, so keys and terms are built by `itemgetter`, in C.
+A plan is a tree of stages, grown as it is needed. Rows follow its usual branch, chosen by what is
+bound, for as long as that does not multiply them. Where it would, each row takes whichever next
+stage gives it the fewest matches, so the order in which a rule was written does not matter.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import cached_property
 from operator import itemgetter
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from kr.arithmetic import CalculationError
+from kr.engine.equations import Inverse, flattened, has_value, inverse_of, sides, solvable
+from kr.engine.indexes import FAULTY, View, ground_parts, picker
+from kr.engine.layouts import Builder, Layout, Rows, Steps, constants_of
+from kr.engine.network import Atom
 from kr.engine.recipes import Recipe
-from kr.engine.relations import Relation, picker
-from kr.matching import bindable_variables, is_ground, is_plain, matches, solve_test, substitute
-from kr.terms import EQUAL, Bindings, Compound, Term, Var, free_variables, parts_of, row_of
+from kr.engine.relations import Relation, has_open_set
+from kr.errors import LimitError
+from kr.matching import is_ground
+from kr.terms import EQUAL, GROUP, Bindings, Compound, Term, Var, free_variables, row_of
 
-Rows = list[Compound]
-Step = Callable[[Rows], Rows]
-Builder = Callable[[Compound], Term]
+__all__ = ["Builder", "Layout", "Query", "Rows", "Trigger", "constants_of"]
+
+# Making this many rows costs less than looking for a better way.
+_FEW = 16
 
 
-class Owner(Protocol):
-    """The rule that a trigger belongs to."""
+class Setting(Protocol):
+    """Where a join finds its atoms, and who hears of its troubles."""
 
-    recipe: Recipe
     constants: Compound
 
     def relation_of(self, atom: Term) -> Relation: ...
     def check_size(self, more: int) -> None: ...
     def warn(self, problem: str) -> None: ...
+
+
+class Owner(Setting, Protocol):
+    """The rule that a trigger belongs to."""
+
+    recipe: Recipe
+
     def fire(self, trigger: Trigger, seeds: Rows) -> None: ...
     def make(self, solutions: Rows, needed: bool) -> None: ...
-
-
-class Layout:
-    """Where each constant and each variable with a value stands in a row."""
-
-    def __init__(self, constants: Sequence[Term], variables: Sequence[Term] = ()) -> None:
-        self.slots: dict[Term, int] = {term: i for i, term in enumerate((*constants, *variables))}
-        self.width = len(self.slots)
-
-    def knows(self, term: Term) -> bool:
-        return term in self.slots or all(each in self.slots for each in free_variables(term))
-
-    def can_bind(self, pattern: Term) -> bool:
-        bindable = bindable_variables(pattern)
-        return all(each in self.slots or each in bindable for each in free_variables(pattern))
-
-    def builder(self, term: Term) -> Builder:
-        """A function from a row to the term with that row's values in it."""
-        if term in self.slots:
-            return itemgetter(self.slots[term])
-        if type(term) is tuple and is_plain(term):
-            return self.tuple_builder(term)
-        read = self.reader(term)
-        return lambda row: substitute(term, read(row))
-
-    def tuple_builder(self, terms: Compound) -> Builder:
-        if len(terms) > 1 and all(term in self.slots for term in terms):
-            return itemgetter(*[self.slots[term] for term in terms])
-        builders = [self.builder(term) for term in terms]
-        return lambda row: tuple([build(row) for build in builders])
-
-    def reader(self, term: Term) -> Callable[[Compound], Bindings]:
-        known = [(each, self.slots[each]) for each in free_variables(term) if each in self.slots]
-        return lambda row: {variable: row[slot] for variable, slot in known}
-
-
-def constants_of(atoms: Sequence[Term]) -> Compound:
-    """The ground parts of some atoms. The first is only there to keep every row a tuple."""
-    parts = (part for atom in atoms for part in (parts_of(atom) or (atom,)))
-    return tuple(dict.fromkeys(["", *(part for part in parts if is_ground(part))]))
 
 
 class Trigger:
     """One literal of a rule, waiting for atoms to match. Its join is planned when first needed."""
 
-    __slots__ = ("_steps", "owner", "partners", "row")
+    __slots__ = ("_plan", "owner", "partners", "row")
 
     def __init__(self, owner: Owner, pattern: Term | None, partners: Sequence[Term]) -> None:
         self.owner = owner
         self.row = () if pattern is None else row_of(pattern)
         self.partners = partners
-        self._steps: list[Step] | None = None
+        self._plan: _Stage | None = None
 
     def solutions(self, seeds: Rows) -> Rows:
         """For each instance that has one of these as the trigger, the values of its variables."""
-        if self._steps is None:
-            self._steps = _Planner(self.owner).plan(self.row, self.partners)
-        constants = self.owner.constants
-        rows = [constants + seed for seed in seeds]
-        for step in self._steps:
-            rows = step(rows)
-            if not rows:
-                break
-        return rows
+        owner = self.owner
+        if self._plan is None:
+            recipe = owner.recipe
+            self._plan = _plan(owner, self.row, self.partners, recipe.tests, recipe.variables)
+        constants = owner.constants
+        return self._plan.run([constants + seed for seed in seeds])
 
 
-class _Planner:
-    def __init__(self, owner: Owner) -> None:
-        self._owner = owner
-        self._layout = Layout(owner.constants)
-        self._tests = list(owner.recipe.tests)
-        self._steps: list[Step] = []
+class Query:
+    """A join outside any rule, over live atoms. A test that never gets its values is left out."""
 
-    def plan(self, seed: Compound, partners: Sequence[Term]) -> list[Step]:
-        self._take(seed, [i for i, part in enumerate(seed) if is_ground(part)])
-        waiting = list(partners)
-        while waiting:
-            partner = min(waiting, key=self._cost)
-            waiting.remove(partner)
-            self._look_up(row_of(partner), self._owner.relation_of(partner))
-        assert not self._tests
-        values = itemgetter(0, *[self._layout.slots[each] for each in self._owner.recipe.variables])
-        self._steps.append(lambda rows: list(map(values, rows)))
-        return self._steps
+    def __init__(
+        self,
+        patterns: Sequence[Term],
+        tests: Sequence[Term],
+        relation_of: Callable[[Term], Relation],
+        check_size: Callable[[int], None] = lambda _more: None,
+    ) -> None:
+        self.constants: Compound = ("",)
+        self.relation_of = relation_of
+        self.check_size = check_size
+        self._patterns, self._tests = flattened(patterns, tests)
+        self._plans: dict[Compound, tuple[_Stage, list[Var]]] = {}
+
+    def warn(self, problem: str) -> None:
+        """A calculation with no value only means no solution here."""
+
+    def solutions(self, bindings: Bindings) -> list[Bindings]:
+        """Each way to extend the bindings to the variables that the patterns and tests bind."""
+        if not self._patterns and not self._tests:
+            return [bindings]
+        given = tuple(bindings)
+        if given not in self._plans:
+            bound = (GROUP, *given, *self._patterns)
+            variables = free_variables((*bound, *solvable(self._tests, set(free_variables(bound)))))
+            self._plans[given] = (
+                _plan(self, given, self._patterns, self._tests, variables),
+                variables,
+            )
+        plan, variables = self._plans[given]
+        rows = plan.run([(*self.constants, *bindings.values())])
+        return [dict(zip(variables, row[1:], strict=True)) for row in rows]
+
+
+class _Value(NamedTuple):
+    """Stands in for an atom, where a value is worked out instead of looked up."""
+
+    row: Compound
+
+
+Matches = Collection[Atom | _Value]
+
+
+class _Branch:
+    """One way to go on. `find` gives a row's matches, or None if this way is closed to it."""
+
+    def __init__(
+        self, find: Callable[[Compound], Matches | None], make_stage: Callable[[], _Stage]
+    ) -> None:
+        self.find = find
+        self._make_stage = make_stage
+
+    @cached_property
+    def stage(self) -> _Stage:
+        return self._make_stage()
+
+
+def _plan(
+    setting: Setting,
+    seed: Compound,
+    partners: Sequence[Term],
+    tests: Sequence[Term],
+    variables: Sequence[Var],
+) -> _Stage:
+    checked = [i for i, part in enumerate(seed) if is_ground(part)]
+    task = _Task(setting, variables, list(partners), flattened((), tests)[1])
+    return _Stage(task, Layout(setting.constants), seed, checked)
+
+
+class _Task(NamedTuple):
+    """What is left to match and to test, on the way to values for the variables."""
+
+    setting: Setting
+    variables: Sequence[Var]
+    partners: list[Term]
+    tests: list[Term]
+
+
+class _Stage:
+    """Takes rows that end in a match for `taken`, and gives the solutions that they lead to."""
+
+    def __init__(
+        self, task: _Task, layout: Layout, taken: Compound, checked: Collection[int]
+    ) -> None:
+        self._layout = layout = layout.copy()
+        self._steps = Steps(layout, task.setting.warn)
+        self._steps.take(taken, checked)
+        tests = task.tests.copy()
+        for test in solvable(task.tests, set(layout.slots)):
+            self._steps.test(test)
+            tests.remove(test)
+        self._task = task._replace(tests=tests)
+        self._usual = self._look_up(min(task.partners, key=self._cost)) if task.partners else None
+        if not task.partners:
+            values = _tuple_picker([0, *[layout.slots[each] for each in task.variables]])
+            self._steps.append(lambda rows: list(map(values, rows)))
+
+    def run(self, rows: Rows) -> Rows:
+        stage = self
+        while True:
+            for step in stage._steps:
+                rows = step(rows)
+            usual = stage._usual
+            if usual is None or not rows:
+                return rows
+            found = [usual.find(row) or () for row in rows]
+            size = sum(map(len, found))
+            if not size:
+                return []
+            if size > _FEW and size > len(rows) and stage._others:
+                return stage._run_wide(usual, rows, found)
+            stage, rows = usual.stage, stage._extended(rows, found)
+
+    def _extended(self, rows: Rows, found: list[Matches]) -> Rows:
+        if len(rows) > 1:
+            self._task.setting.check_size(sum(map(len, found)) // 2)
+        return [row + atom.row for row, atoms in zip(rows, found, strict=False) for atom in atoms]
+
+    def _branch_out(self, usual: _Branch, rows: Rows, found: list[Matches]) -> Rows:
+        shares: dict[_Branch, tuple[Rows, list[Matches]]] = {}
+        for row, usually in zip(rows, found, strict=True):
+            best, fewest = usual, usually
+            for branch in self._others:
+                if len(fewest) <= 1:
+                    break
+                atoms = branch.find(row)
+                if atoms is not None and len(atoms) < len(fewest):
+                    best, fewest = branch, atoms
+            if fewest:
+                share = shares.setdefault(best, ([], []))
+                share[0].append(row)
+                share[1].append(fewest)
+        return [
+            solution
+            for branch, share in shares.items()
+            for solution in branch.stage.run(self._extended(*share))
+        ]
+
+    @cached_property
+    def _shared(self) -> Callable[[Compound], Hashable]:
+        """Picks out all that the rest of the join needs of a row."""
+        slots = self._layout.slots
+        needed = free_variables((GROUP, *self._task.partners, *self._task.tests))
+        return picker(tuple(slots[each] for each in needed if each in slots))
+
+    def _run_wide(self, usual: _Branch, rows: Rows, found: list[Matches]) -> Rows:
+        """Do the rest of the join once for all the rows that it cannot tell apart."""
+        layout, key = self._layout, self._shared
+        groups = {key(row): row for row in rows}
+        if 2 * len(groups) > len(rows):
+            return self._branch_out(usual, rows, found)
+        check_size = self._task.setting.check_size
+        ends: dict[Hashable, Rows] = {}
+        size = 0
+        for name, row in groups.items():
+            ends[name] = self._branch_out(usual, [row], [usual.find(row) or ()])
+            check_size((size := size + len(ends[name])) // 2)
+        check_size(sum([len(ends[key(row)]) for row in rows]) // 2)
+        numbered = enumerate(self._task.variables, layout.width + 1)
+        values = _tuple_picker([0, *[layout.slots.get(each, slot) for slot, each in numbered]])
+        return [values(row + end) for row in rows for end in ends[key(row)]]
 
     def _cost(self, atom: Term) -> tuple[bool, int, int]:
         """Check what is fully known first, then what shares the most variables."""
@@ -123,74 +239,80 @@ class _Planner:
         known = sum(map(self._layout.knows, arguments))
         return known < len(arguments), -known, len(arguments)
 
-    def _look_up(self, pattern: Compound, relation: Relation) -> None:
-        layout, check_size = self._layout, self._owner.check_size
-        known = tuple(i for i in range(1, len(pattern)) if layout.knows(pattern[i]))
-        buckets = relation.index(known).buckets
-        if all(pattern[i] in layout.slots for i in known):
-            key = picker(tuple(layout.slots[pattern[i]] for i in known))
-        else:
-            wanted = tuple(pattern[i] for i in known)
-            key = layout.builder(wanted[0]) if len(wanted) == 1 else layout.tuple_builder(wanted)
+    @cached_property
+    def _others(self) -> list[_Branch]:
+        """Every way on but the usual one."""
+        partners = sorted(self._task.partners, key=self._cost)
+        return [*self._inversions(), *map(self._look_up, partners[1:]), *self._views(partners)]
 
-        def extend(rows: Rows) -> Rows:
-            if len(rows) > 1:
-                check_size(sum([len(buckets.get(key(row), ())) for row in rows]) // 2)
-            return [row + atom.row for row in rows for atom in buckets.get(key(row), ())]
-
-        self._steps.append(extend)
-        self._take(pattern, [0, *known])
-
-    def _take(self, pattern: Compound, checked: Sequence[int]) -> None:
-        """Account for a matched atom at the end of each row, then apply the tests now ready."""
-        layout = self._layout
-        start, layout.width = layout.width, layout.width + len(pattern)
-        unchecked = [(start + i, part) for i, part in enumerate(pattern) if i not in checked]
-        for slot, part in unchecked:
-            if type(part) is Var and part not in layout.slots:
-                layout.slots[part] = slot
-        for slot, part in unchecked:
-            if layout.slots.get(part) != slot:
-                self._match(part, slot)
-        while test := next(filter(self._is_ready, self._tests), None):
-            self._tests.remove(test)
-            self._test(test)
-
-    def _is_ready(self, test: Term) -> bool:
-        if self._layout.knows(test):
-            return True
-        functor, *sides = parts_of(test)
-        return functor is EQUAL and any(
-            self._layout.knows(known) and self._layout.can_bind(pattern)
-            for known, pattern in (sides, sides[::-1])
+    def _after(self, partner: Term, checked: Collection[int]) -> Callable[[], _Stage]:
+        partners = self._task.partners.copy()
+        partners.remove(partner)
+        return lambda: _Stage(
+            self._task._replace(partners=partners), self._layout, row_of(partner), checked
         )
 
-    def _match(self, pattern: Term, slot: int) -> None:
-        self._solve(pattern, lambda row, bindings: matches(pattern, row[slot], bindings))
+    def _look_up(self, partner: Term) -> _Branch:
+        """Find a partner's atoms by the parts of it that are known."""
+        layout = self._layout
+        known = ground_parts(row_of(partner), layout.knows)
+        buckets = self._task.setting.relation_of(partner).index(tuple(known)).buckets
+        wanted = tuple(known.values())
+        key = layout.builder(wanted[0]) if len(wanted) == 1 else layout.tuple_builder(wanted)
+        checked = [0, *(position for position in known if isinstance(position, int))]
+        return _Branch(lambda row: buckets.get(key(row), ()), self._after(partner, checked))
 
-    def _test(self, test: Term) -> None:
-        warn = self._owner.warn
+    def _views(self, partners: list[Term]) -> Iterator[_Branch]:
+        """Find a partner's atoms by the members of their sets, or by what tests make of them."""
+        slots, tests = self._layout.slots, self._task.tests
+        for partner in partners:
+            own: set[Term] = set(free_variables(partner))
+            local = tuple(solvable(tests, own))
+            variables = free_variables((GROUP, partner, *local))
+            pairs: list[tuple[Term, Term]] = [(each, each) for each in variables if each in slots]
+            equations = filter(None, (sides(test, slots) for test in tests if test not in local))
+            joining = [pair for pair in equations if has_value(pair[1], own)]
+            if local or joining or has_open_set(partner):
+                yield self._view(partner, local, pairs + joining)
 
-        def attempt(_row: Compound, bindings: Bindings) -> list[Bindings]:
+    def _view(
+        self, partner: Term, tests: tuple[Term, ...], pairs: list[tuple[Term, Term]]
+    ) -> _Branch:
+        view = View(row_of(partner), tests, tuple(theirs for _, theirs in pairs))
+        buckets = self._task.setting.relation_of(partner).index(view).buckets
+        key = self._layout.tuple_builder(tuple(ours for ours, _ in pairs))
+
+        def find(row: Compound) -> Matches | None:
             try:
-                return solve_test(test, bindings) or []
-            except CalculationError as error:
-                warn(error.message)
-                return []
+                atoms = buckets.get(key(row), ())
+            except (CalculationError, LimitError):
+                return None
+            # These fail their tests again further on, where the failure is reported.
+            return [*atoms, *buckets[FAULTY]] if FAULTY in buckets else atoms
 
-        self._solve(test, attempt)
+        return _Branch(find, self._after(partner, [0]))
 
-    def _solve(self, term: Term, solve: Callable[[Compound, Bindings], list[Bindings]]) -> None:
-        """Add a step that extends each row with the values that `solve` finds in the term."""
-        layout = self._layout
-        read = layout.reader(term)
-        new = [each for each in free_variables(term) if each not in layout.slots]
-        layout.slots.update((each, layout.width + i) for i, each in enumerate(new))
-        layout.width += len(new)
-        self._steps.append(
-            lambda rows: [
-                row + tuple([found[each] for each in new])
-                for row in rows
-                for found in solve(row, read(row))
-            ]
-        )
+    def _inversions(self) -> Iterator[_Branch]:
+        """Solve an equation backward, as for x in `v = x + 1`."""
+        for test in self._task.tests:
+            if inverse := inverse_of(test, self._layout.slots):
+                yield self._inversion(test, inverse)
+
+    def _inversion(self, test: Term, inverse: Inverse) -> _Branch:
+        given, rest = self._layout.tuple_builder(inverse.given), inverse.rest
+        name = rest if type(rest) is Var else Var(f"=at {self._layout.width}")
+        tests = [each for each in self._task.tests if each != test]
+        task = self._task._replace(tests=tests if name is rest else [*tests, (EQUAL, name, rest)])
+
+        def find(row: Compound) -> Matches | None:
+            try:
+                values = inverse.solve(row_of(given(row)))
+            except (CalculationError, LimitError):
+                return None
+            return None if values is None else [_Value((each,)) for each in values]
+
+        return _Branch(find, lambda: _Stage(task, self._layout, (name,), ()))
+
+
+def _tuple_picker(slots: list[int]) -> Callable[[Compound], Compound]:
+    return itemgetter(*slots) if len(slots) > 1 else lambda row: (row[slots[0]],)

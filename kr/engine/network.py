@@ -25,7 +25,7 @@ WIDE = 16
 
 
 class Predicate(Protocol):
-    """A `Relation` as its atoms see it. The last three are for joins, which are built on this."""
+    """A `Relation` as its atoms see it. The last four are for joins, which are built on this."""
 
     signature: Signature
     default: bool
@@ -38,6 +38,7 @@ class Predicate(Protocol):
     watched: list[bool]
     awaited: list[bool]
     indexes: Any
+    mentions: Any
     triggers: Any
     echoes: Any
 

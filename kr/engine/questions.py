@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from kr.engine.candidates import Candidates
 from kr.engine.compiler import quote
 from kr.engine.denials import concluded_false
 from kr.engine.hypothesis import Hypothesis
+from kr.engine.indexes import ground_parts
 from kr.engine.individuals import SOMEONE
-from kr.engine.network import Literal
+from kr.engine.network import Atom, Literal
 from kr.engine.quantified import instantiated
 from kr.engine.reasoner import Reasoner
-from kr.engine.relations import Relation, ground_positions
+from kr.engine.relations import Relation
 from kr.errors import InputError
 from kr.formulas import atoms_in, fact_of, has_quantifier, key_of, signature
 from kr.matching import bindable_variables, is_ground, matches, solve_test, substitute
@@ -158,17 +161,21 @@ class Questions:
         """The common case: a positive literal, which only a live atom can make true."""
         if (atom := relation.atoms.get(pattern)) is not None:
             return [bindings] if self.believes_literal(atom.yes, alone=True) else []
-        positions = ground_positions(pattern)
-        if len(positions) == len(pattern) - 1:
+        known = ground_parts(pattern)
+        fixed = sum([type(position) is int for position in known])
+        if fixed == len(pattern) - 1:
             return []
-        atoms = relation.live_at(positions, pattern) if positions else relation.departed
+        atoms: Collection[Atom] = relation.departed
+        if known:
+            index = relation.index(tuple(known))
+            atoms = index.buckets.get(index.key(pattern), ())
         believed = [
             atom
             for atom in list(atoms)
             if atom.yes.forced or (atom.yes.guessed and self.believes_literal(atom.yes))
         ]
         slots = {part: i for i, part in enumerate(pattern) if type(part) is Var}
-        if len(slots) + len(positions) < len(pattern) - 1:
+        if len(slots) + fixed < len(pattern) - 1:
             return [found for atom in believed for found in matches(pattern, atom.term, bindings)]
         solutions = []
         for atom in believed:

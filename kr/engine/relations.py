@@ -2,55 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable
-from operator import itemgetter
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Collection
+from typing import Any, Protocol
 
+from kr.engine.indexes import Filing, Index, Members, MultiIndex, Positions, ground_parts
 from kr.engine.network import Atom
 from kr.engine.rules import Counted
 from kr.formulas import Signature
 from kr.matching import is_ground
-from kr.terms import Compound, Private, Term, TermSet, Var
-
-Positions = tuple[int, ...]
-Picker = Callable[[Compound], Hashable]
-T = TypeVar("T")
-
-
-def picker(positions: Positions) -> Picker:
-    """A function from a row to a key made of these positions."""
-    return itemgetter(*positions) if positions else lambda _row: ()
-
-
-def ground_positions(pattern: Compound) -> Positions:
-    positions = []
-    for position, part in enumerate(pattern):
-        if position and type(part) is not Var and (type(part) is str or is_ground(part)):
-            positions.append(position)
-    return tuple(positions)
-
-
-class Index(Generic[T]):
-    """Things filed under the values at some positions of a row, in the order of filing."""
-
-    __slots__ = ("buckets", "key")
-
-    def __init__(self, positions: Positions) -> None:
-        self.key = picker(positions)
-        self.buckets: dict[Hashable, dict[T, None]] = {}
-
-    def add(self, row: Compound, thing: T) -> None:
-        key = self.key(row)
-        if key in self.buckets:
-            self.buckets[key][thing] = None
-        else:
-            self.buckets[key] = {thing: None}
-
-    def remove(self, row: Compound, thing: T) -> None:
-        key = self.key(row)
-        del self.buckets[key][thing]
-        if not self.buckets[key]:
-            del self.buckets[key]
+from kr.terms import Compound, Private, Term, TermSet, members_of
 
 
 class Waiting(Protocol):
@@ -63,13 +23,13 @@ class Triggers(dict[Positions, Index[Any]]):
     """The triggers on one predicate, filed by their constant arguments."""
 
     def add(self, trigger: Waiting) -> None:
-        positions = ground_positions(trigger.row)
+        positions = tuple(ground_parts(trigger.row))
         if positions not in self:
             self[positions] = Index(positions)
         self[positions].add(trigger.row, trigger)
 
     def remove(self, trigger: Waiting) -> None:
-        positions = ground_positions(trigger.row)
+        positions = tuple(ground_parts(trigger.row))
         self[positions].remove(trigger.row, trigger)
         if not self[positions].buckets:
             del self[positions]
@@ -78,6 +38,7 @@ class Triggers(dict[Positions, Index[Any]]):
 class Relation:
     """`live` atoms may depart from the default, and `departed` ones do so in the witness.
 
+    `indexes` file the live atoms, and `mentions` all of them.
     `triggers` wait for an atom to become live; `echoes[sign]` wait for it to be forced.
     If `watched[sign]`, someone must hear whenever such a literal becomes believed, and if
     `awaited[sign]`, that someone is a rule that builds terms.
@@ -94,6 +55,7 @@ class Relation:
         "has_sets",
         "indexes",
         "live",
+        "mentions",
         "private",
         "signature",
         "triggers",
@@ -109,37 +71,44 @@ class Relation:
         self.atoms: dict[Term, Atom] = {}
         self.live: dict[Atom, None] = {}
         self.departed: dict[Atom, None] = {}
-        self.indexes: dict[Positions, Index[Atom]] = {}
+        self.indexes: dict[Filing, Index[Atom]] = {}
+        self.mentions: dict[Filing, Index[Atom]] = {}
         self.triggers = Triggers()
         self.echoes = (Triggers(), Triggers())
         self.watched = [False, False]
         self.awaited = [False, False]
 
-    def index(self, positions: Positions) -> Index[Atom]:
-        """The live atoms by these arguments. Once asked for, an index is kept current."""
-        index = self.indexes.get(positions)
+    def index(self, filing: Filing, live: bool = True) -> Index[Atom]:
+        """The live atoms, or all, filed in this way. Once asked for, an index is kept current."""
+        indexes = self.indexes if live else self.mentions
+        index = indexes.get(filing)
         if index is None:
-            index = self.indexes[positions] = Index(positions)
-            for atom in self.live:
+            index = Index(filing) if isinstance(filing, tuple) else MultiIndex(filing)
+            for atom in self.live if live else self.atoms.values():
                 index.add(atom.row, atom)
+            indexes[filing] = index
         return index
 
     def live_like(self, pattern: Compound) -> Collection[Atom]:
-        """The live atoms that share the pattern's ground arguments."""
-        positions = ground_positions(pattern)
-        return self.live_at(positions, pattern) if positions else self.live
+        """The live atoms that share the pattern's ground parts."""
+        return self.like(pattern, live=True)
 
-    def live_at(self, positions: Positions, pattern: Compound) -> Collection[Atom]:
-        index = self.index(positions)
+    def like(self, pattern: Compound, live: bool = False) -> Collection[Atom]:
+        """The same among all atoms, unless `live`."""
+        if not (positions := tuple(ground_parts(pattern))):
+            return self.live if live else self.atoms.values()
+        index = self.index(positions, live)
         return index.buckets.get(index.key(pattern), ())
 
-    def like(self, pattern: Compound) -> list[Atom]:
-        """The same among all atoms, live or not, which takes a scan."""
-        if not (positions := ground_positions(pattern)):
-            return list(self.atoms.values())
-        key = picker(positions)
-        wanted = key(pattern)
-        return [atom for atom in self.atoms.values() if key(atom.row) == wanted]
+    def holding(self, pattern: Compound, live: bool) -> Collection[Atom]:
+        """Atoms among which are all whose arguments hold the pattern's ground members."""
+        buckets: list[Collection[Atom]] = [
+            self.index(Members(position), live).buckets.get(member, ())
+            for position in range(1, len(pattern))
+            for member in members_of(pattern[position])
+            if is_ground(member)
+        ]
+        return min(buckets, key=len, default=self.live if live else self.atoms.values())
 
 
 def has_open_set(atom: Term) -> bool:

@@ -1,0 +1,177 @@
+"""The rows of a join, and the steps that take their terms apart and test them.
+
+A partial solution is a row: a tuple of the rule's constants followed by each matched atom. A
+variable is a position in that row, so keys and terms are built by `itemgetter`, in C.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterator, Sequence
+from operator import itemgetter
+
+from kr.arithmetic import NUMBERS, CalculationError, calculate
+from kr.engine.equations import sides
+from kr.engine.indexes import Position
+from kr.matching import is_ground, is_plain, matches, solve_test, substitute
+from kr.terms import OPERATORS, Bindings, Compound, Term, TermSet, Var, free_variables, parts_of
+
+Rows = list[Compound]
+Step = Callable[[Rows], Rows]
+Builder = Callable[[Compound], Term]
+
+
+class Layout:
+    """Where each constant and each variable with a value stands in a row."""
+
+    def __init__(self, constants: Sequence[Term], variables: Sequence[Term] = ()) -> None:
+        self.slots: dict[Term, int] = {term: i for i, term in enumerate((*constants, *variables))}
+        self.width = len(self.slots)
+
+    def knows(self, term: Term) -> bool:
+        return term in self.slots or all(each in self.slots for each in free_variables(term))
+
+    def copy(self) -> Layout:
+        twin = Layout(())
+        twin.slots, twin.width = self.slots.copy(), self.width
+        return twin
+
+    def widen(self, more: int) -> int:
+        """Make room at the end of the row, and say where it starts."""
+        self.width += more
+        return self.width - more
+
+    def builder(self, term: Term) -> Builder:
+        """A function from a row to the term with that row's values in it."""
+        if term in self.slots:
+            return itemgetter(self.slots[term])
+        if type(term) is tuple and is_plain(term):
+            return self.tuple_builder(term)
+        if type(term) not in (tuple, TermSet):
+            return lambda _row: term
+        read = self.reader(term)
+        if type(term) is tuple and term[0] in OPERATORS:
+            operator, left, right = term[0], self.builder(term[1]), self.builder(term[2])
+
+            def calculated(row: Compound) -> Term:
+                operands: Compound = left(row), right(row)
+                if NUMBERS.issuperset(map(type, operands)):
+                    return calculate(operator, operands)
+                return substitute(term, read(row))
+
+            return calculated
+        return lambda row: substitute(term, read(row))
+
+    def tuple_builder(self, terms: Compound) -> Builder:
+        if len(terms) > 1 and all(term in self.slots for term in terms):
+            return itemgetter(*[self.slots[term] for term in terms])
+        builders = [self.builder(term) for term in terms]
+        return lambda row: tuple([build(row) for build in builders])
+
+    def reader(self, term: Term) -> Callable[[Compound], Bindings]:
+        known = [(each, self.slots[each]) for each in free_variables(term) if each in self.slots]
+        return lambda row: {variable: row[slot] for variable, slot in known}
+
+
+def constants_of(atoms: Sequence[Term]) -> Compound:
+    """The ground parts of some atoms. The first is only there to keep every row a tuple."""
+    parts = (part for atom in atoms for part in (parts_of(atom) or (atom,)))
+    return tuple(dict.fromkeys(["", *(each for part in parts for each in _constants(part))]))
+
+
+def _constants(term: Term) -> Iterator[Term]:
+    if is_ground(term):
+        yield term
+    elif type(term) is tuple and is_plain(term):
+        yield from (each for part in term for each in _constants(part) if type(each) is not tuple)
+
+
+class Steps(list[Step]):
+    """Each method adds steps, and notes in the layout what they leave in the rows."""
+
+    def __init__(self, layout: Layout, warn: Callable[[str], None]) -> None:
+        self._layout = layout
+        self._warn = warn
+
+    def take(self, pattern: Compound, checked: Container[Position] = ()) -> None:
+        """Match the end of each row with the pattern, but for positions known to agree."""
+        layout = self._layout
+        start = layout.widen(len(pattern))
+        unchecked = [(start + i, part) for i, part in enumerate(pattern) if i not in checked]
+        for slot, part in unchecked:
+            if type(part) is Var and part not in layout.slots:
+                layout.slots[part] = slot
+        for slot, part in unchecked:
+            if layout.slots.get(part) != slot:
+                self._match(part, slot)
+
+    def _match(self, pattern: Term, slot: int) -> None:
+        if not _is_simple(pattern):
+            self._solve(pattern, lambda row, bindings: matches(pattern, row[slot], bindings))
+        elif type(pattern) is not tuple or self._layout.knows(pattern):
+            build = self._layout.builder(pattern)
+            self.append(lambda rows: [row for row in rows if row[slot] == build(row)])
+        else:
+            size = len(pattern)
+            self.append(
+                lambda rows: [
+                    row + term
+                    for row in rows
+                    if type(term := row[slot]) is tuple
+                    and len(term) == size
+                    and TermSet not in map(type, term)
+                ]
+            )
+            self.take(pattern)
+
+    def test(self, test: Term) -> None:
+        """Apply a test that has the values that it needs."""
+        warn, pair = self._warn, sides(test, self._layout.slots)
+        if pair and _is_simple(pair[1]):
+            self._assign(*pair)
+            return
+
+        def attempt(_row: Compound, bindings: Bindings) -> list[Bindings]:
+            try:
+                return solve_test(test, bindings) or []
+            except CalculationError as error:
+                warn(error.message)
+                return []
+
+        self._solve(test, attempt)
+
+    def _assign(self, value: Term, pattern: Term) -> None:
+        warn, build = self._warn, self._layout.builder(value)
+
+        def step(rows: Rows) -> Rows:
+            extended = []
+            for row in rows:
+                try:
+                    if type(built := build(row)) is not TermSet:
+                        extended.append((*row, built))
+                except CalculationError as error:
+                    warn(error.message)
+            return extended
+
+        self.append(step)
+        self.take((pattern,))
+
+    def _solve(self, term: Term, solve: Callable[[Compound, Bindings], list[Bindings]]) -> None:
+        """Extend each row with the values that `solve` finds in the term."""
+        layout = self._layout
+        read = layout.reader(term)
+        new = [each for each in free_variables(term) if each not in layout.slots]
+        layout.slots.update((each, slot) for slot, each in enumerate(new, layout.widen(len(new))))
+        self.append(
+            lambda rows: [
+                row + tuple([found[each] for each in new])
+                for row in rows
+                for found in solve(row, read(row))
+            ]
+        )
+
+
+def _is_simple(pattern: Term) -> bool:
+    """Whether it has no set, negation, calculation or binder, and so matches as it is written."""
+    if type(pattern) is tuple:
+        return is_plain(pattern) and all(map(_is_simple, pattern))
+    return type(pattern) is not TermSet
