@@ -1,21 +1,17 @@
-"""Answers to questions: believed, believed false, or unknown."""
+"""What a mind gives Python: answers, which may be true, false or unknown, and explanations."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
-from acting.doing import sorted_rows
+from acting.events import Event, Json
 from acting.values import to_value
-from kr.formulas import atoms_in, has_quantifier
-from kr.matching import is_ground, substitute
+from kr.matching import substitute
 from kr.syntax import show
-from kr.terms import Bindings, Compound, Term, Var, free_variables, negate
-
-if TYPE_CHECKING:
-    from acting.core import Core
+from kr.terms import Compound, Term, Var
 
 
 class Truth(Enum):
@@ -84,42 +80,48 @@ class Answers:
         return f"<Answers {listed or 'unknown'}>"
 
 
-def find(core: Core, question: Term, positive: bool, negative: bool) -> tuple[list[Compound], ...]:
-    """The values of the question's variables that make it believed, and believed false."""
-    variables = free_variables(question)
+@dataclass(slots=True, repr=False)
+class Explanation(Event):
+    """`str()` is the English. `proof` is of what was asked if `truth` is true, and of its
+    negation if false; `hypotheses` are the formulas that it rests on. For an act, `chain` has the
+    plans, branches and policies that led to it."""
 
-    def rows(solutions: list[Bindings]) -> list[Compound]:
-        try:
-            columns = [list(map(itemgetter(name), solutions)) for name in variables]
-        except KeyError:
-            # A variable that occurs only under `unless` or the like stays a variable.
-            columns = [[each.get(name, name) for each in solutions] for name in variables]
-        return sorted_rows(
-            dict.fromkeys(zip(*columns, strict=True) if columns else [()] * len(solutions))
-        )
+    name = "why"
+    question: str
+    truth: Truth
+    text: str
+    hypotheses: Sequence[str] = ()
+    proof: Sequence[Json] = ()
+    chain: Sequence[Json] = ()
 
-    def ask() -> tuple[list[Compound], ...]:
-        solve = core.conditions.solve
-        believed = rows(list(solve(question, {}))) if positive else []
-        if not negative or (believed and not variables):
-            return believed, []
-        if not positive or (is_ground(question) and not has_quantifier(question)):
-            return believed, rows(list(solve(negate(question), {})))
-        # Where a test fails, the question is not so much denied as beside the point.
-        if any(map(core.conditions.is_worked_out, atoms_in(question))):
-            return believed, []
-        return believed, rows(core.questions.denials(question))
+    def details(self) -> Json:
+        return {
+            "question": self.question,
+            "truth": self.truth.value,
+            "text": self.text,
+            "hypotheses": list(self.hypotheses),
+            "proof": list(self.proof),
+            **({"chain": list(self.chain)} if self.chain else {}),
+        }
 
-    return core.asking(ask)
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<{self.name} {self.question}: {self.truth.value}>"
 
 
-def answers_to(core: Core, question: Term) -> Answers:
-    variables = free_variables(question)
-    believed, denied = find(core, question, positive=True, negative=True)
-    truth = Truth.TRUE if believed else Truth.FALSE if denied and not variables else Truth.UNKNOWN
-    denial, positions = negate(question), {each.name: i for i, each in enumerate(variables)}
-    return Answers(
-        [Answer(question, positions, row) for row in believed],
-        [Answer(denial, positions, row) for row in denied],
-        truth,
-    )
+@dataclass(slots=True, repr=False)
+class WhyNot(Explanation):
+    """`rules` could give what was asked, but each lacks what it lists as missing."""
+
+    name = "whynot"
+    rules: Sequence[Json] = ()
+
+    @property
+    def missing(self) -> list[str]:
+        """The formulas that the rules lack, all together."""
+        return list(dict.fromkeys(formula for rule in self.rules for formula in rule["missing"]))
+
+    def details(self) -> Json:
+        return {**Explanation.details(self), "rules": list(self.rules)}

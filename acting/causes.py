@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
-from kr.engine.hypothesis import Hypothesis
 from kr.errors import Place, ThinkaloudError
 from kr.excerpts import abridged
+from kr.knowledge import Hypothesis
 from kr.matching import substitute
 from kr.syntax import show
 from kr.terms import Bindings, Term
 
-Kind = Literal["act", "goal", "precondition", "choice", "policy"]
+Link = Literal["act", "goal", "precondition", "choice", "policy"]
 
 
 class Cause:
@@ -25,12 +25,10 @@ class Cause:
     """
 
     __slots__ = ("bindings", "condition", "kind", "origin", "parent", "progress", "subject")
-    # For a precondition: how far the mind had come when it set out to meet it.
-    progress: tuple[int, int]
 
     def __init__(
         self,
-        kind: Kind,
+        kind: Link,
         subject: Term,
         parent: Cause | None,
         bindings: Bindings | None = None,
@@ -43,6 +41,14 @@ class Cause:
         self.bindings = bindings
         self.origin = origin
         self.condition = condition
+        # For a precondition: how far the mind had come when it set out to meet it.
+        self.progress: tuple[int, int] | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """As a flat list, since a chain can be longer than pickle can recur."""
+        return _linked, (
+            [(c.kind, c.subject, c.bindings, c.origin, c.condition) for c in self.upward()],
+        )
 
     def upward(self) -> Iterator[Cause]:
         link: Cause | None = self
@@ -74,6 +80,13 @@ class Cause:
 
     def __str__(self) -> str:
         return _WORDING[self.kind].format(show(self.term))
+
+
+def _linked(links: list[tuple[Any, ...]]) -> Cause | None:
+    cause = None
+    for kind, subject, *rest in reversed(links):
+        cause = Cause(kind, subject, cause, *rest)
+    return cause
 
 
 _WORDING = {

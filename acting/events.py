@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Context, Decimal
+from fractions import Fraction
 from typing import Any, ClassVar
 
 from acting.causes import Cause
+from kr.chance.odds import Bounds
 from kr.errors import Place
-from kr.revision.revise import Loss
+from kr.knowledge import Change, Loss
 from kr.statements import Ask
 from kr.syntax import show
 from kr.terms import Bindings, Term
@@ -184,6 +187,40 @@ class Warned(Event):
         return located(self.place, self.message)
 
 
+@dataclass(slots=True)
+class Weighed(Event):
+    """The answer to `chance P`."""
+
+    name = "chance"
+    term: Term
+    bounds: Bounds
+
+    def details(self) -> Json:
+        low, high = self.bounds
+        return {"formula": show(self.term), "low": float(low), "high": float(high)}
+
+
+def figure(chance: Fraction) -> str:
+    """Four significant digits, with a near certainty told from a certainty."""
+    exact = Decimal(chance.numerator) / chance.denominator
+    if exact > Decimal("0.9999") and chance != 1:
+        return f"1 - {figure(1 - chance)}"
+    return f"{exact.normalize(Context(prec=4)):g}"
+
+
+@dataclass(slots=True)
+class Traced(Event):
+    """One line of a trace. `depth` says how far inside other acts it happened."""
+
+    name = "trace"
+    topic: str
+    text: str
+    depth: int = 0
+
+    def details(self) -> Json:
+        return {"topic": self.topic, "text": self.text, "depth": self.depth}
+
+
 class Listeners:
     """Who hears which events. Work that only an event needs is skipped while nobody wants it."""
 
@@ -197,11 +234,13 @@ class Listeners:
         self._set([*self._callbacks, entry])
         return lambda: self._set([each for each in self._callbacks if each is not entry])
 
+    def remove(self, callback: Callable[[Any], object]) -> None:
+        self._set([each for each in self._callbacks if each[0] != callback])
+
     def _set(
         self, callbacks: list[tuple[Callable[[Any], object], tuple[type[Event], ...]]]
     ) -> None:
-        self._callbacks = callbacks
-        self._wanted.clear()
+        self._callbacks, self._wanted = callbacks, {}
 
     def want(self, kind: type[Event]) -> bool:
         if kind not in self._wanted:
@@ -212,3 +251,20 @@ class Listeners:
         for callback, kinds in self._callbacks:
             if isinstance(event, kinds):
                 callback(event)
+
+    def warn(self, message: str, place: Place | None) -> None:
+        self.emit(Warned(message, place))
+
+    def announce(self, change: Change) -> None:
+        if change.losses and self.want(Revised):
+            self.emit(Revised(change.losses))
+        if change.news and (self.want(Believed) or self.want(Dropped)):
+            for formula, gained in sorted(change.news.items(), key=lambda item: item[1]):
+                self.emit(Believed(formula) if gained else Dropped(formula))
+
+
+def support_lines(belief: Term, support: list[Term]) -> list[str]:
+    """How `expert` shows the hypotheses that a belief rests on."""
+    if support == [belief]:
+        return ["  a hypothesis"]
+    return [f"  from {show(hypothesis)}" for hypothesis in support]

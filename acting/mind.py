@@ -10,28 +10,27 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
-from acting.answers import Answers, answers_to
-from acting.attaching import as_predicate, as_primitive
-from acting.commands.explaining import inquiry
-from acting.commands.files import load_file
-from acting.controls import Builtin, arities_of
-from acting.core import Core
-from acting.doing import Control
+from acting.answers import Answers, Explanation, WhyNot
 from acting.events import Believed, Dropped, Event
-from acting.executive import Run, hand_out
-from acting.explaining.events import Explanation, WhyNot
-from acting.interpreter import all_or_nothing, run_statements, terms_of, with_terms
-from acting.saving import save
+from acting.executive.performing import hand_out, perceive
+from acting.executive.primitives import PythonAct, PythonPredicate
+from acting.executive.run import Run
+from acting.form import control_form
+from acting.statements.explaining import inquiry
+from acting.statements.questions import answers_to
+from acting.statements.saving import save
 from acting.values import check_used, fill_in, to_term
+from acting.wiring import assemble
 from kr.chance.odds import Bounds
 from kr.errors import InputError, ParseError, Place
 from kr.limits import Limits
 from kr.matching import substitute
-from kr.statements import Statement, Tell
+from kr.statements import Statement, Tell, terms_of, with_terms
 from kr.syntax import parse_program, parse_term
 from kr.terms import Term
 
@@ -45,8 +44,7 @@ class Mind:
     """Beliefs, plans and policies, and an executive to act on them.
 
     A formula is text in the language. Keyword arguments give Python values to its `?variables`,
-    and are never parsed. A call that raises leaves the mind as it was. `core` is for the rest of
-    this project, and may change.
+    and are never parsed. A call that raises, or that Ctrl-C stops, leaves the mind as it was.
     """
 
     def __init__(
@@ -57,56 +55,63 @@ class Mind:
         limits: Limits | None = None,
         library: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
-        self.core = Core(seed, limits or Limits())
-        self.core.library += map(Path, library)
+        self._interpreter = assemble(seed, limits or Limits())
+        self._interpreter.loader.files.library += map(Path, library)
         if program:
             self.tell(program)
 
+    def __getstate__(self) -> dict[str, Any]:
+        runtime = self._interpreter.runtime
+        return vars(self) | {"_interpreter": (runtime.limits, runtime.journal.export())}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        limits, exported = state["_interpreter"]
+        vars(self).update(state, _interpreter=assemble(0, limits))
+        self._interpreter.runtime.journal.adopt(exported)
+
     def tell(self, program: str, /, **values: object) -> None:
         """Run statements. One formula alone needs no full stop."""
+        interpreter = self._interpreter
         parse = _statements if len(program) > _SHORT else _remembered_statements
-        statements = parse(program, self.core.limits)
-        with all_or_nothing(self.core):
-            if "wff" in program:
-                if not values:
-                    run_statements(self.core, statements)
-                    return
-                statements = [with_terms(each, self.core.wffs.resolve) for each in statements]
-            if values:
-                check_used(values, [term for each in statements for term in terms_of(each)])
-                statements = [with_terms(each, lambda t: fill_in(t, values)) for each in statements]
-            run_statements(self.core, statements, has_names=False)
+        statements, has_names = parse(program, interpreter.kb.limits), "wff" in program
+
+        def run() -> None:
+            for statement in self._filled(statements, has_names, values) if values else statements:
+                interpreter.run(statement, has_names and not values)
+
+        interpreter.atomically(run)
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Run a file, all or nothing."""
-        with all_or_nothing(self.core):
-            load_file(self.core, os.fspath(path))
+        self._interpreter.atomically(lambda: self._interpreter.load(os.fspath(path)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a program that makes this mind again. If that fails, the old file stays whole."""
-        save(self.core, Path(path))
+        save(self._interpreter, Path(path))
 
     def ask(self, question: str, /, **values: object) -> Answers:
         """The believed instances of a formula or condition, and those believed false."""
-        with all_or_nothing(self.core):
-            return answers_to(self.core, self._question(question, values))
+        interpreter = self._interpreter
+        return interpreter.atomically(
+            lambda: answers_to(interpreter.executive, self._question(question, values))
+        )
 
     def chance(self, formula: str, /, **values: object) -> Bounds:
         """The exact `low` and `high` bounds of a formula's chance, equal if priors settle it."""
-        with all_or_nothing(self.core):
-            self.core.beliefs.catch_up()
-            return self.core.chances.of(substitute(self._term(formula, values), {}))
+        interpreter = self._interpreter
+        return interpreter.atomically(
+            lambda: interpreter.conditions.chance(substitute(self._term(formula, values), {}))
+        )
 
     def why(self, question: str | None = None, /, **values: object) -> Explanation:
         """The proof of a belief, or what chose an act: by default the last one."""
-        with all_or_nothing(self.core):
-            asked = None if question is None else self._question(question, values)
-            return inquiry(self.core).why(asked)
+        asked = None if question is None else self._question(question, values)
+        return self._interpreter.atomically(lambda: inquiry(self._interpreter).why(asked))
 
     def whynot(self, question: str, /, **values: object) -> WhyNot:
         """What the rules that could give a formula lack, or what speaks against it."""
-        with all_or_nothing(self.core):
-            return inquiry(self.core).whynot(self._question(question, values))
+        asked = self._question(question, values)
+        return self._interpreter.atomically(lambda: inquiry(self._interpreter).whynot(asked))
 
     def believe(self, formula: str, /, **values: object) -> None:
         """Rank a formula first, give up what conflicts with it, and let policies fire."""
@@ -122,36 +127,36 @@ class Mind:
 
     def begin(self, act: str, /, **values: object) -> Run:
         """Start an act whose external acts the caller will do: see `Run.advance`."""
-        return self.core.begin(self._term(act, values))
+        return self._interpreter.executive.begin(self._term(act, values))
 
     def perceive(self, percepts: Iterable[str | tuple[Any, ...]]) -> None:
         """Believe percepts together with the effects of the external act just handed out."""
         terms = [self._parse(each) if isinstance(each, str) else to_term(each) for each in percepts]
-        with all_or_nothing(self.core):
-            self.core.perceive(terms)
+        self._interpreter.atomically(lambda: perceive(self._interpreter.runtime, terms))
 
     def copy(self) -> Mind:
         """An independent mind in the same state, with the same Python functions attached."""
-        twin = object.__new__(type(self))
-        twin.core = self.core.copy()
-        return twin
+        return copy(self)
 
     def subscribe(
         self, callback: Callable[[Any], object], *kinds: type[Event]
     ) -> Callable[[], None]:
         """Call back on each event of these kinds, or of all. Call the result to unsubscribe."""
-        core = self.core
+        kb = self._interpreter.kb
+
+        def catch_up() -> None:
+            kb.watch_everything()
+            if kb.is_consistent():
+                kb.settle()
+
         if not kinds or any(issubclass(each, kinds) for each in (Believed, Dropped)):
-            core.reasoner.watch_everything()
-            if core.reasoner.settle() is None:
-                core.beliefs.catch_up()
-        return core.listeners.add(callback, *kinds)
+            self._interpreter.runtime.journal.atomically(catch_up)
+        return self._interpreter.listeners.add(callback, *kinds)
 
     def external(self, *names: str) -> None:
         """Declare acts that a `Run` hands out instead of doing."""
         for name in names:
-            self.core.primitives[name] = hand_out
-            self.core.builtins.pop(name, None)
+            self._interpreter.executive.repertoire.defined.put(name, hand_out)
 
     @overload
     def primitive(self, function: F, /) -> F: ...
@@ -161,10 +166,9 @@ class Mind:
         """Decorate a function to make it an act, under its own name or the one given."""
 
         def attach(name: str, function: F) -> None:
-            self.core.primitives[name] = as_primitive(function)
-            self.core.builtins.pop(name, None)
+            self._interpreter.executive.repertoire.defined.put(name, PythonAct(function))
 
-        return _decorate(target, attach)
+        return self._decorate(target, attach)
 
     @overload
     def predicate(self, function: F, /) -> F: ...
@@ -174,10 +178,10 @@ class Mind:
         """Decorate a function to make it a predicate that conditions can test."""
 
         def attach(name: str, function: F) -> None:
-            self.core.conditions.attached[name] = as_predicate(name, function)
-            self.core.policies.reconsider(name)
+            self._interpreter.conditions.attached.put(name, PythonPredicate(name, function))
+            self._interpreter.runtime.policies.reconsider(name)
 
-        return _decorate(target, attach)
+        return self._decorate(target, attach)
 
     @overload
     def control(self, function: F, /) -> F: ...
@@ -186,22 +190,39 @@ class Mind:
     def control(self, target: F | str, /) -> F | Callable[[F], F]:
         """Decorate a generator to make it a control act, which yields `doing.then(act)`."""
 
-        def attach(name: str, function: Control) -> None:
-            self.core.builtins[name] = Builtin(function, arities_of(function, skip=1), False)
+        def attach(name: str, function: F) -> None:
+            self._interpreter.executive.repertoire.defined.put(name, control_form(name, function))
 
-        return _decorate(target, attach)
+        return self._decorate(target, attach)
+
+    def _decorate(self, target: F | str, attach: Callable[[str, F], None]) -> F | Callable[[F], F]:
+        def decorator(function: F) -> F:
+            name = target if isinstance(target, str) else function.__name__
+            self._interpreter.runtime.journal.atomically(lambda: attach(name, function))
+            return function
+
+        return decorator if isinstance(target, str) else decorator(target)
+
+    def _filled(
+        self, statements: list[Statement], has_names: bool, values: dict[str, object]
+    ) -> list[Statement]:
+        """Names are resolved first, so that no value is ever taken for one."""
+        if has_names:
+            statements = [with_terms(each, self._interpreter.wffs.resolve) for each in statements]
+        check_used(values, [term for each in statements for term in terms_of(each)])
+        return [with_terms(each, lambda term: fill_in(term, values)) for each in statements]
 
     def _parse(self, text: str) -> Term:
         if not isinstance(text, str):
             raise InputError(f"expected text in the language, not {text!r}")
         return (parse_term if len(text) > _SHORT else _remembered_term)(
-            text, _TEXT, self.core.limits
+            text, _TEXT, self._interpreter.kb.limits
         )
 
     def _term(self, text: str, values: dict[str, object]) -> Term:
         term = self._parse(text)
         if "wff" in text:
-            term = self.core.wffs.resolve(term)
+            term = self._interpreter.wffs.resolve(term)
         if values:
             check_used(values, [term])
             term = fill_in(term, values)
@@ -211,8 +232,7 @@ class Mind:
         return self._term(text.strip().rstrip("?"), values)
 
     def _perform(self, act: Term) -> None:
-        with all_or_nothing(self.core):
-            self.core.finish(self.core.begin(act))
+        self._interpreter.atomically(lambda: self._interpreter.executive.perform(act))
 
 
 def _statements(program: str, limits: Limits) -> list[Statement]:
@@ -227,11 +247,3 @@ def _statements(program: str, limits: Limits) -> list[Statement]:
 
 _remembered_statements = lru_cache(maxsize=256)(_statements)
 _remembered_term = lru_cache(maxsize=256)(parse_term)
-
-
-def _decorate(target: F | str, attach: Callable[[str, F], None]) -> F | Callable[[F], F]:
-    def decorator(function: F) -> F:
-        attach(target if isinstance(target, str) else function.__name__, function)
-        return function
-
-    return decorator if isinstance(target, str) else decorator(target)

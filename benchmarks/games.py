@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
+from acting.driver import Driver
 from acting.worlds import Episode
 from benchmarks.peers.asp import solve
 from benchmarks.table import Figures
 from benchmarks.timing import timed
 from domains.registry import find_agent
 from domains.wumpus.world import WumpusWorld
-from kr.program import program_text
 from thinkaloud import Acted, Perceived
 
 GAMES = 30
@@ -41,7 +41,7 @@ def _programs(game: Episode) -> list[str]:
     programs: list[str] = []
 
     def snapshot(_actor: str, _event: object) -> None:
-        text = program_text(game.mind.core.reasoner)
+        text = Driver(game.mind).as_clingo()
         if text not in programs[-1:]:
             programs.append(text)
 

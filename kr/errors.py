@@ -30,6 +30,8 @@ class ThinkaloudError(Exception):
     """Anything that the product reports instead of crashing."""
 
     exit_status = 2
+    #: Whether it was raised on purpose, at a point where nothing is half done.
+    is_orderly = True
 
     def __init__(self, message: str, place: Place | None = None) -> None:
         super().__init__(message)
@@ -68,6 +70,12 @@ class ParseError(InputError):
 
 class LimitError(ThinkaloudError):
     """Work that would pass one of the stated limits."""
+
+
+class StackError(LimitError):
+    """Python's own stack ran out, which can happen anywhere."""
+
+    is_orderly = False
 
 
 class ContradictionError(ThinkaloudError):

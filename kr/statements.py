@@ -1,37 +1,43 @@
-"""What the parser gives: one value for each statement of a program."""
+"""What the parser gives: one typed, immutable value for each statement of a program.
+
+A command keeps the `word` that it was written with.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from kr.errors import Place
 from kr.terms import Number, Term
 
+# A term that gets a `wffN` name, and in which such names and Python's values are filled in.
+Written: TypeAlias = Term
+# What follows a command without being a term.
+Word: TypeAlias = str
 
-@dataclass(slots=True)
-class Tell:
+
+class Tell(NamedTuple):
     """`P.`, or `P!` when `forward`."""
 
     place: Place
-    formula: Term
+    formula: Written
     forward: bool = False
 
 
-@dataclass(slots=True)
-class Ask:
+class Ask(NamedTuple):
     """`P?`, `P?(n)`, `P??`, `ask`, `askifnot`, `askwh` and `askwhnot`."""
 
     place: Place
-    formula: Term
+    formula: Written
     positive: bool = True
     negative: bool = True
     show_bindings: bool = False
     most: int | None = None
 
 
-@dataclass(slots=True)
-class Gloss:
+class Gloss(NamedTuple):
     """English for a term and its negation. `{name}` holes name the pattern's variables."""
 
     place: Place
@@ -40,8 +46,7 @@ class Gloss:
     denied: str | None = None
 
 
-@dataclass(slots=True)
-class NamedCondition:
+class NamedCondition(NamedTuple):
     """`condition Head(?x) := body`."""
 
     place: Place
@@ -49,36 +54,32 @@ class NamedCondition:
     body: Term
 
 
-@dataclass(slots=True)
-class Prior:
+class Prior(NamedTuple):
     """`prior P 0.2 [for C]`."""
 
     place: Place
-    proposition: Term
-    chance: Term
-    range: Term | None = None
+    proposition: Written
+    chance: Written
+    range: Written | None = None
 
 
-@dataclass(slots=True)
-class PriorOne:
+class PriorOne(NamedTuple):
     """`prior one P for C [of n]`."""
 
     place: Place
-    proposition: Term
-    range: Term
-    size: Term | None = None
+    proposition: Written
+    range: Written
+    size: Written | None = None
 
 
-@dataclass(slots=True)
-class PriorTable:
+class PriorTable(NamedTuple):
     """`prior one {P: 0.4, Q: 0.6}`."""
 
     place: Place
     shares: tuple[tuple[Term, Number], ...]
 
 
-@dataclass(slots=True)
-class CaseFrame:
+class CaseFrame(NamedTuple):
     """`define-frame Name(slot ...) ["text with [slot] holes"]`; `nil` stays in `slots`."""
 
     place: Place
@@ -87,33 +88,215 @@ class CaseFrame:
     text: str | None = None
 
 
-@dataclass(slots=True)
-class Command:
-    """Any other command: `perform A` has terms, `load FILE` has words, `set-context` has both."""
-
-    place: Place
-    name: str
-    terms: tuple[Term, ...] = ()
-    words: tuple[str, ...] = ()
-
-
-@dataclass(slots=True)
-class Skipped:
-    """Lisp that is not run; `reason` becomes a warning."""
+class Skipped(NamedTuple):
+    """Something of SNePS's that is not run; `reason` becomes a warning."""
 
     place: Place
     reason: str
 
 
-Statement: TypeAlias = (
-    Tell
-    | Ask
-    | Gloss
-    | NamedCondition
-    | Prior
-    | PriorOne
-    | PriorTable
-    | CaseFrame
-    | Command
-    | Skipped
+class Perform(NamedTuple):
+    place: Place
+    act: Written
+    word: str = "perform"
+
+
+class Expect(NamedTuple):
+    place: Place
+    condition: Written
+    word: str = "expect"
+
+
+class Taken(NamedTuple):
+    place: Place
+    formula: Written
+    word: str = "taken"
+
+
+class Spent(NamedTuple):
+    place: Place
+    policy: Written
+    instance: Written
+    word: str = "spent"
+
+
+class AskChance(NamedTuple):
+    place: Place
+    formula: Written
+    word: str = "chance"
+
+
+class AskWhy(NamedTuple):
+    """`why` or `whynot`. With no question, it asks about the last act."""
+
+    place: Place
+    question: Written | None = None
+    word: str = "why"
+
+
+class Show(NamedTuple):
+    place: Place
+    subjects: tuple[Written, ...]
+    of_proof: bool
+    picture: str | None
+    word: str = "show"
+
+
+class ListTerms(NamedTuple):
+    """`list-terms`, `describe-terms` or `list-wffs`."""
+
+    place: Place
+    patterns: tuple[Written, ...] = ()
+    word: str = "list-terms"
+
+
+class ListBeliefs(NamedTuple):
+    """`list-asserted-wffs`, which may name a context, or `beliefs-about` some subjects."""
+
+    place: Place
+    context: Word | None = None
+    subjects: tuple[Written, ...] = ()
+    word: str = "list-asserted-wffs"
+
+
+class ChangeContext(NamedTuple):
+    """`set-context`, `add-to-context` or `remove-from-context`."""
+
+    place: Place
+    context: Word
+    formulas: tuple[Written, ...]
+    word: str
+
+
+class EnterContext(NamedTuple):
+    place: Place
+    context: Word
+    word: str = "set-default-context"
+
+
+class ListContexts(NamedTuple):
+    """`list-contexts`, or `describe-context`, which may name one."""
+
+    place: Place
+    context: Word | None = None
+    word: str = "list-contexts"
+
+
+class Load(NamedTuple):
+    """`load` or `demo`."""
+
+    place: Place
+    file: Word
+    word: str = "load"
+
+
+class Save(NamedTuple):
+    place: Place
+    file: Word
+    word: str = "save"
+
+
+class Format(NamedTuple):
+    place: Place
+    version: Word
+    word: str = "format"
+
+
+class Part(NamedTuple):
+    """`part ?name = TERM`, with which a saved mind spells out what it could not write whole."""
+
+    place: Place
+    definition: Written
+    word: str = "part"
+
+
+class RandomState(NamedTuple):
+    place: Place
+    state: Word
+    word: str = "random-state"
+
+
+class Fluent(NamedTuple):
+    place: Place
+    names: tuple[Word, ...]
+    word: str = "fluent"
+
+
+class Attach(NamedTuple):
+    """The names of acts, each followed by that of the function which does it."""
+
+    place: Place
+    names: tuple[Word, ...]
+    word: str = "attach-primaction"
+
+
+class Setting(NamedTuple):
+    """`br-mode` and its like. With no value, it asks for the one in force."""
+
+    place: Place
+    values: tuple[Word, ...]
+    word: str
+
+
+class Trace(NamedTuple):
+    """`trace` or `untrace`."""
+
+    place: Place
+    topics: tuple[Word, ...]
+    word: str
+
+
+class Display(NamedTuple):
+    """`expert`, `normal` or `unlabeled`."""
+
+    place: Place
+    word: str
+
+
+class Clear(NamedTuple):
+    """`clearkb`, `clear-infer` or `set-mode-N`."""
+
+    place: Place
+    word: str
+
+
+Command: TypeAlias = (
+    (Perform | Expect | Taken | Spent | AskChance | AskWhy | Show | ListTerms | ListBeliefs)
+    | (ChangeContext | EnterContext | ListContexts | Load | Save | Format | Part | RandomState)
+    | (Fluent | Attach | Setting | Trace | Display | Clear)
 )
+Declaration: TypeAlias = Gloss | NamedCondition | Prior | PriorOne | PriorTable | CaseFrame
+Statement: TypeAlias = Tell | Ask | Declaration | Command | Skipped
+S = TypeVar("S", bound=Statement)
+
+
+@cache
+def _fields_of(kind: Any, alias: str) -> list[tuple[str, bool]]:
+    """The fields that are declared with this alias, and whether each holds several."""
+    declared = {name: str(annotation) for name, annotation in kind.__annotations__.items()}
+    return [(name, "tuple[" in text) for name, text in declared.items() if alias in text]
+
+
+def _values_of(statement: Statement, alias: str) -> list[Any]:
+    values: list[Any] = []
+    for name, are_several in _fields_of(cast(Any, type(statement)), alias):
+        if (value := getattr(statement, name)) is not None:
+            values += value if are_several else [value]
+    return values
+
+
+def terms_of(statement: Statement) -> list[Term]:
+    return [statement.formula] if type(statement) is Tell else _values_of(statement, "Written")
+
+
+def words_of(command: Command) -> list[str]:
+    return _values_of(command, "Word")
+
+
+def with_terms(statement: S, change: Callable[[Term], Term]) -> S:
+    changed: dict[str, Any] = {
+        name: tuple(map(change, value)) if are_several else change(value)
+        for name, are_several in _fields_of(cast(Any, type(statement)), "Written")
+        if (value := getattr(statement, name)) is not None
+    }
+    return statement._replace(**changed)  # type: ignore[return-value]

@@ -5,11 +5,10 @@
 True
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # Importing `typing` would come before the command can catch Ctrl-C.
 
 if TYPE_CHECKING:
-    from acting.answers import Answer, Answers, Truth
+    from acting.answers import Answer, Answers, Explanation, Truth, WhyNot
     from acting.causes import ActFailedError
     from acting.events import (
         Acted,
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
         Said,
         Warned,
     )
-    from acting.explaining.events import Explanation, WhyNot
     from acting.mind import Mind
     from acting.values import Compound
     from kr.errors import (
@@ -70,7 +68,6 @@ _HOMES = (
     "acting.events",
     "acting.values",
     "acting.answers",
-    "acting.explaining.events",
     "acting.mind",
 )
 
@@ -78,6 +75,8 @@ _HOMES = (
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         if name in __all__:
             for module in map(import_module, _HOMES):
                 if getattr(getattr(module, name, None), "__module__", None) == module.__name__:

@@ -9,8 +9,7 @@ import sys
 from kr.errors import ThinkaloudError
 from kr.limits import Limits
 from thinkaloud.collector import tune_collector as tune_collector
-from thinkaloud.exits import INTERRUPTED as INTERRUPTED
-from thinkaloud.exits import as_error as as_error
+from thinkaloud.exits import INTERRUPTED, as_error
 from thinkaloud.output import Output
 from thinkaloud.running import run_files
 

@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from functools import singledispatch
 
-from acting.commands.chance import Weighed, figure
-from acting.events import Answered, Event, Inferred, Listed, Revised, Said, Warned
-from acting.explaining.events import Explanation
-from acting.listing import support_lines
-from acting.tracing import Traced
+from acting.answers import Explanation
+from acting.events import (
+    Answered,
+    Event,
+    Inferred,
+    Listed,
+    Revised,
+    Said,
+    Traced,
+    Warned,
+    Weighed,
+    figure,
+    support_lines,
+)
 from kr.syntax import show
 
 # The events that `run` and the REPL print.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from acting.check.findings import Finding, Given
 from acting.check.names import Names
-from acting.check.program import Program
+from acting.check.program import Rehearsal
 from acting.check.rules import Rules
 from acting.check.usage import Usage
 from acting.check.variables import variable_findings
@@ -12,10 +12,12 @@ from acting.check.variables import variable_findings
 _NOTHING = Given()
 
 
-def check(program: Program, given: Given = _NOTHING) -> list[Finding]:
+def check(program: Rehearsal, given: Given = _NOTHING) -> list[Finding]:
     """The likely mistakes in a program, by file and line, and at most one at any place."""
-    findings: dict[tuple[str, int, int], Finding] = {}
-    for sites in program.lives():
+    findings: dict[tuple[str, int, int], Finding] = {
+        finding.place[:3]: finding for finding in program.refusals
+    }
+    for sites in program.lives:
         usage = Usage(sites)
         for finding in (
             *variable_findings(sites),

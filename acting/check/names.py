@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from acting.check.findings import Finding, Given
-from acting.check.forms import ABOUT_ACTS, ACTS, BRANCHES, CONDITIONS, POLICIES, READ_BY_REVISION
 from acting.check.spelling import Speller, is_blatant_slip
 from acting.check.usage import Role, Usage, Use
+from acting.form import Kind
+from acting.language import ACTS, FORMS
 from kr.arithmetic import ARITHMETIC
 from kr.syntax import show
 from kr.terms import Term, Var, members_of, parts_of, subterms
 
-_BUILT_IN_PREDICATES = (*ABOUT_ACTS, *POLICIES, *CONDITIONS, *READ_BY_REVISION, "said", "fails")
-_BUILT_IN = frozenset({*_BUILT_IN_PREDICATES, *ACTS, *BRANCHES, *ARITHMETIC, "percent"})
+_PREDICATES = FORMS.only(Kind.ABOUT_ACTS, Kind.POLICY, Kind.CONDITION, Kind.RANKING)
+_BUILT_IN_PREDICATES = (*_PREDICATES, "said", "fails")
+_BUILT_IN = frozenset({*_BUILT_IN_PREDICATES, *FORMS, *ARITHMETIC, "percent"})
 _NEED_BRACES = ("xor", "nor", "nand", "iff")
 
 

@@ -1,25 +1,24 @@
-"""A program with all that it loads, and the way back from a name to where it is written."""
+"""A program with all that it loads, rehearsed in a mind that neither acts nor infers."""
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
 from acting.check.findings import Finding
-from acting.commands.files import find_file
-from acting.interpreter import terms_of, with_terms
-from acting.wffs import Wffs
+from acting.statements.loader import FROM_PYTHON, beside
+from acting.statements.saving import saved_text
+from acting.wiring import assemble
 from kr.errors import InputError, Place, ThinkaloudError
-from kr.journal import Journal
+from kr.knowledge import KnowledgeBase
 from kr.limits import USUAL_LIMITS, Limits
-from kr.statements import Command, Statement
-from kr.syntax import parse_program, read_text
+from kr.statements import Clear, Load, Save, Statement
 
-_CLEARS = frozenset({"clearkb", "set-mode-1", "set-mode-2", "set-mode-3"})
 _STRING_OR_COMMENT = r'"(?:[^"\\]|\\.)*"|;.*'
 
 
@@ -53,67 +52,72 @@ class Site:
         return Finding(next(places, self.statement.place), kind, message)
 
 
-@dataclass(slots=True)
-class Program:
-    """Statements in the order in which they would run, each loaded file counted once."""
+class _Unreasoning(KnowledgeBase):
+    def settle(self) -> None:
+        """What is told is compiled, which is where it is refused, and no more is done."""
 
-    limits: Limits = USUAL_LIMITS
-    library: Sequence[Path] = ()
-    sites: list[Site] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)
+
+class Rehearsal:
+    """`lives` are the runs of statements between those that clear the mind, in the order in which
+    they would run, with each loaded file once. `refusals` are what `run` would refuse of them."""
+
+    def __init__(self, limits: Limits = USUAL_LIMITS, library: Iterable[Path] = ()) -> None:
+        self.lives: list[list[Site]] = [[]]
+        self.refusals: list[Finding] = []
+        self._interpreter = assemble(0, limits, _Unreasoning)
+        self._interpreter.loader.files.library += library
+        self._loaded: set[str] = set()
+        self._saved: dict[Path, str] = {}
 
     @classmethod
-    def from_text(cls, text: str) -> Program:
+    def from_text(cls, text: str) -> Rehearsal:
         """A program that is not in a file; what it loads is sought in the current folder."""
-        program = cls()
-        program._add(text, Path("<text>"), [])
-        return program
+        rehearsal = cls()
+        rehearsal._add(text, "<text>")
+        return rehearsal
+
+    @property
+    def sites(self) -> list[Site]:
+        return [site for life in self.lives for site in life]
 
     def read(self, path: Path) -> None:
         """Add a file and whatever it loads."""
-        self._read(path, [])
+        self._interpreter.loader.load(str(path), FROM_PYTHON, self._add)
 
-    def lives(self) -> Iterator[list[Site]]:
-        """The runs of statements between those that clear the mind, with `wff` names spelt out."""
-        life: list[Site] = []
-        wffs = Wffs(Journal())
-        for site in self.sites:
-            if isinstance(site.statement, Command) and site.statement.name in _CLEARS:
-                yield life
-                life = []
-                wffs.clear()
-            if "wff" in site.statement.place.text:
-                with suppress(InputError):
-                    site = replace(site, statement=with_terms(site.statement, wffs.resolve))
-            for term in terms_of(site.statement):
-                wffs.note(term)
-            life.append(site)
-        yield life
-
-    def _read(self, path: Path, loading: list[Path]) -> None:
-        text, identity = read_text(path, self.limits), path.resolve()
-        if identity in loading:
-            cycle = [*loading[loading.index(identity) :], identity]
-            raise InputError(f"these files load each other: {' -> '.join(f.name for f in cycle)}")
-        if len(loading) > self.limits.nesting:
-            raise InputError(f"loads are nested more than {self.limits.nesting} deep")
-        if identity not in self.files:
-            self.files.append(identity)
-            self._add(text, path, [*loading, identity])
-
-    def _add(self, text: str, path: Path, loading: list[Path]) -> None:
-        statements, lines = parse_program(text, str(path), self.limits), text.split("\n")
-        written: set[str] = set()
-        for statement, following in zip_longest(statements, statements[1:]):
-            self.sites.append(Site(statement, lines, following.place if following else None))
-            if not isinstance(statement, Command):
-                continue
-            if statement.name in _CLEARS:
-                self.files = list(loading)
-            elif statement.name == "save":
-                written.add(statement.words[0])
-            elif statement.name in ("load", "demo") and statement.words[0] not in written:
+    def _add(self, text: str, file: str, is_written: bool = True) -> None:
+        if is_written and os.path.realpath(file) in self._loaded:
+            return
+        self._loaded.add(os.path.realpath(file))
+        (statements, has_names), lines = self._interpreter.parse(text, file), text.split("\n")
+        for written, following in zip_longest(statements, statements[1:]):
+            statement = self._rehearse(written, has_names)
+            if isinstance(statement, Clear) and statement.word != "clear-infer":
+                self.lives.append([])
+                self._loaded.clear()
+            if is_written:
+                self.lives[-1].append(Site(statement, lines, following and following.place))
+            if isinstance(statement, Load | Save):
                 try:
-                    self._read(find_file(statement.words[0], str(path), self.library), loading)
+                    self._touch_file(statement)
                 except ThinkaloudError as error:
                     raise error.at(statement.place) from None
+
+    def _rehearse(self, statement: Statement, has_names: bool) -> Statement:
+        interpreter = self._interpreter
+        try:
+            statement = interpreter.admit(statement, has_names)
+            if rehearse := interpreter.handlers[type(statement)].rehearse:
+                interpreter.runtime.journal.atomically(partial(rehearse, interpreter, statement))
+        except InputError as error:
+            self.refusals.append(Finding(statement.place, "refused", error.message))
+        return statement
+
+    def _touch_file(self, statement: Load | Save) -> None:
+        """What the program saves is kept here instead, in case it loads that again."""
+        path = beside(statement.file, statement.place.file)
+        if isinstance(statement, Save):
+            self._saved[path] = saved_text(self._interpreter)
+        elif path in self._saved:
+            self._add(self._saved[path], str(path), is_written=False)
+        else:
+            self._interpreter.loader.load(statement.file, statement.place.file, self._add)

@@ -1,4 +1,4 @@
-"""Checks on rules: those the reasoner would refuse, the wrong arrow, and huge groundings."""
+"""Checks on rules: the wrong arrow, and huge groundings."""
 
 from __future__ import annotations
 
@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from math import prod
 
 from acting.check.findings import Finding
-from acting.check.forms import ABOUT_ACTS, POLICIES
 from acting.check.program import Site
-from kr.engine.compiler import compile_formula
-from kr.engine.rules import Rule
 from kr.errors import InputError
 from kr.formulas import bound_through
+from kr.knowledge import Rule, compile_formula
 from kr.matching import bindable_variables, is_ground, matches
+from kr.schemas import ABOUT_ACTS
 from kr.statements import Tell
 from kr.syntax import show
 from kr.terms import (
@@ -34,7 +33,6 @@ from kr.terms import (
 
 _HUGE = 100_000
 _MOST_UNGUARDED = 2
-_SOLVED_ON_DEMAND = frozenset({*ABOUT_ACTS, *POLICIES})
 
 
 class Rules:
@@ -49,7 +47,7 @@ class Rules:
                 atom, affirmed = split_sign(formula)
                 if functor_of(atom) in CONNECTIVES or not is_ground(atom):
                     self._rules.append((site, formula))
-                elif affirmed and type(atom) is tuple and atom[0] not in _SOLVED_ON_DEMAND:
+                elif affirmed and type(atom) is tuple and atom[0] not in ABOUT_ACTS:
                     self._facts[atom[0]].append(atom)
         self._sizes = {name: sum(map(_reductions, facts)) for name, facts in self._facts.items()}
         arguments = (part for facts in self._facts.values() for fact in facts for part in fact[1:])
@@ -58,13 +56,12 @@ class Rules:
     def findings(self) -> Iterator[Finding]:
         for site, formula in self._rules:
             yield from self._wrong_arrows(site, formula)
-            if any(functor_of(part) in _SOLVED_ON_DEMAND for part in subterms(formula)):
+            if any(functor_of(part) in ABOUT_ACTS for part in subterms(formula)):
                 continue
             try:
                 rules = compile_formula(formula)
-            except InputError as error:
-                yield site.finding("refused", error.message)
-                continue
+            except InputError:
+                continue  # The rehearsal has reported it.
             for rule in rules:
                 if trouble := _endless(rule) or self._too_wide(rule):
                     yield site.finding("grounding", trouble)

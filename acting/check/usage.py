@@ -4,16 +4,33 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from acting.check.findings import Finding
-from acting.check.forms import ABOUT_ACTS, ACTS, BRANCHES, CONDITIONS, POLICIES, Form, Slot
 from acting.check.program import Site
+from acting.form import Forms, Kind, Slot, in_words
+from acting.language import ACTS, CONDITIONS, FORMS
 from kr.formulas import bound_through
 from kr.matching import bindable_variables
-from kr.statements import Ask, Command, Gloss, NamedCondition, Prior, PriorOne, PriorTable, Tell
+from kr.statements import (
+    Ask,
+    AskChance,
+    AskWhy,
+    Attach,
+    ChangeContext,
+    Expect,
+    Fluent,
+    Gloss,
+    NamedCondition,
+    Perform,
+    Prior,
+    PriorOne,
+    PriorTable,
+    Taken,
+    Tell,
+)
 from kr.terms import (
     ALL,
     ANDOR,
@@ -32,12 +49,14 @@ from kr.terms import (
     free_variables,
     functor_of,
     members_of,
+    row_of,
     split_sign,
 )
 
 Bound: TypeAlias = frozenset[Var]
 Signs: TypeAlias = tuple[bool, ...]
-_ACT_BELIEFS = {**ABOUT_ACTS, **POLICIES}
+_ACT_BELIEFS = FORMS.only(Kind.ABOUT_ACTS, Kind.POLICY)
+_BRANCHES = FORMS.only(Kind.BRANCH)
 _BOTH = (True, False)
 _NONE: Bound = frozenset()
 
@@ -82,9 +101,9 @@ class Usage:
 
     def _statement(self) -> None:
         match self._site.statement:
-            case Tell(_, formula):
+            case Tell(_, formula) | Taken(_, formula):
                 self._told(formula, (True,), _NONE)
-            case Ask(_, formula):
+            case Ask(_, formula) | AskChance(_, formula):
                 self._asked(formula)
             case Gloss(_, pattern):
                 self._note(Role.DESCRIBES, split_sign(pattern)[0])
@@ -98,26 +117,21 @@ class Usage:
             case PriorTable(_, shares):
                 for proposition, _ in shares:
                     self._told(proposition, _BOTH, _NONE)
-            case Command() as command:
-                self._command(command)
-
-    def _command(self, command: Command) -> None:
-        if command.name == "attach-primaction":
-            self.primitives += command.words[::2]
-        for word in command.words if command.name == "fluent" else ():
-            self._note(Role.DESCRIBES, word)
-        for term in command.terms:
-            if command.name == "perform":
-                self._act(term, _NONE)
-            elif command.name == "expect":
-                self._expected(term)
-            elif command.name == "chance":
-                self._asked(term)
-            elif command.name == "why":
+            case Perform(_, act):
+                self._act(act, _NONE)
+            case Expect(_, condition):
+                self._expected(condition)
+            case AskWhy(_, question, "why") if question is not None:
                 # It may be asked of an act, or of something unknown.
-                self._note(Role.MENTIONS, term)
-            elif command.name in ("taken", "set-context", "add-to-context"):
-                self._told(term, (True,), _NONE)
+                self._note(Role.MENTIONS, question)
+            case ChangeContext(_, _, formulas, "set-context" | "add-to-context"):
+                for formula in formulas:
+                    self._told(formula, (True,), _NONE)
+            case Attach(_, names):
+                self.primitives += names[::2]
+            case Fluent(_, names):
+                for name in names:
+                    self._note(Role.DESCRIBES, name)
 
     def _expected(self, condition: Term) -> None:
         """An expectation may well be that something is unknown, or cannot be done."""
@@ -213,22 +227,19 @@ class Usage:
             self._note(Role.TESTS, formula)
 
     def _act(self, act: Term, bound: Bound) -> None:
-        name = functor_of(act)
-        if type(act) is tuple and type(name) is str and re.fullmatch(r"snsequence\d+", name):
-            act = ("snsequence", *act[1:])
         if self._form(act, ACTS, bound) is None:
             self._note(Role.PERFORMS, act)
             self._needs(act, bound, "an act")
 
-    def _form(self, term: Term, forms: Mapping[str, Form], bound: Bound) -> Bound | None:
+    def _form(self, term: Term, forms: Forms, bound: Bound) -> Bound | None:
         """Walk the arguments of a built-in form. None if the term is not one of these forms."""
         name, arguments = functor_of(term), _arguments(term)
-        if type(name) is not str or name not in forms:
+        form, before = forms.named(name), bound
+        if form is None:
             return None
-        form, before = forms[name], bound
-        if not form.fits(len(arguments)):
-            message = f"{name} takes {form.arities()} arguments, not {len(arguments)}"
-            self._report("arity", message.replace(" 1 arguments", " 1 argument"), name)
+        if not form.takes(len(arguments)):
+            message = f"{name} takes {in_words(form.arities)}, not {len(arguments)}"
+            self._report("arity", message, str(name))
             return bound
         for position, argument in enumerate(arguments):
             slot = form.slot(position)
@@ -249,7 +260,7 @@ class Usage:
             case Slot.ACT | Slot.FALLBACK:
                 self._act(term, bound)
             case Slot.BRANCH:
-                if type(term) is not Var and self._form(term, BRANCHES, bound) is None:
+                if type(term) is not Var and self._form(term, _BRANCHES, bound) is None:
                     message = "a branch is if(Condition, Act) or else(Act)"
                     self._report("arity", message, str(functor_of(term)))
             case Slot.POLICY:
@@ -304,10 +315,8 @@ def _opposite(signs: Signs) -> Signs:
 
 def _is_built_in(atom: Term) -> bool:
     """Whether this is a test or a form of condition. `count(apples, 3)` is neither."""
-    functor, arguments = functor_of(atom), _arguments(atom)
-    if functor in ("count", "sum"):
-        return bool(arguments) and all(type(name) is Var for name in members_of(arguments[0]))
-    return functor in TESTS or (type(atom) is tuple and functor in CONDITIONS)
+    form = CONDITIONS.get(functor_of(atom)) if type(atom) is tuple else None
+    return functor_of(atom) in TESTS or (form is not None and form.fits(row_of(atom)))
 
 
 def _member_signs(formula: Compound, signs: Signs) -> Signs:

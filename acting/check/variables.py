@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from acting.check.findings import Finding
 from acting.check.program import Site
-from kr.statements import Ask, Command, NamedCondition, Prior, PriorOne, Statement, Tell
+from kr.statements import Ask, NamedCondition, Prior, PriorOne, Statement, Tell, terms_of
 from kr.terms import (
     ENTAILS,
     GROUP,
@@ -43,15 +43,11 @@ def variable_findings(sites: list[Site]) -> Iterator[Finding]:
 def _whole(statement: Statement) -> Term:
     """The terms of a statement, as one."""
     match statement:
-        case Tell(_, formula) | Ask(_, formula):
-            return (GROUP, formula)
         case NamedCondition(_, first, second) | PriorOne(_, first, second):
             return (GROUP, first, second)
         case Prior(_, proposition, chance, among):
             return (GROUP, proposition, chance, among)
-        case Command(terms=terms):
-            return (GROUP, *terms)
-    return (GROUP,)
+    return (GROUP, *terms_of(statement))
 
 
 def _is_plain(statement: Statement, parts: list[Term]) -> bool:

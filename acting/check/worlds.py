@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from acting.check.findings import Given
 from acting.check.names import Names
-from acting.check.program import Program
+from acting.check.program import Rehearsal
 from acting.check.usage import Role, Usage
+from acting.driver import Driver
 from acting.mind import Mind
 from kr.errors import ThinkaloudError
 from kr.terms import Term, functor_of, parts_of, split_sign
@@ -34,11 +35,10 @@ def given_by(world: World) -> Given:
     except Exception as cause:
         raise WorldError.during("it was being tried out", cause) from cause
     talk = ["tell", "Told"] if len(world.actors) > 1 else []
-    attached = map(str, [*mind.core.primitives, *mind.core.conditions.attached])
-    return given.with_names([*talk, *attached])
+    return given.with_names([*talk, *Driver(mind).attached()])
 
 
-def needs_a_body(program: Program) -> list[str]:
+def needs_a_body(program: Rehearsal) -> list[str]:
     """The acts that a program has no plan for, if it looks like an agent; otherwise none."""
     usage = Usage(program.sites)
     missing = dict.fromkeys(str(use.name) for use in Names(usage, Given()).missing_acts())

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from acting.causes import Cause
 from acting.events import Json
+from acting.executive.runtime import Runtime
 from kr.explanation.english import English
 from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Proof, Step, held
@@ -13,27 +12,14 @@ from kr.matching import matches
 from kr.syntax import show
 from kr.terms import Term, conjuncts, functor_of, row_of
 
-if TYPE_CHECKING:
-    from acting.core import Core
 
-
-def is_an_act(core: Core, term: Term) -> bool:
-    name = functor_of(term)
-    return (
-        name in core.primitives
-        or name in core.builtins
-        or core.knowhow["ActPlan"].functors[name] > 0
-        or recalled(core, term) is not None
-    )
-
-
-def recalled(core: Core, act: Term | None) -> Cause | None:
+def recalled(runtime: Runtime, act: Term | None) -> Cause | None:
     """The last act, or the latest that fits a pattern or has a bare name."""
     if act is None:
-        return core.last_act
+        return runtime.last_act
     # An act that began long ago may still be under way, above the last one.
-    under_way = core.last_act.upward() if core.last_act else ()
-    for cause in (*reversed(core.recent_acts), *under_way):
+    under_way = runtime.last_act.upward() if runtime.last_act else ()
+    for cause in (*reversed(runtime.recent_acts.value), *under_way):
         if cause.kind == "act" and (
             act == functor_of(cause.subject) or matches(row_of(act), row_of(cause.term), {})
         ):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from acting.condition_forms import FORMS
+from acting.conditions.solver import Conditions
 from kr.errors import InputError
 from kr.explanation.english import English, listed
 from kr.explanation.prover import Prover
@@ -28,35 +28,23 @@ from kr.terms import (
     split_sign,
 )
 
-if TYPE_CHECKING:
-    from acting.core import Core
+
+def prover_of(conditions: Conditions) -> Prover:
+    return conditions.kb.prover(_ConditionProofs(conditions))
 
 
-def _form_of(term: Term) -> Term | None:
-    name = functor_of(term)
-    return name if type(term) is tuple and name in FORMS and FORMS[name].fits(term) else None
+class _ConditionProofs:
+    def __init__(self, conditions: Conditions) -> None:
+        self._conditions = conditions
 
-
-class ConditionProver(Prover):
-    """The mind's beliefs must have been caught up."""
-
-    def __init__(self, core: Core) -> None:
-        super().__init__(core.reasoner)
-        self._core = core
-        self._conditions = core.conditions
-
-    def believes(self, formula: Term) -> bool:
+    def holds(self, formula: Term) -> bool:
         try:
             return self._conditions.holds(formula, {})
         except InputError:
             # What was only tried, such as the denial of a quantifier, may be no question at all.
             return False
 
-    def is_worked_out(self, formula: Term) -> bool:
-        """Whether it is a test or a condition, which just holds or does not."""
-        return self._conditions.is_worked_out(split_sign(formula)[0])
-
-    def derive(self, formula: Term) -> Step:
+    def derive(self, formula: Term, prover: Prover) -> Step | None:
         atom, affirmed = split_sign(formula)
         if self._conditions.is_special(atom):
             return (self._worked_out(atom) if affirmed else None) or Step(formula, By.CHECK)
@@ -68,24 +56,20 @@ class ConditionProver(Prover):
             parts = tuple(conjuncts(formula))
             if parts != (formula,):
                 return Step(formula, By.PARTS, parts)
-            if not self._is_settled_by_parts(formula):
+            if not _is_settled_by_parts(formula, prover):
                 return Step(formula, By.CHECK)
-        return super().derive(formula)
+        return None
 
     def _needs_conditions(self, formula: Term) -> bool:
         return any(map(self._conditions.is_special, atoms_in(formula)))
 
-    def _is_settled_by_parts(self, formula: Term) -> bool:
-        body, affirmed = split_sign(formula)
-        return not has_quantifier(body) and bool(self.deciding_parts(row_of(body), affirmed))
-
     def _worked_out(self, call: Term) -> Step | None:
-        row = row_of(call)
-        if _form_of(call) == "either":
+        row, form = row_of(call), self._conditions.form_of(call)
+        if form and form.name == "either":
             for case in (member for part in row[1:] for member in members_of(part)):
                 for premises in self._as_it_holds(case, {}):
                     return Step(call, By.PARTS, premises)
-        if _form_of(call) in ("count", "sum"):
+        if form and form.name in ("count", "sum"):
             counted = (premise for each in self._as_it_holds(row[2], {}) for premise in each)
             if premises := tuple(dict.fromkeys(counted)):
                 return Step(call, By.PARTS, premises)
@@ -100,22 +84,31 @@ class ConditionProver(Prover):
             yield tuple(dict.fromkeys(conjuncts(substitute(condition, found))))
 
     def _from_schemas(self, belief: Compound) -> Iterator[Step]:
-        shelf = self._core.knowhow[belief[0]]
-        for entry in shelf.about(belief[1]) if is_ground(belief[1]) else shelf:
-            if entry.origin is None or len(entry.head) != len(belief):
+        for schema in self._conditions.kb.schemas[belief[0]].like(belief[1]):
+            if schema.origin is None or len(schema.head) != len(belief):
                 continue
-            condition = conjunction(()) if entry.condition is None else entry.condition
+            condition = conjunction(()) if schema.condition is None else schema.condition
             # Arithmetic in the head matches only once the condition has bound its variables.
-            for given in unify(entry.head, belief) or unify(entry.head[:2], belief[:2]):
+            for given in unify(schema.head, belief) or unify(schema.head[:2], belief[:2]):
                 for found in self._conditions.solve(condition, given):
-                    if matches(substitute(entry.head, found), belief, {}):
+                    if matches(substitute(schema.head, found), belief, {}):
                         premises = tuple(conjuncts(substitute(condition, found)))
-                        yield Step(belief, By.RULE, premises, (entry.origin.formula,))
+                        yield Step(belief, By.RULE, premises, (schema.origin.formula,))
+
+
+def _is_settled_by_parts(formula: Term, prover: Prover) -> bool:
+    body, affirmed = split_sign(formula)
+    return not has_quantifier(body) and bool(prover.deciding_parts(row_of(body), affirmed))
 
 
 class ConditionEnglish(English):
+    def __init__(self, conditions: Conditions, library: Sequence[Path] = ()) -> None:
+        super().__init__(conditions.kb.glossary, library)
+        self._conditions = conditions
+
     def atom(self, atom: Compound) -> str:
-        match _form_of(atom):
+        form = self._conditions.form_of(atom)
+        match form and form.name:
             case "either":
                 cases = [member for part in atom[1:] for member in members_of(part)]
                 return self.joined(cases, "or")

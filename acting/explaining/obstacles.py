@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from acting.conditions.solver import Conditions
 from acting.events import Json
-from acting.explaining.conditions import ConditionProver
 from kr.errors import InputError, LimitError, Place
 from kr.explanation.english import English
+from kr.explanation.prover import Prover
 from kr.explanation.ways import Way, ways_to
 from kr.formulas import key_of, unify
 from kr.matching import is_ground, substitute
@@ -28,9 +28,6 @@ from kr.terms import (
     split_sign,
 )
 
-if TYPE_CHECKING:
-    from acting.core import Core
-
 # How many ways of meeting a rule's first antecedents are tried against the later ones.
 _ATTEMPTS = 200
 
@@ -38,8 +35,10 @@ _ATTEMPTS = 200
 class Obstacles:
     """`lines` say in English what `rules` have as JSON. `missing` is all that they lack."""
 
-    def __init__(self, core: Core, prover: ConditionProver, english: English, goal: Term) -> None:
-        self._core = core
+    def __init__(
+        self, conditions: Conditions, prover: Prover, english: English, goal: Term
+    ) -> None:
+        self._conditions = conditions
         self._prover = prover
         self._english = english
         self.lines: list[str] = []
@@ -53,7 +52,7 @@ class Obstacles:
                 self._candidates(part), key=lambda each: each[3].backwards
             ):
                 self._add(rule, words, place, way)
-            if len(self.rules) == found and not self._prover.is_worked_out(part):
+            if len(self.rules) == found and not self._conditions.is_worked_out(split_sign(part)[0]):
                 is_literal = functor_of(split_sign(part)[0]) not in CONNECTIVES
                 self.lines.append(
                     "No rule that I know could give it."
@@ -69,11 +68,11 @@ class Obstacles:
 
     def _candidates(self, goal: Term) -> Iterator[tuple[Term, str, Place | None, Way]]:
         row = row_of(goal)
-        for definition in self._core.conditions.named.get((row[0], len(row)), ()):
+        for definition in self._conditions.named.get((row[0], len(row)), ()):
             for given in unify(definition.head, goal):
                 way = Way(given, tuple(conjuncts(definition.body)))
                 yield definition.head, "its definition", definition.place, way
-        for hypothesis in self._core.reasoner.hypotheses.values():
+        for hypothesis in self._conditions.kb.in_order():
             for way in () if hypothesis.fact else ways_to(goal, hypothesis.formula):
                 words = f"the rule that {self._english.clause(hypothesis.formula)}"
                 yield hypothesis.formula, words, hypothesis.place, way
@@ -110,7 +109,7 @@ class Obstacles:
         return name in CONNECTIVES or name in TESTS or name in ("unless", "unknown")
 
     def _meeting(self, need: Term, attempts: list[Bindings]) -> list[Bindings]:
-        solve = self._core.conditions.solve
+        solve = self._conditions.solve
         try:
             return list(islice((new for old in attempts for new in solve(need, old)), _ATTEMPTS))
         except (InputError, LimitError):
@@ -119,15 +118,15 @@ class Obstacles:
 
     def _status(self, need: Term) -> str:
         clause = self._english.clause
-        if functor_of(need) == "unless" and self._prover.is_worked_out(need):
+        if functor_of(need) == "unless" and self._conditions.is_worked_out(split_sign(need)[0]):
             return f"I believe that {clause(parts_of(need)[1])}"
         if not is_ground(need):
             return f"I know of no case where {clause(need)}"
-        if self._prover.is_worked_out(need):
+        if self._conditions.is_worked_out(split_sign(need)[0]):
             return f"I find that {clause(negate(need))}"
         if self._prover.believes(negate(need)):
             return f"I believe that {clause(negate(need))}"
-        if key_of(need) in self._core.beliefs.given_up:
+        if key_of(need) in self._conditions.kb.given_up.value:
             return f"I gave up believing that {clause(need)}"
         return f"I do not know {'whether' if split_sign(need)[1] else 'that'} {clause(need)}"
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path
+from typing import TypeVar
 
-from acting.answers import Truth
-from acting.doing import in_order
+from acting.answers import Explanation, Truth, WhyNot
+from acting.conditions.ordering import in_order
 from acting.events import Json
-from acting.explaining.acts import ActAccount, is_an_act, recalled
-from acting.explaining.conditions import ConditionEnglish, ConditionProver
-from acting.explaining.events import Explanation, WhyNot
+from acting.executive.executive import Executive
+from acting.explaining.acts import ActAccount, recalled
+from acting.explaining.conditions import ConditionEnglish, prover_of
 from acting.explaining.narrating import why_given_up
 from acting.explaining.obstacles import Obstacles
 from kr.errors import InputError
@@ -20,10 +21,7 @@ from kr.explanation.steps import Proof
 from kr.formulas import key_of
 from kr.matching import is_ground, substitute
 from kr.syntax import show
-from kr.terms import Term, Var, functor_of, negate
-
-if TYPE_CHECKING:
-    from acting.core import Core
+from kr.terms import Term, Var, functor_of, negate, split_sign
 
 E = TypeVar("E", bound=Explanation)
 
@@ -31,32 +29,33 @@ E = TypeVar("E", bound=Explanation)
 class Inquiry:
     """Questions about the mind as it is now."""
 
-    def __init__(self, core: Core) -> None:
-        core.beliefs.catch_up()
-        self._core = core
-        self._prover = ConditionProver(core)
-        self._english = ConditionEnglish(core.glossary, core.library)
+    def __init__(self, executive: Executive, library: Sequence[Path]) -> None:
+        self._runtime = executive.runtime
+        self._repertoire = executive.repertoire
+        self._conditions = executive.runtime.conditions
+        self._prover = prover_of(self._conditions)
+        self._english = ConditionEnglish(self._conditions, library)
 
     def why(self, question: Term | None) -> Explanation:
         """About a formula or a recent act, or with None about the last act."""
         if question is None:
             return self._about_act(None)
         truth, proof = self._judge(question)
-        if truth is not Truth.TRUE and is_an_act(self._core, question):
+        if truth is not Truth.TRUE and self._is_an_act(question):
             return self._about_act(question)
         lines = self._verdict(question, truth, proof)
         return self._answer(Explanation, show(question), truth, lines, proof)
 
     def whynot(self, question: Term) -> WhyNot:
         truth, proof = self._judge(question)
-        if truth is Truth.UNKNOWN and is_an_act(self._core, question):
+        if truth is Truth.UNKNOWN and self._is_an_act(question):
             return self._whynot_act(question)
         lines = self._verdict(question, truth, proof)
         rules: list[Json] = []
         if truth is Truth.TRUE:
             lines.insert(0, "But I do believe it.")
-        elif truth is Truth.UNKNOWN or self._prover.is_worked_out(question):
-            obstacles = Obstacles(self._core, self._prover, self._english, question)
+        elif truth is Truth.UNKNOWN or self._is_worked_out(question):
+            obstacles = Obstacles(self._conditions, self._prover, self._english, question)
             lines += obstacles.lines
             rules = obstacles.rules
         answer = self._answer(WhyNot, show(question), truth, lines, proof)
@@ -69,9 +68,9 @@ class Inquiry:
     def draw_proof(self, questions: Sequence[Term]) -> Graph:
         """The proofs of some formulas or their negations, or else the grounds of the last act."""
         if not questions:
-            if self._core.last_act is None:
+            if self._runtime.last_act is None:
                 raise InputError("I have not done anything yet; name a belief, as in `show why P`")
-            account = ActAccount(self._core.last_act, self._prover, self._english)
+            account = ActAccount(self._runtime.last_act, self._prover, self._english)
             return graph_of(account.proof, self._english)
         goals: list[Term] = []
         for question in questions:
@@ -81,12 +80,18 @@ class Inquiry:
             goals += proof.goals
         return graph_of(self._prover.proof(goals), self._english)
 
+    def _is_an_act(self, term: Term) -> bool:
+        return self._repertoire.has(functor_of(term)) or recalled(self._runtime, term) is not None
+
+    def _is_worked_out(self, formula: Term) -> bool:
+        return self._conditions.is_worked_out(split_sign(formula)[0])
+
     def _judge(self, question: Term) -> tuple[Truth, Proof]:
         """The proof of each believed instance, or else of the negation, or else of nothing."""
-        core, prover = self._core, self._prover
-        if key_of(question) in core.reasoner.hypotheses:
+        prover = self._prover
+        if key_of(question) in self._runtime.kb.hypotheses:
             return Truth.TRUE, prover.proof([question])
-        if solutions := in_order(core.conditions.solve(question, {})):
+        if solutions := in_order(self._conditions.solve(question, {})):
             return Truth.TRUE, prover.proof(substitute(question, each) for each in solutions)
         if is_ground(question) and prover.believes(negate(question)):
             return Truth.FALSE, prover.proof([negate(question)])
@@ -98,30 +103,30 @@ class Inquiry:
         clause = self._english.clause(question)
         if truth is Truth.FALSE:
             lines = [f"I do not believe that {clause}."]
-            lines += () if self._prover.is_worked_out(question) else outline(proof, self._english)
+            lines += () if self._is_worked_out(question) else outline(proof, self._english)
         elif is_ground(question):
             lines = [f"{self._english.doubt(question)}."]
         else:
             lines = [f"I know of no case where {clause}."]
-        if loss := self._core.beliefs.given_up.get(key_of(question)):
-            lines.append(why_given_up(self._core, loss))
+        if loss := self._runtime.kb.given_up.value.get(key_of(question)):
+            lines.append(why_given_up(self._runtime, loss))
         return lines
 
     def _whynot_act(self, act: Term) -> WhyNot:
         """What the act lacks: a plan that applies, or its preconditions."""
-        core, english = self._core, self._english
-        known = core.conditions.about("Precondition", act) if is_ground(act) else []
-        needs = [substitute(entry.head[2], found) for entry, found in known]
-        unmet = [need for need in needs if not core.conditions.holds(need, {})]
+        english = self._english
+        known = self._runtime.plans.about("Precondition", act) if is_ground(act) else []
+        needs = [substitute(schema.head[2], found) for schema, found in known]
+        unmet = [need for need in needs if not self._conditions.holds(need, {})]
         lines = [
             f"{english.name(act)} requires that {english.clause(need)}, which I do not believe."
             for need in unmet
         ]
         rules: list[Json] = []
         plan = ("ActPlan", act, Var("plan"))
-        is_primitive = functor_of(act) in core.primitives or functor_of(act) in core.builtins
-        if not is_primitive and not core.conditions.holds(plan, {}):
-            obstacles = Obstacles(core, self._prover, english, plan)
+        is_primitive = self._repertoire.find(functor_of(act)) is not None
+        if not is_primitive and not self._conditions.holds(plan, {}):
+            obstacles = Obstacles(self._conditions, self._prover, english, plan)
             lines += [f"No plan for {english.name(act)} applies.", *obstacles.lines]
             rules = obstacles.rules
         lines = lines or [f"Nothing that I know of stands in the way of {english.name(act)}."]
@@ -130,7 +135,7 @@ class Inquiry:
         return answer
 
     def _about_act(self, act: Term | None) -> Explanation:
-        cause = recalled(self._core, act)
+        cause = recalled(self._runtime, act)
         if cause is None:
             if act is None:
                 return Explanation("", Truth.UNKNOWN, "I have not done anything yet.")

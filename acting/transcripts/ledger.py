@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from acting.core import Core
+from acting.conditions.solver import Conditions
 from acting.events import Json
-from acting.explaining.conditions import ConditionEnglish, ConditionProver
+from acting.explaining.conditions import ConditionEnglish, prover_of
 from acting.transcripts.names import FileNames
-from kr.engine.hypothesis import Hypothesis
-from kr.explanation.forced import is_hidden
+from kr.explanation.prover import Prover
 from kr.explanation.steps import Step
 from kr.formulas import key_of
+from kr.knowledge import Hypothesis
 from kr.syntax import show
 from kr.terms import Term, sort_key
 
@@ -28,8 +28,9 @@ class Update(NamedTuple):
 class Ledger:
     """An update costs what has changed, and the proofs that rested on that."""
 
-    def __init__(self, core: Core, names: FileNames) -> None:
-        self._core = core
+    def __init__(self, conditions: Conditions, names: FileNames) -> None:
+        self._conditions = conditions
+        self._kb = conditions.kb
         self._names = names
         self._ids: dict[Term, int] = {}
         self._steps: dict[Term, Step] = {}
@@ -49,17 +50,17 @@ class Ledger:
 
     def update(self) -> Update:
         """What has changed since last time, which is nothing while a conflict awaits its end."""
-        if self._core.reasoner.settle(thoroughly=True) is not None:
+        if not self._kb.is_consistent(thoroughly=True):
             return Update({}, {})
-        self._core.beliefs.catch_up()
+        self._kb.settle()
         news, self._news = self._everything() if self._is_blank else self._news, {}
         self._is_blank = False
         lost = [formula for formula, held in news.items() if not held and formula in self._steps]
-        withdrawn = set(self._hypotheses).difference(self._core.reasoner.hypotheses)
+        withdrawn = set(self._hypotheses).difference(self._kb.hypotheses)
         shaken = self._resting_on([*lost, *(self._hypotheses[key] for key in withdrawn)])
         before = {formula: self._forget(formula) for formula in sorted(shaken, key=sort_key)}
 
-        prover = ConditionProver(self._core)
+        prover = prover_of(self._conditions)
         kept = [each for each in before if news.get(each, True) and self._stands(each, prover)]
         self._lemmas.difference_update(news)
         proved = self._prove([*kept, *(each for each, held in news.items() if held)], prover)
@@ -79,16 +80,10 @@ class Ledger:
         return Update({name: listed for name, listed in fields.items() if listed}, changes)
 
     def _everything(self) -> dict[Term, bool]:
-        reasoner = self._core.reasoner
-        atoms = (
-            atom for each in reasoner.ground.relations.values() for atom in each.atoms.values()
-        )
-        known = [atom.known.formula for atom in atoms if atom.known and not is_hidden(atom.known)]
-        return dict.fromkeys(
-            [*(each.formula for each in reasoner.hypotheses.values()), *known], True
-        )
+        hypotheses = (each.formula for each in self._kb.hypotheses.values())
+        return dict.fromkeys([*hypotheses, *self._kb.announced_literals()], True)
 
-    def _stands(self, formula: Term, prover: ConditionProver) -> bool:
+    def _stands(self, formula: Term, prover: Prover) -> bool:
         return formula not in self._lemmas or prover.believes(formula)
 
     def _resting_on(self, formulas: list[Term]) -> dict[Term, None]:
@@ -108,7 +103,7 @@ class Ledger:
             self._hypotheses.pop(key_of(formula), None)
         return step
 
-    def _prove(self, formulas: Iterable[Term], prover: ConditionProver) -> list[Term]:
+    def _prove(self, formulas: Iterable[Term], prover: Prover) -> list[Term]:
         """Find steps for these and for what they rest on. Gives the new ones, grounds first."""
         proved = []
         pending = [(formula, False) for formula in sorted(formulas, key=sort_key, reverse=True)]
@@ -128,7 +123,7 @@ class Ledger:
         return proved
 
     def _as_believed(self, formula: Term) -> Json:
-        step, english = self._steps[formula], ConditionEnglish(self._core.glossary)
+        step, english = self._steps[formula], ConditionEnglish(self._conditions)
         optional = {
             "premises": [self._ids[each] for each in step.premises],
             "rules": [self._ids[each] for each in step.rules],

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from acting.driver import Driver
 from acting.events import Event, Perceived, Said
 from acting.mind import Mind
 from acting.worlds.episode import Episode
 from acting.worlds.events import Stepped
-from kr.engine.hypothesis import Hypothesis
 from kr.errors import ThinkaloudError
+from kr.knowledge import Hypothesis
 
 SOLE_ACTOR = "agent"
 _EVENTS_REMEMBERED = 1000
@@ -75,7 +76,7 @@ class Logbook:
     def obeying(self, entry: Entry) -> Iterator[None]:
         """Note that the block does what the entry says."""
         before = {
-            name: (dict(mind.core.sources), dict(mind.core.loads))
+            name: (dict(Driver(mind).files.sources), dict(Driver(mind).files.loads))
             for name, mind in self.minds.items()
         }
         self.current, self.moves = entry, 0
@@ -89,9 +90,9 @@ class Logbook:
             raise
         finally:
             for name, (sources, loads) in before.items():
-                core = self.minds[name].core
-                entry.sources |= {k: v for k, v in core.sources.items() if sources.get(k) != v}
-                entry.loads |= {k: v for k, v in core.loads.items() if loads.get(k) != v}
+                files = Driver(self.minds[name]).files
+                entry.sources |= {k: v for k, v in files.sources.items() if sources.get(k) != v}
+                entry.loads |= {k: v for k, v in files.loads.items() if loads.get(k) != v}
             kept, self.current = self.current, None
             if kept:
                 self.entries.append(kept)

@@ -7,8 +7,9 @@ from dataclasses import asdict
 from pathlib import PurePath
 from typing import Protocol
 
-from acting.core import Core
+from acting.driver import Driver
 from acting.events import Believed, Dropped, Event, Failed, Json, Perceived, Revised, Said
+from acting.executive.runtime import Runtime
 from acting.explaining.narrating import why_given_up
 from acting.mind import Mind
 from acting.transcripts.format import FORMAT, VERSION
@@ -18,8 +19,8 @@ from acting.transcripts.names import FileNames
 from acting.worlds.events import Stepped
 from acting.worlds.world import blamed_on_world
 from kr.errors import ThinkaloudError
+from kr.knowledge import Loss
 from kr.limits import Limits
-from kr.revision.revise import Loss
 from kr.syntax import show
 from kr.terms import Term, functor_of, split_sign
 
@@ -57,7 +58,10 @@ class Recorder:
         else:
             log.minds[SOLE_ACTOR].subscribe(lambda event: self._hear(SOLE_ACTOR, event))
         self._minds = log.minds
-        self._ledgers = {name: Ledger(mind.core, self._names) for name, mind in log.minds.items()}
+        self._ledgers = {
+            name: Ledger(mind._interpreter.conditions, self._names)
+            for name, mind in log.minds.items()
+        }
         write(self._header())
         self._draw_world()
         self._hear, log.on_entry = self._note, self._note_entry
@@ -79,14 +83,14 @@ class Recorder:
 
     def _loaded(self) -> Iterator[str]:
         for mind in self._minds.values():
-            yield from mind.core.sources
+            yield from Driver(mind).files.sources
 
     def _header(self) -> Json:
         log, episode = self._log, self._log.episode
         header: Json = {"format": FORMAT, "version": VERSION}
         header |= episode.describe() if episode else {"world": None, "seed": log.seed}
         header["actors"] = list(self._actors)
-        limits = asdict(log.minds[self._actors[0]].core.limits)
+        limits = asdict(Driver(log.minds[self._actors[0]]).limits)
         if changed := {k: v for k, v in limits.items() if v != getattr(Limits(), k)}:
             header["limits"] = changed
         if episode:
@@ -107,14 +111,14 @@ class Recorder:
         return header
 
     def _note(self, actor: str, event: Event) -> None:
-        core = self._minds[actor].core
+        runtime = self._minds[actor]._interpreter.runtime
         if isinstance(event, Believed | Dropped):
             self._ledgers[actor].hear(event.term, isinstance(event, Believed))
         elif isinstance(event, Revised):
             for loss in event.losses:
-                self._note_loss(actor, core, loss)
+                self._note_loss(actor, runtime, loss)
         elif isinstance(event, Stepped):
-            chain = core.last_act.chain() if core.last_act else []
+            chain = runtime.last_act.chain() if runtime.last_act else []
             self._take_stock()
             self._emit("step", actor, event.details() | {"chain": chain})
             self._draw_world()
@@ -125,15 +129,15 @@ class Recorder:
         elif lines := [*map(self._names.in_text, self._words(event))]:
             self._emit("shown", actor, {"kind": event.name, "lines": lines})
 
-    def _note_loss(self, actor: str, core: Core, loss: Loss) -> None:
+    def _note_loss(self, actor: str, runtime: Runtime, loss: Loss) -> None:
         formula, newcomer = loss.hypothesis.formula, loss.newcomer
-        if newcomer and _is_new_value(newcomer.formula, formula, core):
+        if newcomer and _is_new_value(newcomer.formula, formula, runtime):
             self._ledgers[actor].hear_loss(formula, "replaced", [newcomer])
             return
         others = loss.rivals
         self._ledgers[actor].hear_loss(formula, "revised", others)
         conflict = [show(each.formula) for each in others]
-        text = why_given_up(core, loss)
+        text = why_given_up(runtime, loss)
         self._emit(
             "revision", actor, {"dropped": show(formula), "conflict": conflict, "text": text}
         )
@@ -190,7 +194,7 @@ class Recorder:
             (self._held.append if self._log.current else self._write)(event)
 
 
-def _is_new_value(newcomer: Term, old: Term, core: Core) -> bool:
+def _is_new_value(newcomer: Term, old: Term, runtime: Runtime) -> bool:
     """Whether a fluent has merely moved on, as `In` does at every step."""
     new_name, old_name = (functor_of(split_sign(each)[0]) for each in (newcomer, old))
-    return newcomer != old and new_name == old_name and old_name in core.reviser.fluents
+    return newcomer != old and new_name == old_name and old_name in runtime.kb.fluents

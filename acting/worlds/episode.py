@@ -9,10 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from acting.doing import Doing
+from acting.driver import Driver, Run
 from acting.events import NARRATION, Event, Listeners
-from acting.executive import Run
-from acting.interpreter import all_or_nothing
 from acting.mind import Mind
 from acting.worlds.agent import Actor
 from acting.worlds.events import Ending, Stepped
@@ -22,6 +20,7 @@ from acting.worlds.specs import read_term
 from acting.worlds.world import World, WorldError, blamed_on_world
 from kr.errors import InputError
 from kr.limits import Limits
+from kr.terms import Term
 
 MAX_ACTIONS = 10_000
 
@@ -103,7 +102,7 @@ class Episode:
             make_mind = partial(self._make_mind, name)
             model = MindModel(make_mind, world.observation_spec, world.action_spec)
             players.append(_Player(Actor.of(world, model, name), model))
-            model.mind.core.body = partial(self._serve, players[-1])
+            Driver(model.mind).embody(partial(self._serve, players[-1]), partial(self._tell, name))
         self._players = players
         self._begin_turn(0)
 
@@ -188,7 +187,7 @@ class Episode:
         library = [Path(world.default_agent).parent] if world.default_agent else []
         # Teammates with one seed would make the same choices, and walk in single file.
         mind = Mind(seed=self.seed + (number << 64), limits=self._limits, library=library)
-        mind.core.narration = self.narration
+        Driver(mind).narrate(self.narration)
         for callback, kinds in self._subscriptions:
             mind.subscribe(partial(callback, name), *kinds)
         with blamed_on_world("preparing a mind"):
@@ -199,22 +198,13 @@ class Episode:
         else:
             mind.load(self._agent)
             self._agent = Program.loaded_by(mind, os.fspath(self._agent))
-        # `tell` is not a reserved word, so a program may have its own.
-        if "tell" not in mind.core.knowhow["ActPlan"].functors:
-            mind.core.primitives.setdefault("tell", partial(self._tell, name))
-        with all_or_nothing(mind.core):
-            for fact in briefing:
-                mind.core.beliefs.tell(fact, None)
+        Driver(mind).tell(briefing)
         return mind
 
-    def _tell(self, speaker: str, doing: Doing) -> None:
-        """The act `tell(P)`, which the others perceive as `Told(speaker, P)` on their next turn."""
-        act = doing.value(doing.act)
-        if type(act) is not tuple or len(act) != 2:
-            raise doing.misused(range(1, 2))
+    def _tell(self, speaker: str, formula: Term) -> None:
         for player in self._players:
             if player.actor.name != speaker and self._is_playing(player):
-                player.model.inbox.append(("Told", speaker, act[1]))
+                player.model.inbox.append(("Told", speaker, formula))
 
     def _is_playing(self, player: _Player) -> bool:
         return not player.finished and not player.actor.is_done(self.world)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from acting.driver import Driver
 from acting.mind import Mind
 from acting.worlds.models import MEMORY_SIZE, Model
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
@@ -36,7 +37,8 @@ class MindModel(Model):
     def reset(self) -> None:
         self.mind = self._make_mind()
         self.mind.external(*self._action_spec.names)
-        self.run = self.mind.core.begin(("main",))
+        self._driver = Driver(self.mind)
+        self.run = self._driver.begin(("main",))
         #: Messages, which are believed along with the next percepts.
         self.inbox: list[Term] = []
         self.expects_percepts = True
@@ -44,7 +46,7 @@ class MindModel(Model):
     @property
     def is_waiting(self) -> bool:
         """Whether the run has handed out an act, and has not yet heard what came of it."""
-        return self.run.pending is not None and self.mind.core.effects_due is not None
+        return self.run.pending is not None and self._driver.awaits_percepts
 
     def notice(self, state: Observation) -> None:
         """Believe the percepts of this observation, unless that was done since the last action."""
@@ -53,7 +55,7 @@ class MindModel(Model):
         with blamed_on_world("reading its percepts"):
             percepts = self._observation_spec.percepts(state)
         messages, self.inbox, self.expects_percepts = self.inbox, [], False
-        self.mind.core.perceive([*percepts, *messages])
+        self._driver.perceive([*percepts, *messages])
 
     def take_action(self, state: Observation) -> int:
         self.notice(state)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from acting.driver import Driver
 from acting.mind import Mind
 
 
@@ -24,16 +25,17 @@ class Program:
     @classmethod
     def loaded_by(cls, mind: Mind, file: str) -> Program:
         """What `mind.load(file)` has read."""
-        return cls(file, dict(mind.core.sources), dict(mind.core.loads))
+        files = Driver(mind).files
+        return cls(file, dict(files.sources), dict(files.loads))
 
     def load_into(self, mind: Mind) -> None:
         """Run the program, reading no file."""
-        core = mind.core
-        core.sources, core.loads, core.sealed = dict(self.sources), dict(self.loads), True
+        files = Driver(mind).files
+        files.sources, files.loads, files.sealed = dict(self.sources), dict(self.loads), True
         try:
             mind.load(self.file)
         finally:
-            core.sealed = False
+            files.sealed = False
 
     def as_json(self) -> dict[str, Any]:
         loads = [[*naming, found] for naming, found in self.loads.items()]

@@ -10,15 +10,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from acting.mind import Mind
 from acting.worlds.rewards import Reward
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
 from kr.errors import ThinkaloudError
 from kr.terms import Term
-
-if TYPE_CHECKING:
-    from acting.mind import Mind
 
 _OUR_FOLDERS = [os.path.join(Path(__file__).parents[2], name, "") for name in ("acting", "kr")]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from acting.driver import Driver
 from acting.mind import Mind
 from domains.wumpus.cave import DIRECTIONS, Room
 from domains.wumpus.picture import AgentPicture, Picture
@@ -19,11 +20,10 @@ MARKS: dict[str, Compound] = {
 
 def believed_picture(mind: Mind, name: str = "agent") -> Picture:
     """What the mind would draw. Asking fires no policy, and makes no random choice."""
-    mind.core.beliefs.catch_up()
-    conditions = mind.core.conditions
+    driver = Driver(mind)
 
     def rooms_where(pattern: Term) -> list[Room]:
-        found = ((each.get(_X), each.get(_Y)) for each in conditions.solve(pattern, {}))
+        found = ((each.get(_X), each.get(_Y)) for each in driver.solve(pattern))
         return sorted((x, y) for x, y in found if type(x) is int and type(y) is int and x >= 0 <= y)
 
     marks: dict[Room, list[str]] = {
@@ -32,8 +32,8 @@ def believed_picture(mind: Mind, name: str = "agent") -> Picture:
     for mark, pattern in MARKS.items():
         for room in rooms_where(pattern):
             marks.setdefault(room, []).append(mark)
-    facing = next((way for way in DIRECTIONS if conditions.holds(("Facing", way), {})), None)
-    has = [thing for thing in ("arrow", "gold") if conditions.holds(("Have", thing), {})]
+    facing = next((way for way in DIRECTIONS if driver.holds(("Facing", way))), None)
+    has = [thing for thing in ("arrow", "gold") if driver.holds(("Have", thing))]
     agents: list[AgentPicture] = [
         {"name": name, "x": x, "y": y, "facing": facing, "has": has}
         for x, y in rooms_where(("In", _CELL))
@@ -44,5 +44,5 @@ def believed_picture(mind: Mind, name: str = "agent") -> Picture:
             for x, y in sorted(marks, key=lambda room: room[::-1])
         ],
         "agents": agents,
-        "wumpus_dead": conditions.holds(("Dead", "wumpus"), {}),
+        "wumpus_dead": driver.holds(("Dead", "wumpus")),
     }

@@ -13,17 +13,14 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING
 
+from acting.driver import Asker, Driver
+from acting.mind import Mind
 from domains.wumpus.cave import DIRECTIONS
 from kr.errors import InputError, LimitError
 from kr.limits import how_to_raise
 from kr.syntax import show
 from kr.terms import Compound, Term
-
-if TYPE_CHECKING:
-    from acting.core import Core
-    from acting.mind import Mind
 
 Pose = tuple[int, int, int]  # x, y, and the heading's place in DIRECTIONS
 CellTest = Callable[[int, int], bool]
@@ -35,9 +32,9 @@ _USAGE = "a route takes (cell(x, y), direction, Through, Goal, ?to, ?route, ?ste
 
 def attach(mind: Mind) -> None:
     """Give the mind `Route` and `Nearest`."""
-    attached = mind.core.conditions.attached
-    attached["Route"] = _routes
-    attached["Nearest"] = lambda core, arguments: islice(_routes(core, arguments), 1)
+    driver = Driver(mind)
+    driver.attach("Route", _routes)
+    driver.attach("Nearest", _nearest)
 
 
 def shortest_paths(start: Pose, is_open: CellTest, is_goal: CellTest) -> Iterator[list[Pose]]:
@@ -68,7 +65,7 @@ def shortest_paths(start: Pose, is_open: CellTest, is_goal: CellTest) -> Iterato
                 yield path[::-1]
 
 
-def _routes(core: Core, arguments: Compound) -> Iterator[Compound]:
+def _routes(mind: Asker, arguments: Compound) -> Iterator[Compound]:
     match arguments:
         case (("cell", int(x), int(y)), facing, str(through), str(goal), _, _, _) if (
             facing in DIRECTIONS
@@ -76,13 +73,17 @@ def _routes(core: Core, arguments: Compound) -> Iterator[Compound]:
             start = (x, y, DIRECTIONS.index(facing))
         case _:
             raise InputError(f"{_USAGE}, not ({', '.join(map(show, arguments))})")
-    for path in shortest_paths(start, _asking(core, through), _asking(core, goal)):
+    for path in shortest_paths(start, _asking(mind, through), _asking(mind, goal)):
         yield (*arguments[:4], ("cell", *path[-1][:2]), _as_act(path[:-1]), len(path) - 1)
 
 
-def _asking(core: Core, predicate: str) -> CellTest:
+def _nearest(mind: Asker, arguments: Compound) -> Iterator[Compound]:
+    return islice(_routes(mind, arguments), 1)
+
+
+def _asking(mind: Asker, predicate: str) -> CellTest:
     """Asks the mind about each cell once, and stops a search that no wall bounds."""
-    most = 4 * core.limits.cave_rooms
+    most = 4 * mind.limits.cave_rooms
 
     @cache
     def holds(x: int, y: int) -> bool:
@@ -90,7 +91,7 @@ def _asking(core: Core, predicate: str) -> CellTest:
             raise LimitError(
                 f"a route was sought among more than {most:,} cells; {how_to_raise('cave_rooms')}"
             )
-        return core.conditions.holds((predicate, ("cell", x, y)), {})
+        return mind.holds((predicate, ("cell", x, y)), {})
 
     return holds
 

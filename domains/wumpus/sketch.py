@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from heapq import nsmallest
 
+from acting.driver import Driver
 from acting.events import Json
 from acting.mind import Mind
 from domains.wumpus.beliefs import MARKS
@@ -99,7 +100,7 @@ class _Sketch:
         for room in touched:
             is_unknown = bool(self._facts[room]) and _SETTLED.isdisjoint(self._marks(room))
             _set(self._unknown, room, is_unknown)
-        if mind.core.chances.priors and not all(map(_is_about_facing, changes)):
+        if Driver(mind).has_priors and not all(map(_is_about_facing, changes)):
             touched += self._chances
             self._chances = {room: _chances_in(room, mind) for room in self._nearest_unknown()}
             touched += self._chances
@@ -145,7 +146,7 @@ def _chances_in(room: Room, mind: Mind) -> Json:
     chances = {}
     for danger in _DANGERS:
         with suppress(ThinkaloudError):
-            low, high = mind.core.chances.of(("Holds", ("cell", *room), danger))
+            low, high = Driver(mind).chance(("Holds", ("cell", *room), danger))
             if low == high and 0 < (chance := round(float(low), 3)) < 1:
                 chances[danger] = chance
     return chances

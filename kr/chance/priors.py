@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from itertools import count
 from typing import TypeAlias
 
 from kr.errors import InputError
 from kr.formulas import Signature, fact_of, signature
-from kr.journal import Journal, Table
+from kr.journal import Cell, Journal, Table
 from kr.matching import bindable_variables, is_ground, substitute
 from kr.schemas import POLICIES
 from kr.statements import Prior, PriorOne, PriorTable
@@ -17,28 +16,34 @@ from kr.terms import GROUP, Bindings, Number, Term, Var, free_variables, functor
 
 AnyPrior: TypeAlias = Prior | PriorOne | PriorTable
 
-_ages = count()
 
-
-class Priors(Table[Hashable, tuple[int, AnyPrior]]):
+class Priors:
     """The statements with their ages, by what they are about."""
 
     def __init__(self, journal: Journal) -> None:
-        super().__init__(journal)
+        self._held: Table[Hashable, tuple[int, AnyPrior]] = Table(journal, on_change=self.rebuild)
+        self._clock = Cell(journal, 0)
+        self.rebuild()
+        journal.views.append(self)
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def rebuild(self) -> None:
         self._catalogue: Catalogue | None = None
 
-    def put(self, key: Hashable, value: tuple[int, AnyPrior] | None) -> None:
-        self._catalogue = None
-        super().put(key, value)
+    def clear(self) -> None:
+        self._held.empty()
 
     def declare(self, prior: AnyPrior) -> None:
         """Hold a prior as the newest, in place of one that differs only in its numbers."""
         _check(prior)
-        self.put(_subject(prior), (next(_ages), prior))
+        self._clock.set(self._clock.value + 1)
+        self._held.put(_subject(prior), (self._clock.value, prior))
 
     def in_order(self) -> list[AnyPrior]:
         """The statements from old to new."""
-        return [prior for _, prior in sorted(self.values(), key=lambda entry: entry[0])]
+        return [prior for _, prior in sorted(self._held.values(), key=lambda entry: entry[0])]
 
     def catalogue(self) -> Catalogue:
         """The same object until the priors change."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from kr.engine.compiler import quote
 from kr.engine.questions import Questions
@@ -26,15 +27,27 @@ from kr.terms import (
 )
 
 
+class Extension(Protocol):
+    """Knows of things that hold although they do not follow from the hypotheses."""
+
+    def holds(self, formula: Term) -> bool: ...
+
+    def derive(self, formula: Term, prover: Prover) -> Step | None:
+        """The step to a formula that holds, or None to leave it to logic."""
+
+
 class Prover:
     """It remembers its steps, so make a new one whenever the hypotheses may have changed."""
 
-    def __init__(self, reasoner: Reasoner) -> None:
+    def __init__(self, reasoner: Reasoner, extension: Extension | None = None) -> None:
         self.reasoner = reasoner
+        self._extension = extension
         self._steps: dict[Term, Step] = {}
         self._found_apart: dict[Term, Step] = {}
 
     def believes(self, formula: Term) -> bool:
+        if self._extension:
+            return self._extension.holds(formula)
         if functor_of(split_sign(formula)[0]) in QUANTIFIERS and not split_sign(formula)[1]:
             return False
         return Questions(self.reasoner).believes(formula)
@@ -56,6 +69,8 @@ class Prover:
 
     def derive(self, formula: Term) -> Step:
         """The step to a believed formula that is no hypothesis."""
+        if self._extension and (extended := self._extension.derive(formula, self)):
+            return extended
         if fact := fact_of(formula):
             return self._counted(formula, fact) or self._refuted(formula)
         body, affirmed = split_sign(formula)

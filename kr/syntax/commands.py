@@ -3,24 +3,47 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from lark import Token, Tree
 
 from kr.errors import Place
 from kr.statements import (
     Ask,
+    AskChance,
+    AskWhy,
+    Attach,
     CaseFrame,
-    Command,
+    ChangeContext,
+    Clear,
+    Display,
+    EnterContext,
+    Expect,
+    Fluent,
+    Format,
     Gloss,
+    ListBeliefs,
+    ListContexts,
+    ListTerms,
+    Load,
     NamedCondition,
+    Part,
+    Perform,
     Prior,
     PriorOne,
     PriorTable,
+    RandomState,
+    Save,
+    Setting,
+    Show,
     Skipped,
+    Spent,
     Statement,
+    Taken,
     Tell,
+    Trace,
 )
 from kr.syntax.formulas import Node, TermBuilder, is_a, listed, members
 from kr.syntax.lexicon import unquote
@@ -38,23 +61,49 @@ QUESTIONS = {
 }
 
 _MANY = 1 << 30
+
+
+class _Shape(NamedTuple):
+    """A command that takes from `fewest` to `most` words, how to say so, and what it makes."""
+
+    make: Callable[..., Statement]
+    fewest: int = 0
+    most: int = _MANY
+    wanted: str = ""
+    as_one_value: bool = False
+
+
 _NO_WORDS = (0, 0, "nothing after it")
-_FILE = (1, 1, "one file name, in quotes if it has spaces")
+_FILE = "one file name, in quotes if it has spaces"
 _CONTEXT = (0, 1, "at most the name of one context")
-# The fewest and most words that a command takes, and how to say so.
-_WORDS_TAKEN = {
-    "fluent": (1, _MANY, "the names of predicates, as in `fluent In, Facing`"),
-    "load": _FILE,
-    "save": _FILE,
-    "demo": (1, 2, _FILE[2]),
-    "format": (1, 1, "a version number"),
-    "set-order": (0, 1, "the name of one order"),
-    "set-default-context": (1, 1, "the name of one context"),
-    "describe-context": _CONTEXT,
-    "list-asserted-wffs": _CONTEXT,
-    **dict.fromkeys(("list-contexts", "list-wffs", "expert", "normal", "unlabeled"), _NO_WORDS),
-    **dict.fromkeys(("clearkb", "clear-infer"), _NO_WORDS),
+_WORD_COMMANDS = {
+    "load": _Shape(Load, 1, 1, _FILE),
+    "demo": _Shape(Load, 1, 2, _FILE),
+    "save": _Shape(Save, 1, 1, _FILE),
+    "format": _Shape(Format, 1, 1, "a version number"),
+    "random-state": _Shape(RandomState, 1, 1, "a seed, or the state that `save` wrote"),
+    "fluent": _Shape(Fluent, 1, _MANY, "the names of predicates, as in `fluent In, Facing`", True),
+    "attach-primaction": _Shape(Attach, as_one_value=True),
+    "set-order": _Shape(Setting, 0, 1, "the name of one order", True),
+    "set-default-context": _Shape(EnterContext, 1, 1, "the name of one context"),
+    "describe-context": _Shape(ListContexts, *_CONTEXT),
+    "list-contexts": _Shape(ListContexts, *_NO_WORDS),
+    "list-asserted-wffs": _Shape(ListBeliefs, *_CONTEXT),
+    "list-wffs": _Shape(ListTerms, *_NO_WORDS),
+    **dict.fromkeys(("br-mode", "br-tie-mode", "uvbr"), _Shape(Setting, as_one_value=True)),
+    **dict.fromkeys(("trace", "untrace"), _Shape(Trace, as_one_value=True)),
+    **dict.fromkeys(("expert", "normal", "unlabeled"), _Shape(Display, *_NO_WORDS)),
+    **dict.fromkeys(("clearkb", "clear-infer"), _Shape(Clear, *_NO_WORDS)),
 }
+_FORMULA_COMMANDS: dict[str, Callable[[Place, Term, str], Statement]] = {
+    "perform": Perform,
+    "expect": Expect,
+    "taken": Taken,
+    "part": Part,
+    "chance": AskChance,
+    "whynot": AskWhy,
+}
+# The fewest and most words that a command takes, and how to say so.
 _IGNORED = {
     "activate": "inference is complete without it",
     "lisp": "Lisp is never run",
@@ -98,23 +147,26 @@ class StatementBuilder:
     def _formula_command(self, word: Token, node: Node) -> Statement:
         if word == "activate!":
             return Tell(self.place, self.terms.formula(node), forward=True)
-        return Command(self.place, word.value, (self.terms.formula(node),))
+        return _FORMULA_COMMANDS[word](self.place, self.terms.formula(node), word.value)
 
     def _list_command(self, word: Token, formulas: Tree[Token] | None) -> Statement:
         nodes = listed(formulas)
         if word == "why":
             if len(nodes) > 1:
                 raise self.terms.error("`why` takes one formula; join these with `and`", nodes[1])
-            return Command(self.place, "why", tuple(map(self.terms.formula, nodes)))
+            return AskWhy(self.place, self.terms.formula(nodes[0]) if nodes else None)
         if word == "spent":
             if len(nodes) != 2:
                 raise self.terms.error("`spent` takes a policy and an instance", word)
-            return Command(self.place, "spent", tuple(map(self.terms.term, nodes)))
-        return Command(self.place, word.value, tuple(map(self.terms.term, _spread(formulas))))
+            return Spent(self.place, self.terms.term(nodes[0]), self.terms.term(nodes[1]))
+        terms = tuple(map(self.terms.term, _spread(formulas)))
+        if word == "beliefs-about":
+            return ListBeliefs(self.place, None, terms, word.value)
+        return ListTerms(self.place, terms, word.value)
 
     def _context_command(self, word: Token, name: Token, formulas: Tree[Token] | None) -> Statement:
         hypotheses = tuple(map(self.terms.formula, _spread(formulas)))
-        return Command(self.place, word.value, hypotheses, (_text_of(name),))
+        return ChangeContext(self.place, _text_of(name), hypotheses, word.value)
 
     def _word_command(self, word: Token, tree: Any) -> Statement:
         name = word.value.removesuffix("-all")
@@ -124,25 +176,26 @@ class StatementBuilder:
             message = "`define-path` is not supported; say the same with a rule, `all(x, y)(...)`"
             raise self.terms.error(message, word)
         if name.startswith("set-mode"):
-            return Command(self.place, name)
-        fewest, most, wanted = _WORDS_TAKEN.get(name, (0, _MANY, ""))
+            return Clear(self.place, name)
+        make, fewest, most, wanted, as_one_value = _WORD_COMMANDS[name]
         tokens = tree.children
         if not fewest <= len(tokens) <= most:
             culprit = tokens[most] if len(tokens) > most else word
             fact = f"; for a fact, write no space in `{name}(`" if culprit[0] == "(" else ""
             raise self.terms.error(f"`{name}` takes {wanted}{fact}", culprit)
-        if name in ("load", "save", "demo"):
-            return Command(self.place, name, words=tuple(token.strip('"') for token in tokens))
+        if make in (Load, Save):
+            return make(self.place, tokens[0].strip('"'), name)
         for token in tokens:
             if token.type == "WORD" and "(" in token:
                 raise self.terms.error(f"`{name}` takes bare names, with no brackets", token)
-        return Command(self.place, name, words=tuple(map(_text_of, tokens)))
+        words = tuple(map(_text_of, tokens))
+        return make(self.place, *([words] if as_one_value else words), word=name)
 
     def _show(
         self, _word: Token, why: Token | None, formulas: Tree[Token] | None, picture: Token | None
     ) -> Statement:
-        words = tuple(token.strip('"') for token in (why, picture) if token)
-        return Command(self.place, "show", tuple(map(self.terms.term, _spread(formulas))), words)
+        subjects = tuple(map(self.terms.term, _spread(formulas)))
+        return Show(self.place, subjects, bool(why), picture.strip('"') if picture else None)
 
     def _gloss(self, _word: Token, node: Node, *strings: Token | None) -> Statement:
         holes = {name: text for text in strings if text for name in re.findall(HOLE, unquote(text))}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from kr.statements import Command, Skipped, Statement
+from kr.statements import Attach, Fluent, Skipped, Statement
 from kr.syntax.source import Source
 
 _TOKEN = (
@@ -65,9 +65,9 @@ def _understand(form: list[str], source: Source, start: int) -> Statement:
     if head in (["setf", "*fluents*"], ["setq", "*fluents*"], ["defparameter", "*fluents*"]):
         names = words[3:] if words[2:3] in (["list"], ["quote"]) else words[2:]
         if names and names != ["nil"]:
-            return Command(place, "fluent", words=tuple(names))
+            return Fluent(place, tuple(names))
     if head[:1] == ["attach-primaction"]:
-        return Command(place, "attach-primaction", words=tuple(words[1:]))
+        return Attach(place, tuple(words[1:]))
     name = words[0][:_LONGEST_NAME] if words and words[0].isprintable() else ""
     shown = f"({name} ...)" if form[0] == "(" else name
     return Skipped(place, f"Lisp is not run, so `{shown}` is skipped")

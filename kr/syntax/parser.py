@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import copy
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
@@ -13,7 +12,7 @@ from lark import Token, Tree, UnexpectedToken
 
 from kr.errors import LimitError, ParseError
 from kr.limits import USUAL_LIMITS, Limits
-from kr.statements import Command, Statement
+from kr.statements import ListTerms, Statement
 from kr.syntax.commands import StatementBuilder
 from kr.syntax.facts import take_facts
 from kr.syntax.formulas import TermBuilder
@@ -33,7 +32,7 @@ def parse_program(
 ) -> list[Statement]:
     """The statements of a program. One `ParseError` carries all of its mistakes."""
     if len(text) in _WORTH_REMEMBERING:
-        return list(map(copy, _remembered_program(text, file, limits, first_line)))
+        return list(_remembered_program(text, file, limits, first_line))
     return _program(text, file, limits, first_line)
 
 
@@ -129,7 +128,7 @@ def _statement(source: Source, tokens: list[Token]) -> Statement:
     first = tokens[0]
     place = source.place(offset_of(first))
     if len(tokens) == 1 and first.startswith("wff") and first[3:].isdecimal():
-        return Command(place, "describe-terms", (first.value,))
+        return ListTerms(place, (first.value,), "describe-terms")
     tree = _parse(source, tokens, "statement")
     with _within_the_stack(source, offset_of(first)):
         return StatementBuilder(source, place).statement(tree)

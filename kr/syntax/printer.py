@@ -10,15 +10,21 @@ from functools import lru_cache
 from kr.statements import (
     Ask,
     CaseFrame,
+    ChangeContext,
     Command,
     Gloss,
+    Load,
     NamedCondition,
     Prior,
     PriorOne,
     PriorTable,
+    Save,
+    Show,
     Skipped,
     Statement,
     Tell,
+    terms_of,
+    words_of,
 )
 from kr.syntax.commands import HOLE, QUESTIONS
 from kr.syntax.formulas import ABBREVIATIONS, binds_names
@@ -189,10 +195,9 @@ def show_statement(statement: Statement) -> str:
         case CaseFrame(_, name, slots, text):
             ending = "" if text is None else f" {quote(text)}"
             return f"define-frame {_symbol(name)}({' '.join(map(_symbol, slots))}){ending}"
-        case Command():
-            return _command(statement)
         case Skipped(_, reason):
             return f"; {reason}"
+    return _command(statement)
 
 
 def _opening(formula: Term) -> str:
@@ -225,14 +230,15 @@ def _prior_parts(proposition: Term, chance: str) -> str:
 
 
 def _command(command: Command) -> str:
-    name, terms, words = command.name, _list(command.terms, _NOTHING), command.words
-    if name in ("load", "save", "demo"):
-        parts = [f'"{word}"' for word in words]
-    elif name == "show":
-        pictures = [f'"{word}"' for word in words if word != "why"]
-        parts = ["why" * ("why" in words), terms and f"{{{terms}}}", *pictures]
-    elif COMMAND_TERMINALS.get(name) == "CONTEXT_COMMAND":
-        parts = [_functor(words[0]), f"{{{terms}}}"]
-    else:
-        parts = [", ".join(word if word.isalnum() else _symbol(word) for word in words), terms]
-    return " ".join(filter(None, [name, *parts]))
+    terms = _list(terms_of(command), _NOTHING)
+    match command:
+        case Load(_, file) | Save(_, file):
+            parts = [f'"{file}"']
+        case Show(_, _, of_proof, picture):
+            parts = ["why" * of_proof, terms and f"{{{terms}}}", f'"{picture}"' if picture else ""]
+        case ChangeContext(_, context):
+            parts = [_functor(context), f"{{{terms}}}"]
+        case _:
+            words = (word if word.isalnum() else _symbol(word) for word in words_of(command))
+            parts = [", ".join(words), terms]
+    return " ".join(filter(None, [command.word, *parts]))

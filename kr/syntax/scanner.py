@@ -49,6 +49,10 @@ _FRAME_TOKEN = (
 _COMMAND_WORD = re.compile(
     rf"(activate!(?= +[^\s;])|[A-Za-z][\w-]*+)(?![(/]|[^\S\n]*+(?:{_INFIX}))"
 )
+# These words came after the first release. Each is a command only before an operand on its line,
+# which never parsed, so that no older program changes its meaning.
+_LATER_COMMANDS = frozenset({"part", "random-state"})
+_OPERAND_FOLLOWS = re.compile(r'[^\S\n]+[?-]?["\w]')
 _WFF_NAME = re.compile(r"wff[0-9]+")
 _STARTS_INFIX = re.compile(_INFIX)
 _LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
@@ -114,6 +118,8 @@ class _Scanner:
         word, after = found[1].lower(), self.text[found.end() : found.end() + 2]
         # `Normal.` and `Expert (ann).` are facts; only lower case is surely a command.
         if word != found[1] and after.lstrip(" ").startswith((".", "!", "?", "(")):
+            return
+        if word in _LATER_COMMANDS and not _OPERAND_FOLLOWS.match(self.text, found.end()):
             return
         self.command = COMMAND_TERMINALS[word]
         self._add(self.command, word, self.offset)

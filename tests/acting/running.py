@@ -1,5 +1,6 @@
 """Running statements, and reading what they print."""
 
+from tests.inside import kb_of
 from thinkaloud import Mind
 from thinkaloud.wording import SHOWN, words_for
 
@@ -16,7 +17,7 @@ def printed(mind, program):
 
 def held(mind):
     """The current hypotheses from old to new, and whether an act took each on."""
-    return [(each.key, each.taken) for each in mind.core.reasoner.in_order()]
+    return [(each.key, each.taken) for each in kb_of(mind).in_order()]
 
 
 def reloaded(mind, folder):

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from kr.engine.network import Network
+from tests.inside import kb_of, reasoner_of
 from thinkaloud import InputError, LimitError, Limits, Mind, Truth, Warned
 
 THINGS = "".join(f"T(i{n}).\n" for n in range(1000))
@@ -33,7 +34,7 @@ REFUSED = {
 
 
 def assert_unharmed(mind):
-    assert len(mind.core.reasoner.hypotheses) == 2
+    assert len(kb_of(mind).hypotheses) == 2
     assert mind.ask("Hunts(hoot)").truth is Truth.TRUE
 
 
@@ -115,7 +116,7 @@ def test_a_rule_with_no_positive_antecedent_is_cheap_among_many_individuals():
     assert [each["y"] for each in mind.ask("Far(i1, ?y)")] == ["i2"]
     assert [each["y"] for each in mind.ask("Near(i3, ?y)")] == ["i4"]
     assert mind.ask("Far(i5, i6)").truth is Truth.UNKNOWN
-    assert mind.core.reasoner.grounder.instance_count < 10
+    assert reasoner_of(mind).grounder.instance_count < 10
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@ from fractions import Fraction
 import pytest
 
 import thinkaloud
+from acting.driver import Driver
+from tests.inside import kb_of
 from thinkaloud import (
     Acted,
     ActFailedError,
@@ -53,7 +55,7 @@ def test_a_value_comes_back_as_it_went_in(value):
     mind.tell("Has(?v)", v=value)
     [answer] = mind.ask("Has(?what)")
     assert answer["what"] == value
-    assert len(mind.core.reasoner.hypotheses) == 1
+    assert len(kb_of(mind).hypotheses) == 1
 
 
 def test_a_compound_value_has_parts_and_prints_as_written():
@@ -83,7 +85,7 @@ def test_a_call_that_raises_changes_nothing(program, error):
         mind.tell(program)
     assert [mind.ask(each).truth for each in ("A()", "B()")] == [Truth.TRUE, Truth.UNKNOWN]
     mind.tell('perform say(B())\nexpect said("B()").\nexpect wff1.')
-    assert mind.core.settings["br-mode"] == "manual"
+    assert Driver(mind).setting("br-mode") == "manual"
 
 
 def test_a_contradiction_lists_a_minimal_set_by_line():
@@ -104,7 +106,10 @@ def test_a_copy_goes_its_own_way():
     twin.believe("B() and C()")
     assert [event.text for event in said] == ["once"]
     assert (mind.ask("A()").truth, twin.ask("A()").truth) == (Truth.TRUE, Truth.FALSE)
-    assert mind.core.random.random() == twin.core.random.random()
+    assert (
+        mind._interpreter.runtime.random.value.random()
+        == twin._interpreter.runtime.random.value.random()
+    )
 
 
 def test_events_tell_the_story_of_a_revision():

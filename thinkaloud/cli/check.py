@@ -12,7 +12,7 @@ from thinkaloud.cli.options import JsonOption, LimitOption, limits_from
 from thinkaloud.output import Output
 
 if TYPE_CHECKING:
-    from acting.check import Given, Program
+    from acting.check import Given, Rehearsal
 
 # Options under which a shipped world tells its agent more than it does by default.
 _FULLEST: dict[str, dict[str, Any]] = {"wumpus": {"tell_size": True, "noise": 0.1, "team": 2}}
@@ -42,7 +42,7 @@ def check(
     Example: thinkaloud check my-agent.snlog
     """
     import domains
-    from acting.check import Finding, Program, check
+    from acting.check import Finding, Rehearsal, check
     from acting.events import located
 
     output, limits = Output(as_json), limits_from(limit)
@@ -51,7 +51,7 @@ def check(
     findings: list[Finding] = []
     status = 0
     for file in files:
-        program = Program(limits, library)
+        program = Rehearsal(limits, library)
         try:
             program.read(file)
         except ThinkaloudError as error:
@@ -72,7 +72,7 @@ def check(
     raise typer.Exit(status or int(bool(findings)))
 
 
-def _given_to(program: Program, world: str | None) -> Given:
+def _given_to(program: Rehearsal, world: str | None) -> Given:
     """What the named world supplies, or else the shipped one that the program seems made for."""
     from acting.check import Given
     from acting.check.worlds import given_by, likeliest, needs_a_body

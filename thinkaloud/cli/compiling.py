@@ -25,15 +25,14 @@ def compile_files(
     \b
     Example: thinkaloud compile owls.snlog | clingo --enum-mode=cautious --quiet=1
     """
+    from acting.driver import Driver
     from acting.events import Warned
     from acting.mind import Mind
-    from kr.program import program_text
 
     mind = Mind(seed=seed, limits=limits_from(limit))
     mind.subscribe(Output(as_json=False).event, Warned)
     for file in files:
         mind.load(file)
-    mind.core.beliefs.catch_up()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    sys.stdout.write(program_text(mind.core.reasoner))
+    sys.stdout.write(Driver(mind).as_clingo())

@@ -2,33 +2,33 @@
 
 from __future__ import annotations
 
-from acting.core import Core
+from acting.driver import Driver
+from acting.form import Kind
+from acting.mind import Mind
 from kr.errors import InputError
 from kr.matching import matches, substitute
 from kr.syntax import show
 from kr.terms import Term, Var, functor_of, negate, split_sign
-from thinkaloud.repl.vocabulary import symbols_of
 
 
 class Breakpoint:
     """A pattern for an act or a condition. A bare name stands for any term with that name."""
 
-    def __init__(self, pattern: Term, core: Core) -> None:
+    def __init__(self, pattern: Term, mind: Mind) -> None:
         self.pattern = pattern
         self._conditions = [pattern]
-        self._holding: dict[Core, list[Term]] = {}
-        self._looked_at: dict[Core, int] = {}
+        self._holding: dict[Mind, list[Term]] = {}
+        self._looked_at: dict[Mind, int] = {}
         name, positive = split_sign(pattern)
         if type(name) is str:
-            for arity in symbols_of(core).get(name, ()):
+            for arity in Driver(mind).symbols().get(name, ()):
                 atom = (name, *(Var(f"x{position}") for position in range(arity)))
                 self._conditions += [atom if positive else negate(atom)]
-        builtin = core.builtins.get(functor_of(pattern))
-        if builtin and not builtin.mental:
+        if Driver(mind).kind_of(functor_of(pattern)) is Kind.CONTROL:
             raise InputError(
                 f"{functor_of(pattern)} only arranges other acts; break on one of those instead"
             )
-        self.news(core)
+        self.news(mind)
 
     def __str__(self) -> str:
         return show(self.pattern)
@@ -36,16 +36,16 @@ class Breakpoint:
     def fits(self, act: Term) -> bool:
         return functor_of(act) == self.pattern or bool(matches(self.pattern, act, {}))
 
-    def news(self, core: Core) -> list[Term]:
+    def news(self, mind: Mind) -> list[Term]:
         """The instances that hold in this mind, and did not when it was last looked at."""
-        core.beliefs.catch_up()
-        if self._looked_at.get(core) == core.reasoner.version:
+        driver = Driver(mind)
+        if self._looked_at.get(mind) == driver.version:
             return []
-        before = set(self._holding.get(core, ()))
-        self._holding[core] = [
+        before = set(self._holding.get(mind, ()))
+        self._holding[mind] = [
             substitute(condition, bindings)
             for condition in self._conditions
-            for bindings in core.conditions.solve(condition, {})
+            for bindings in driver.solve(condition)
         ]
-        self._looked_at[core] = core.reasoner.version
-        return [each for each in dict.fromkeys(self._holding[core]) if each not in before]
+        self._looked_at[mind] = driver.version
+        return [each for each in dict.fromkeys(self._holding[mind]) if each not in before]

@@ -8,15 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from acting.commands.settings import CHOICES
-from acting.tracing import TOPICS
+from acting.driver import FORMS, TOPICS
+from kr.knowledge import SETTINGS
 from kr.syntax import COMMANDS, show
 from thinkaloud.repl.help import topic_names
 from thinkaloud.repl.session import Session
-from thinkaloud.repl.vocabulary import CONNECTIVES, FORMS, symbols_of
+from thinkaloud.repl.vocabulary import CONNECTIVES
 
 _WORDS_AFTER: dict[str, Sequence[str]] = {
-    **CHOICES,
+    **SETTINGS,
     "trace": TOPICS,
     "untrace": TOPICS,
     "map": ("real",),
@@ -58,6 +58,6 @@ class StatementCompleter(Completer):
             return topic_names()
         if command in _WORDS_AFTER:
             return _WORDS_AFTER[command]
-        known = [name for name in symbols_of(self._session.mind.core) if show(name) == name]
+        known = [name for name in self._session.driver.symbols() if show(name) == name]
         commands = () if before else (*self._session.commands, *COMMANDS)
         return (*commands, *known, *CONNECTIVES, *FORMS)

@@ -6,16 +6,17 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
+from acting.driver import DEEPEST_INDENT, FORMS, describe_link
 from acting.events import Acted, Revised, Warned
+from acting.form import Kind
 from acting.mind import Mind
-from acting.tracing import DEEPEST_INDENT, describe_link
 from acting.transcripts.logbook import Logbook, Opening
 from acting.worlds.episode import Episode
 from domains.wumpus.beliefs import believed_picture
 from domains.wumpus.picture import real_picture
 from domains.wumpus.world import WumpusWorld
 from kr.errors import InputError, ThinkaloudError
-from kr.statements import Command, Statement
+from kr.statements import Perform, Statement
 from kr.syntax import parse_term, show
 from kr.terms import Term, functor_of, split_sign
 from thinkaloud.cave_view import MAP_KEY, print_beside
@@ -26,7 +27,6 @@ from thinkaloud.repl.breakpoints import Breakpoint
 from thinkaloud.repl.interrupts import interruptible
 from thinkaloud.repl.session import Session
 from thinkaloud.repl.stepper import Stepper
-from thinkaloud.repl.vocabulary import FORMS, symbols_of
 from thinkaloud.wording import counted
 
 
@@ -105,12 +105,10 @@ class GameSession(Session):
     def execute(self, statement: Statement) -> None:
         """An act that may reach the world is done by steps, so that it can be paused."""
         self._actions_before = self._stepper.actions
-        if not isinstance(statement, Command) or statement.name != "perform":
-            super().execute(statement)
-            return
-        core, act = self.mind.core, statement.terms[0]
-        builtin = core.builtins.get(functor_of(act))
-        if builtin and builtin.mental:
+        if (
+            not isinstance(statement, Perform)
+            or self.driver.kind_of(functor_of(statement.act)) is Kind.MENTAL
+        ):
             super().execute(statement)
             return
         if self._actor != self._episode.actor:
@@ -118,10 +116,9 @@ class GameSession(Session):
             raise InputError(
                 f"it is {turn}'s turn to act: `step`, or `inside {turn}`", statement.place
             )
-        core.wffs.note(act)
-        core.place = statement.place
+        self.driver.admit(statement)
         try:
-            self._perform(act)
+            self._perform(statement.act)
         except ThinkaloudError as error:
             raise error.at(statement.place) from None
 
@@ -136,7 +133,7 @@ class GameSession(Session):
         self._episode, self._view, self._stepper = episode, view, Stepper(episode)
         self._has_ended = False
         self._visited: str | None = None
-        self.history.changes.clear()
+        self.history.forget()
 
     def _show_revision(self, actor: str, event: Revised) -> None:
         # In play, every move revises a fluent or two.
@@ -159,7 +156,7 @@ class GameSession(Session):
 
     def _watch_beliefs(self) -> None:
         for each in self._breakpoints:
-            if news := each.news(self.mind.core):
+            if news := each.news(self.mind):
                 believed = ", ".join(map(show, news))
                 self._reasons_to_pause.append(f"Break on {each}: I now believe {believed}.")
 
@@ -168,7 +165,7 @@ class GameSession(Session):
         stepper, reasons = self._stepper, self._reasons_to_pause
         for mind in self._episode.minds.values():
             for each in self._breakpoints:
-                each.news(mind.core)
+                each.news(mind)
         reasons.clear()
         self._visited = None
         self._is_playing = True
@@ -204,7 +201,7 @@ class GameSession(Session):
             self.note(f"The game is over.{again}", "dim")
             return
         self._plays += 1
-        self.history.changes.clear()
+        self.history.forget()
         self._play(is_far_enough)
         self._say_where()
 
@@ -261,12 +258,12 @@ class GameSession(Session):
             listed = [f"{number}. break {each}" for number, each in enumerate(self._breakpoints, 1)]
             self.note("\n".join(listed) or "There are no breakpoints. See `help break`.")
             return
-        core = self.mind.core
-        pattern = core.wffs.resolve(parse_term(argument, self.source, core.limits))
+        driver = self.driver
+        pattern = driver.resolve(parse_term(argument, self.source, driver.limits))
         if all(each.pattern != pattern for each in self._breakpoints):
-            self._breakpoints.append(Breakpoint(pattern, core))
+            self._breakpoints.append(Breakpoint(pattern, self.mind))
         self.note(f"I will pause on {show(pattern)}.", "dim")
-        name, known = functor_of(split_sign(pattern)[0]), symbols_of(core)
+        name, known = functor_of(split_sign(pattern)[0]), driver.symbols()
         if type(name) is str and name not in known and name not in FORMS:
             close = get_close_matches(name, known, n=1)
             guess = f"; did you mean {close[0]}?" if close else ""
@@ -275,7 +272,7 @@ class GameSession(Session):
     def _unbreak(self, argument: str) -> None:
         gone = self._breakpoints
         if argument:
-            pattern = parse_term(argument, self.source, self.mind.core.limits)
+            pattern = parse_term(argument, self.source, self.driver.limits)
             gone = [each for i, each in enumerate(gone, 1) if pattern in (i, each.pattern)]
             if not gone:
                 raise InputError(f"there is no breakpoint {argument}; `break` lists them")

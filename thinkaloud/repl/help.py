@@ -11,8 +11,8 @@ from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 
+from acting.driver import Driver
 from acting.events import Event
-from acting.interpreter import run_statements
 from acting.mind import Mind
 from kr.errors import InputError
 from kr.syntax import parse_program
@@ -86,7 +86,8 @@ def _page(topic: Topic) -> Iterator[Line]:
     for entry in gather(topic.example.strip().split("\n"), ()):
         yield textwrap.indent(entry.text, "  "), None
         if topic.needs is None:
-            run_statements(mind.core, parse_program(entry.text, "<example>", first_line=entry.line))
+            for statement in parse_program(entry.text, "<example>", first_line=entry.line):
+                Driver(mind).run(statement)
         for line in (line for event in events for line in words_for(event)):
             yield textwrap.indent(line, "  | "), "cyan"
         events.clear()

@@ -10,9 +10,10 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
+from acting.driver import FORMS
 from kr.syntax import COMMANDS
 from kr.syntax.lexicon import pattern
-from thinkaloud.repl.vocabulary import CONNECTIVES, FORMS
+from thinkaloud.repl.vocabulary import CONNECTIVES
 
 # The terminal's own sixteen colours suit both light and dark backgrounds.
 STYLE = Style.from_dict(

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
 
-from acting.core import Core
-from acting.interpreter import all_or_nothing
-from kr.statements import Ask, Command, Statement
+from acting.driver import Driver
+from kr.statements import Load, Statement
 from kr.syntax import show_statement
 from kr.terms import Term
 
-_QUESTIONS = ("expect", "why", "whynot", "chance", "show", "beliefs-about", "list-asserted-wffs")
-
 
 @dataclass(slots=True)
-class Change:
+class UndoStep:
     """What one statement did. `given_up` is what the user chose when it met a conflict."""
 
     label: str
-    reverts: list[Callable[[], None]]
+    undo: Callable[[], None]
+    keep: Callable[[], None] = lambda: None
     statement: Statement | None = None
     given_up: list[Term] = field(default_factory=list)
 
@@ -30,67 +27,55 @@ class History:
     """`world_progress` grows when a world has seen an act, which nothing can take back."""
 
     def __init__(self, world_progress: Callable[[], int]) -> None:
-        self.changes: list[Change] = []
+        self.changes: list[UndoStep] = []
         self._world_progress = world_progress
-        self._random_state: tuple[Any, ...] = ()
 
-    @contextmanager
-    def recording(self, core: Core, statement: Statement, given_up: list[Term]) -> Iterator[None]:
-        """All or nothing, and remembered for `undo`, unless a world sees an act meanwhile."""
-        progress, was_settled = self._world_progress(), core.reasoner.settled
-        rewind = self._rewinder(core)
-        problem = None
-        with all_or_nothing(core) as written:
+    def record(
+        self,
+        driver: Driver,
+        statement: Statement,
+        given_up: list[Term],
+        run: Callable[[Statement], None],
+    ) -> None:
+        """Run it all or nothing, and remember it, unless a world sees an act meanwhile."""
+        progress, was_settled = self._world_progress(), driver.is_settled
+
+        def attempt() -> BaseException | None:
             try:
-                yield
+                run(statement)
             except BaseException as error:
                 if progress == self._world_progress():
-                    rewind()
                     raise
-                problem = error
+                return error
+            return None
+
+        snapshot = driver.snapshot()
+        undo, keep = partial(driver.restore, snapshot), partial(driver.release, snapshot)
+        try:
+            problem = driver.atomically(attempt)
+        except BaseException:
+            undo()
+            raise
+        # Under `br-mode auto` a question settles the conflict that an earlier statement made.
+        is_sequel = bool(self.changes) and not was_settled and driver.only_asks(statement)
         if progress != self._world_progress():
-            self.changes.clear()
+            keep()
+            self.forget()
             if problem:
                 raise problem
-            return
-
-        def revert() -> None:
-            with all_or_nothing(core):
-                core.journal.undo(written)
-            rewind()
-
-        if not is_load(statement) and all(table is core.wffs for table, _ in written.values()):
-            return
-        if self.changes and not was_settled and not _sets_out_to_change(statement):
-            # Under `br-mode auto` a question settles the conflict that an earlier statement made.
-            self.changes[-1].reverts.append(revert)
+        elif not is_sequel and (isinstance(statement, Load) or driver.has_changed(snapshot)):
+            self.changes.append(
+                UndoStep(show_statement(statement), undo, keep, statement, given_up)
+            )
         else:
-            self.changes.append(Change(show_statement(statement), [revert], statement, given_up))
+            keep()
 
-    def _rewinder(self, core: Core) -> Callable[[], None]:
-        """A function that puts back, as it is now, what the mind's journal does not cover."""
-        firings, last_act = list(core.policies.firings), core.last_act
-        recent_acts, losses = list(core.recent_acts), dict(core.beliefs.given_up)
-        # The generator's state is large, so changes share one copy until it moves on.
-        if (state := core.random.getstate()) != self._random_state:
-            self._random_state = state
-        shared_state = self._random_state
+    def undo(self) -> str:
+        """Take back the last change, and say what it was."""
+        change = self.changes.pop()
+        change.undo()
+        return change.label
 
-        def rewind() -> None:
-            core.policies.firings[:], core.last_act = firings, last_act
-            core.recent_acts.clear()
-            core.recent_acts.extend(recent_acts)
-            core.beliefs.given_up = dict(losses)
-            core.random.setstate(shared_state)
-
-        return rewind
-
-
-def is_load(statement: Statement) -> bool:
-    return isinstance(statement, Command) and statement.name in ("load", "demo")
-
-
-def _sets_out_to_change(statement: Statement) -> bool:
-    if isinstance(statement, Command):
-        return statement.name not in _QUESTIONS
-    return not isinstance(statement, Ask)
+    def forget(self) -> None:
+        while self.changes:
+            self.changes.pop().keep()

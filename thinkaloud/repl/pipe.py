@@ -9,7 +9,7 @@ from typing import BinaryIO
 from kr.errors import LimitError
 from kr.limits import Limits, how_to_raise
 from kr.syntax import decode
-from thinkaloud.launch import INTERRUPTED
+from thinkaloud.exits import INTERRUPTED
 from thinkaloud.repl.entries import gather
 from thinkaloud.repl.session import Session
 
@@ -21,7 +21,7 @@ def converse(session: Session, record: str | None) -> int:
     session.source = _SOURCE
     try:
         interruptions = int(session.open(record))
-        lines = _lines(sys.stdin.buffer, session.mind.core.limits) if sys.stdin else ()
+        lines = _lines(sys.stdin.buffer, session.driver.limits) if sys.stdin else ()
         for entry in gather(lines, session.commands):
             interruptions += session.enter(entry)
             if session.has_quit or interruptions > 1:

@@ -9,18 +9,16 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from acting.commands.files import load_file
+from acting.driver import Driver
 from acting.events import Listed
-from acting.interpreter import all_or_nothing, run_statements, with_terms
 from acting.mind import Mind
 from acting.transcripts import logbook
-from kr.engine.hypothesis import Hypothesis
 from kr.errors import InputError, ParseError, Place, ThinkaloudError
-from kr.revision.reviser import Arbiter
-from kr.statements import Statement
+from kr.knowledge import Arbiter, Hypothesis
+from kr.statements import Statement, with_terms
 from kr.syntax import COMMANDS, parse_program
 from kr.terms import Term
-from thinkaloud.launch import INTERRUPTED, as_error
+from thinkaloud.exits import INTERRUPTED, as_error
 from thinkaloud.output import Output
 from thinkaloud.repl.arguments import count_in, take_nothing
 from thinkaloud.repl.entries import Entry, command_in
@@ -65,6 +63,10 @@ class Session(ABC):
     @abstractmethod
     def mind(self) -> Mind:
         """The mind that statements go to."""
+
+    @property
+    def driver(self) -> Driver:
+        return Driver(self.mind)
 
     @property
     @abstractmethod
@@ -157,29 +159,26 @@ class Session(ABC):
 
     def load(self, file: str) -> None:
         """Run a file that the command line named. It is part of the start, so not for `undo`."""
-        with all_or_nothing(self.mind.core):
-            self._appoint_arbiter(())
-            load_file(self.mind.core, file)
+        self._appoint_arbiter(())
+        self.mind.load(file)
 
     def run(self, statement: Statement, given_up: Sequence[Term] = ()) -> None:
         """Run a statement. A conflict costs what is in `given_up`, before anyone is asked."""
-        core = self.mind.core
         try:
-            statement = with_terms(statement, core.wffs.resolve)
+            statement = with_terms(statement, self.driver.resolve)
         except ThinkaloudError as error:
             raise error.at(statement.place) from None
         self._appoint_arbiter(given_up)
-        with self.history.recording(core, statement, self._given_up):
-            self.execute(statement)
+        self.history.record(self.driver, statement, self._given_up, self.execute)
 
     def execute(self, statement: Statement) -> None:
-        run_statements(self.mind.core, [statement], has_names=False)
+        self.driver.run(statement)
 
     def _obey(self, entry: Entry) -> None:
         if command := command_in(entry.text, self.commands):
             self.commands[command[0]](command[1])
             return
-        limits = self.mind.core.limits
+        limits = self.driver.limits
         try:
             statements = parse_program(entry.text, self.source, limits, entry.line)
         except ParseError as error:
@@ -206,7 +205,7 @@ class Session(ABC):
         self.output.error(error)
 
     def _appoint_arbiter(self, given_up: Sequence[Term]) -> None:
-        self.mind.core.reviser.arbiter = self._choose if self.arbiter else None
+        self.driver.appoint(self._choose if self.arbiter else None)
         self._given_up = list(given_up)
 
     def _choose(self, candidates: Sequence[Hypothesis]) -> Sequence[Hypothesis]:
@@ -231,11 +230,8 @@ class Session(ABC):
                 beyond = ": what the world has seen stays done" if self.world_progress() else ""
                 self.note(f"There is nothing to undo{beyond}.", "dim")
                 return
-            change = self.history.changes.pop()
             with interruptible(spared=1):
-                for revert in reversed(change.reverts):
-                    revert()
-            label = change.label
+                label = self.history.undo()
             self.note(f"Undone: {label[:_LABEL_WIDTH]}{'...' * (len(label) > _LABEL_WIDTH)}", "dim")
 
     def _record(self, argument: str) -> None:

@@ -10,11 +10,11 @@ from acting.mind import Mind
 from acting.transcripts.logbook import Logbook, Opening
 from kr.errors import InputError, ThinkaloudError
 from kr.limits import Limits
-from kr.statements import Command, Statement
+from kr.statements import Clear, Load, Statement
 from kr.syntax import show_statement
 from kr.terms import Term
 from thinkaloud.output import Output
-from thinkaloud.repl.history import Change, is_load
+from thinkaloud.repl.history import UndoStep
 from thinkaloud.repl.session import Session
 from thinkaloud.wording import SHOWN, counted
 
@@ -49,10 +49,10 @@ class SolitarySession(Session):
             self.load(file)
 
     def run(self, statement: Statement, given_up: Sequence[Term] = ()) -> None:
-        if is_load(statement):
+        if isinstance(statement, Load):
             self._failed_load = statement
         super().run(statement, given_up)
-        if is_load(statement):
+        if isinstance(statement, Load):
             self._failed_load = None
 
     def reload(self, argument: str) -> None:
@@ -61,9 +61,7 @@ class SolitarySession(Session):
             raise InputError("`reload` takes nothing, or `fresh`; for one more file, use `load`")
         before = self._mind, self.history.changes, self._failed_load
         repeats = self._to_repeat(only_loads=bool(argument))
-        loaded = [
-            each.words[0] for each, _ in repeats if isinstance(each, Command) and is_load(each)
-        ]
+        loaded = [each.file for each, _ in repeats if isinstance(each, Load)]
         if not (self._files or loaded or argument):
             self.note("There is nothing to reload: no file has been loaded.", "dim")
             return
@@ -79,7 +77,7 @@ class SolitarySession(Session):
             revert()
             self.log.strike_out()
             raise
-        self.history.changes.append(Change("reload", [revert]))
+        self.history.changes.append(UndoStep("reload", revert))
         files = ", ".join(dict.fromkeys([*self._files, *loaded]))
         typed = f", and kept {counted(repeated, 'statement')} of yours" if repeated else ""
         self.note(f"Reloaded {files}{typed}." if files else "This is a new mind.", "dim")
@@ -88,16 +86,16 @@ class SolitarySession(Session):
         repeats: list[tuple[Statement, list[Term]]] = []
         for change in self.history.changes:
             statement = change.statement
-            if isinstance(statement, Command) and statement.name == "clearkb":
+            if isinstance(statement, Clear) and statement.word == "clearkb":
                 # Whoever clears the mind and then reloads wants the files back.
-                repeats = [each for each in repeats if is_load(each[0])]
-            elif statement and (is_load(statement) or not only_loads):
+                repeats = [each for each in repeats if isinstance(each[0], Load)]
+            elif statement and (isinstance(statement, Load) or not only_loads):
                 repeats.append((statement, change.given_up))
         return repeats + ([(self._failed_load, [])] if self._failed_load else [])
 
     def _repeat(self, statement: Statement, given_up: list[Term]) -> bool:
         """Run a statement again. True if it was typed, rather than a file, and still holds good."""
-        if is_load(statement):
+        if isinstance(statement, Load):
             self.run(statement, given_up)
             return False
         self._is_muted = True

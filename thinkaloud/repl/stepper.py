@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from acting.causes import Cause
-from acting.doing import Doing
-from acting.executive import Run
+from acting.driver import Driver, Run
 from acting.worlds.episode import Episode
 from acting.worlds.events import Stepped
 from kr.terms import Term
@@ -48,7 +47,7 @@ class Stepper:
         """Whether policies are waiting, or under way."""
         cause = self._top.run.cause
         in_policy = cause is not None and any(link.kind == "policy" for link in cause.upward())
-        return in_policy or bool(self.episode.mind.core.policies.firings)
+        return in_policy or Driver(self.episode.mind).has_firings
 
     def causes(self, actor: str) -> list[Cause]:
         """The innermost link of the actor's `main()`, and of each act that interrupts it."""
@@ -58,7 +57,7 @@ class Stepper:
 
     def push(self, act: Term | None) -> None:
         """Put an act, or with None the waiting policies, ahead of all that is under way."""
-        self._asked.append(_Paused(self.episode.mind.core.begin(act)))
+        self._asked.append(_Paused(Driver(self.episode.mind).begin(act)))
 
     def abandon(self, depth: int) -> None:
         """Give up all but the oldest so many of the acts that the user asked for."""
@@ -85,17 +84,17 @@ class Stepper:
         return self._main
 
     def _act(self, paused: _Paused) -> None:
-        core, act, cause = self.episode.mind.core, paused.due, paused.run.cause
-        assert act is not None and cause is not None and core.body is not None
+        driver, act, cause = Driver(self.episode.mind), paused.due, paused.run.cause
+        assert act is not None and cause is not None
         paused.due = None
-        if core.effects_due is None:
+        if not driver.awaits_percepts:
             # Another act has overtaken this one, so what it will bring must be worked out again.
-            self._asked.append(_Paused(Run(core, Doing(core, act, {}, cause.parent))))
+            self._asked.append(_Paused(driver.begin(act, cause.parent)))
         elif paused is self._main:
             self.episode.step()
         else:
             actor = self.episode.actor
-            core.body(paused.run)
+            driver.serve(paused.run)
             if self.episode.world.is_done(actor) and paused.run.pending is not None:
                 self.abandon(0)
 

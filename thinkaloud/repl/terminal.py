@@ -19,8 +19,8 @@ from prompt_toolkit.output import ColorDepth, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.utils import is_dumb_terminal
 
-from kr.engine.hypothesis import Hypothesis
 from kr.errors import ThinkaloudError
+from kr.knowledge import Hypothesis
 from kr.syntax import is_complete, parse_term, show
 from kr.terms import functor_of
 from thinkaloud import __version__
@@ -79,13 +79,11 @@ def _point_out_act(session: Session, entry: Entry) -> None:
     """Newcomers type an act as they would call a function, which does nothing."""
     if command_in(entry.text, session.commands):
         return
-    core = session.mind.core
     try:
         act = parse_term(entry.text)
     except ThinkaloudError:
         return
-    name = functor_of(act)
-    if name in core.builtins or name in core.primitives or name in core.knowhow["ActPlan"].functors:
+    if session.driver.can_do(functor_of(act)):
         session.note(f"To have me do that, type: perform {show(act)}", "dim")
 
 
@@ -123,7 +121,7 @@ class _Terminal:
 
     def ask_what_to_give_up(self, candidates: Sequence[Hypothesis]) -> list[Hypothesis]:
         note = self._session.note
-        if self._session.mind.core.settings["br-mode"] == "auto":
+        if self._session.driver.setting("br-mode") == "auto":
             note("There is a contradiction, and these tie for the lowest rank:", "yellow")
         elif len(candidates) > 1:
             note("That is a contradiction. These cannot all be true:", "yellow")

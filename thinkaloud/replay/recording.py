@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from acting.driver import Driver
 from acting.events import Event, Json
 from acting.transcripts.logbook import Logbook
 from acting.transcripts.recorder import Recorder
@@ -64,7 +65,9 @@ class Recording:
 
     def _spare_sources(self) -> None:
         path = Path(self.path)
-        loaded = [Path(file) for mind in self._log.minds.values() for file in mind.core.sources]
+        loaded = [
+            Path(file) for mind in self._log.minds.values() for file in Driver(mind).files.sources
+        ]
         if path.is_file() and (
             path.suffix in _SOURCE_SUFFIXES
             or any(file.is_file() and file.samefile(path) for file in loaded)

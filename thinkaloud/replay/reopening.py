@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from acting.driver import Driver
 from acting.transcripts.logbook import Entry, Logbook
 from acting.worlds.events import Stepped
 from kr.errors import InputError
@@ -63,15 +64,15 @@ class _Watch:
         self.steps = event.number
 
     def _state_now(self) -> list[int]:
-        return [self.steps, *(mind.core.reasoner.version for mind in self._log.minds.values())]
+        return [self.steps, *(Driver(mind).version for mind in self._log.minds.values())]
 
     def _look(self) -> None:
-        log, core = self._log, self._episode.mind.core
+        log, last_act = self._log, Driver(self._episode.mind).last_act
         if self.steps > self._step:
             assert log.current is not None
             log.current.paused = log.moves
             return
         before, self._state = self._state, self._state_now()
-        causes = core.last_act.upward() if core.last_act else ()
+        causes = last_act.upward() if last_act else ()
         if before != self._state or any(link.kind == "policy" for link in causes):
             self.last_move = log.moves

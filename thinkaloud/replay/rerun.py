@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 
+from acting.driver import Driver
 from acting.events import Json
 from acting.mind import Mind
 from acting.transcripts.logbook import Entry, Logbook, Opening
@@ -131,8 +132,12 @@ class _SealedSession(SolitarySession):
     def _new_mind(self) -> Mind:
         mind = super()._new_mind()
         if hasattr(self, "_mind"):
-            core, old = mind.core, self._mind.core
-            core.sealed, core.sources, core.loads = old.sealed, dict(old.sources), dict(old.loads)
+            files, old = Driver(mind).files, self.driver.files
+            files.sealed, files.sources, files.loads = (
+                old.sealed,
+                dict(old.sources),
+                dict(old.loads),
+            )
         return mind
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import replace
 
+from acting.driver import Driver
 from acting.transcripts.logbook import Entry
-from kr.engine.hypothesis import Hypothesis
 from kr.errors import InputError
+from kr.knowledge import Hypothesis
 from thinkaloud.repl.game import GameSession
 from thinkaloud.repl.session import Session
 
@@ -33,9 +34,10 @@ class Typist:
             return [candidates[index] for index in chosen if index < len(candidates)]
 
         for mind in session.log.minds.values():
-            mind.core.sealed = True
-            mind.core.sources |= entry.sources
-            mind.core.loads |= entry.loads
+            files = Driver(mind).files
+            files.sealed = True
+            files.sources |= entry.sources
+            files.loads |= entry.loads
         session.source = entry.file
         session.arbiter = choose if self._was_asked else None
         with muted():
@@ -46,7 +48,7 @@ class Typist:
         """The session, for a person to go on with."""
         session = self.session
         for mind in session.log.minds.values():
-            mind.core.sealed = False
+            Driver(mind).files.sealed = False
         session.commands = self._commands | {"reload": _refuse_reload}
         session.source, session.arbiter = self._source, None
         session.status, session.has_quit = 0, False

@@ -2,7 +2,8 @@
 
 import pytest
 
-from acting.check import Given, Program, check
+from acting.check import Given, Rehearsal, check
+from acting.driver import Driver
 from acting.explaining import narrating
 from tests.domains.wumpus.playing import Game
 from thinkaloud import Mind, Said, Truth
@@ -88,13 +89,13 @@ def test_explain_says_one_line(program, formula, line):
 
 def test_what_was_given_up_is_heard_sooner_than_a_proof(monkeypatch):
     mind = Mind("A. A => B. C. C => D.\nperform believe(~B)")
-    mind.core.narration = "beliefs"
+    Driver(mind).narrate("beliefs")
     assert said(mind, "explain(A)") == [
         ("beliefs", "I gave up believing that A, because B is false.")
     ]
-    monkeypatch.setattr(narrating.ConditionProver, "proof", None)
+    monkeypatch.setattr(narrating.Prover, "proof", None)
     assert said(mind, "explain(D)") == []
-    mind.core.narration = "acts"
+    Driver(mind).narrate("acts")
     assert said(mind, "explain(A)") == []
 
 
@@ -109,7 +110,7 @@ def test_cassie_gives_short_reasons_and_leaves_out_her_map():
 
 
 def test_check_lets_why_ask_about_an_act():
-    program = Program.from_text(
+    program = Rehearsal.from_text(
         "ActPlan(greet(), say(hi)).\nperform greet()\nwhy greet()\nwhy say(?x)"
     )
     assert not check(program, Given())

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from acting.saving import saved_text
+from acting.driver import Driver
+from acting.statements.saving import saved_text
 from kr.syntax import show
 from tests import ROOT
 from tests.acting.running import held, printed, reloaded
@@ -62,7 +63,7 @@ def test_a_loaded_mind_answers_and_revises_as_the_saved_one(seed, tmp_path):
         with contextlib.suppress(ContradictionError, ActFailedError):
             mind.tell(statement(rng))
     twin = reloaded(mind, tmp_path)
-    assert saved_text(twin.core) == saved_text(mind.core)
+    assert saved_text(twin._interpreter) == saved_text(mind._interpreter)
     for _ in range(10):
         question = "".join(f"{show(atom)}?\n" for atom in rng.sample(generate.ATOMS, 4))
         for program in (question, re.sub("!$", ".", statement(rng))):
@@ -75,7 +76,7 @@ def test_whole_programs_come_back(path, tmp_path):
     mind.load(path)
     twin = reloaded(mind, tmp_path)
     assert held(twin) == held(mind)
-    assert saved_text(twin.core) == saved_text(mind.core)
+    assert saved_text(twin._interpreter) == saved_text(mind._interpreter)
 
 
 def test_a_file_in_format_1_always_loads():
@@ -174,7 +175,7 @@ def test_a_kill_leaves_the_old_file(tmp_path):
 
 def test_a_sealed_mind_writes_nothing(old):
     mind = Mind()
-    mind.core.sealed = True
+    Driver(mind).files.sealed = True
     mind.tell(f'save "{old.as_posix()}"')
     assert old.read_text() == OLD
 

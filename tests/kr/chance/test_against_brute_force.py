@@ -11,6 +11,7 @@ from acting.mind import Mind
 from kr.errors import InputError
 from kr.syntax import show
 from kr.terms import ENTAILS, GROUP, negate
+from tests.inside import kb_of, reasoner_of
 from tests.kr import generate
 from tests.kr.generate import ATOMS, CAST, PEOPLE, X, Y
 from tests.kr.truth_table import COLUMNS, EVERY, entails, models, models_of_all
@@ -118,7 +119,7 @@ def on_demand(rng):
     while True:
         formula = guarded_rule(rng) if rng.random() < 0.6 else generate.hypothesis(rng)
         trial = Mind(show(formula)) if models(formula) else None
-        if trial and not trial.core.reasoner.grounder.ranging_rules:
+        if trial and not reasoner_of(trial).grounder.ranging_rules:
             return formula
 
 
@@ -135,7 +136,7 @@ def play(seed, hypothesis):
             if not models_of_all([*held, new]):
                 continue
             mind.tell(f"{show(new)}.")
-        held = [each.formula for each in mind.core.reasoner.in_order()][len(PEOPLE) :]
+        held = [each.formula for each in kb_of(mind).in_order()][len(PEOPLE) :]
         cases = priors.cases(models_of_all(held))
         for make in (generate.atom, generate.literal, generate.literal, generate.compound):
             question = make(rng)
@@ -177,5 +178,5 @@ def test_asking_for_chances_changes_no_other_answer():
             assert not heard
             for question in PATTERNS.values():
                 assert repr(curious.ask(question)) == repr(incurious.ask(question))
-            sizes = [mind.core.reasoner.grounder.instance_count for mind in minds]
+            sizes = [reasoner_of(mind).grounder.instance_count for mind in minds]
             assert sizes[0] == sizes[1]

@@ -5,8 +5,8 @@ from math import comb
 
 import pytest
 
-from acting.commands.chance import Weighed
-from acting.interpreter import all_or_nothing
+from acting.driver import Driver
+from acting.events import Weighed
 from kr.chance.counting import ModelCounter
 from thinkaloud import InputError, LimitError, Limits, Mind
 from thinkaloud.wording import words_for
@@ -147,10 +147,10 @@ def test_the_command_reports_in_json_and_in_words(program, words, low, high):
 def test_priors_are_copied_and_undone():
     mind = Mind("prior A 0.25")
     twin = mind.copy()
-    with all_or_nothing(mind.core) as changes:
-        mind.tell("prior A 0.5")
+    snapshot = Driver(mind).snapshot()
+    mind.tell("prior A 0.5")
     assert (mind.chance("A").low, twin.chance("A").low) == (0.5, 0.25)
-    mind.core.journal.undo(changes)
+    Driver(mind).restore(snapshot)
     assert mind.chance("A").low == 0.25
 
 

@@ -12,6 +12,7 @@ from kr.formulas import fact_of, key_of
 from kr.matching import substitute
 from kr.syntax import show
 from kr.terms import conjuncts, free_variables, negate, split_sign
+from tests.inside import kb_of, reasoner_of
 from tests.kr import generate
 from tests.kr.truth_table import entails, greedy, models, models_of_all
 from thinkaloud import ActFailedError, ContradictionError, Mind, Truth
@@ -83,7 +84,7 @@ class Mirror:
             self.believe(generate.hypothesis(rng))
         else:
             self.tell(generate.hypothesis(rng))
-        assert set(self.mind.core.reasoner.hypotheses) == {*self.held, *generate.CAST}
+        assert set(kb_of(self.mind).hypotheses) == {*self.held, *generate.CAST}
 
     def check_conflicts(self, revised):
         for loss in revised.losses:
@@ -180,7 +181,7 @@ def test_nothing_is_left_once_every_hypothesis_is_dropped(seed):
         mirror.check_question(generate.compound(rng))
     for formula, _ in list(mirror.held.values()):
         mirror.disbelieve(formula)
-    reasoner = mirror.mind.core.reasoner
+    reasoner = reasoner_of(mirror.mind)
     left = [term for r in reasoner.ground.relations.values() if not r.private for term in r.atoms]
     assert sorted(left) == generate.CAST
     assert reasoner.grounder.instance_count == 0

@@ -2,13 +2,14 @@
 
 import pytest
 
+from tests.inside import reasoner_of
 from thinkaloud import Mind, Truth
 
 PLACES = range(300)
 
 
 def atoms_touched(mind, change):
-    network, touched = mind.core.reasoner.grounder.network, []
+    network, touched = reasoner_of(mind).grounder.network, []
     clear_logs = network.clear_logs
 
     def counting():
@@ -39,7 +40,7 @@ def test_moving_among_many_places_visits_few(constraint):
 def test_a_symmetric_rule_makes_instances_only_for_its_facts():
     facts = "".join(f"Wed(a{n}, b{n}). " for n in PLACES)
     mind = Mind("all(x, y)(Wed(x, y) <=> Wed(y, x)). " + facts)
-    assert mind.core.reasoner.grounder.instance_count <= 4 * len(PLACES)
+    assert reasoner_of(mind).grounder.instance_count <= 4 * len(PLACES)
     assert atoms_touched(mind, lambda: mind.disbelieve("Wed(a5, b5)")) == 2
     assert mind.ask("Wed(b5, a5)").truth is Truth.UNKNOWN
 
@@ -54,6 +55,6 @@ def test_a_stream_of_values_leaves_nothing_behind():
     def size_after(values):
         for value in values:
             mind.believe("Heat(?t)", t=value)
-        return sum(len(each.atoms) for each in mind.core.reasoner.ground.relations.values())
+        return sum(len(each.atoms) for each in reasoner_of(mind).ground.relations.values())
 
     assert size_after(range(20)) == size_after(range(20, 200))

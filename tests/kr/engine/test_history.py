@@ -9,9 +9,10 @@ import random
 
 import pytest
 
-from acting.interpreter import all_or_nothing
+from acting.driver import Driver
 from kr.engine import polarity
 from kr.syntax import show
+from tests.inside import kb_of, reasoner_of
 from thinkaloud import ActFailedError, ContradictionError, Mind
 
 SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "60")))
@@ -71,24 +72,24 @@ def answers(mind):
 
 
 def afresh(mind, rng):
-    told = [f"{show(each.formula)}." for each in mind.core.reasoner.in_order()]
+    told = [f"{show(each.formula)}." for each in kb_of(mind).in_order()]
     rng.shuffle(told)
     return Mind("\n".join(told))
 
 
 def change(mind, rng, rules):
-    held, kind = mind.core.reasoner.in_order(), rng.random()
+    held, kind = kb_of(mind).in_order(), rng.random()
     try:
         if kind < 0.25 and held:
             mind.disbelieve(show(rng.choice(held).formula))
         elif kind < 0.35:
-            with all_or_nothing(mind.core) as changes:
-                mind.believe(formula(rng, rules))
-            mind.core.journal.undo(changes)
+            snapshot = Driver(mind).snapshot()
+            mind.believe(formula(rng, rules))
+            Driver(mind).restore(snapshot)
         else:
             (mind.believe if kind < 0.7 else mind.tell)(formula(rng, rules))
     except (ActFailedError, ContradictionError):
-        assert mind.core.reasoner.in_order() == held
+        assert kb_of(mind).in_order() == held
 
 
 # In the last, each built term would be an individual that yet another is built on.
@@ -106,7 +107,7 @@ def test_which_predicates_are_true_by_default_changes_no_answer(seed, monkeypatc
     rng = random.Random(seed)
     monkeypatch.setattr(polarity, "_AFFORDABLE", 1)
     mind = Mind("Known({a, b, c}). all(x, y)(~R(x, y) => T(x, y)).")
-    assert mind.core.reasoner.ground.true_by_default
+    assert reasoner_of(mind).ground.true_by_default
     for _ in range(4):
         monkeypatch.setattr(polarity, "_AFFORDABLE", 1)
         for _ in range(4):

@@ -27,7 +27,7 @@ define-frame Same(nil equiv equiv) "[equiv] are one"
 def test_a_gloss_reads_as_english(term, english):
     mind = Mind(GLOSSES)
     mind.perform(f"say({term})")
-    assert list(mind.core.said) == [english]
+    assert mind._interpreter.runtime.said.items == [english]
 
 
 def test_an_unclosed_text_does_not_swallow_the_next_frame():

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from acting.driver import Driver
 from acting.events import Listed
 from tests import ROOT
 from thinkaloud import InputError, Mind
@@ -99,7 +100,7 @@ def test_graphviz_reads_text_as_text():
 
 def test_a_sealed_mind_writes_no_file():
     mind = Mind(OWLS)
-    mind.core.sealed = True
+    Driver(mind).files.sealed = True
     mind.tell("show net.svg")
     assert not list(Path().iterdir())
 

@@ -6,6 +6,7 @@ import pytest
 
 from kr.engine.reasoner import Reasoner
 from kr.syntax import parse_term
+from tests.inside import reasoner_of
 from thinkaloud import Explanation, InputError, Mind, Said, Truth
 
 WIDE = "andor(1, 1){" + ", ".join(f"At({n})" for n in range(40)) + "}"
@@ -143,7 +144,7 @@ def test_a_proof_visits_only_the_hypotheses_that_it_uses(monkeypatch):
     sizes, settle = [], Reasoner.settle
 
     def noting(reasoner, *arguments, **options):
-        if reasoner is not mind.core.reasoner:
+        if reasoner is not reasoner_of(mind):
             sizes.append(len(reasoner.hypotheses))
         return settle(reasoner, *arguments, **options)
 
@@ -158,11 +159,11 @@ def test_asking_leaves_no_trace():
     mind = Mind(f'{CASES} ifdo(Z, say("asked")). wheneverdo(~C, say("supposed")).')
     events = []
     mind.subscribe(events.append)
-    luck = mind.core.random.getstate()
+    luck = mind._interpreter.runtime.random.value.getstate()
     mind.tell("why C\nwhy Z\nwhynot Z")
     assert [event.name for event in events] == ["why", "why", "whynot"]
     assert isinstance(events[0], Explanation)
-    assert mind.core.random.getstate() == luck
+    assert mind._interpreter.runtime.random.value.getstate() == luck
     mind.tell("Z?")
     assert [event.text for event in events if isinstance(event, Said)] == ["asked"]
 

@@ -14,6 +14,7 @@ from kr.program import ClingoProgram
 from kr.syntax import parse_term, show
 from kr.terms import negate
 from tests import ROOT
+from tests.inside import kb_of, reasoner_of
 from tests.kr import generate
 from thinkaloud import ActFailedError, ContradictionError, Mind
 
@@ -40,8 +41,8 @@ def cautious(text, *options):
 
 
 def compiled(mind):
-    mind.core.beliefs.catch_up()
-    return ClingoProgram(mind.core.reasoner)
+    kb_of(mind).settle()
+    return ClingoProgram(reasoner_of(mind))
 
 
 def symbols(program, literals):
@@ -49,7 +50,7 @@ def symbols(program, literals):
 
 
 def change(mind, rng):
-    kind, held = rng.random(), list(mind.core.reasoner.hypotheses.values())
+    kind, held = rng.random(), list(kb_of(mind).hypotheses.values())
     with contextlib.suppress(ContradictionError, ActFailedError):
         if kind < 0.15 and held:
             mind.disbelieve(show(rng.choice(held).formula))
@@ -67,7 +68,7 @@ def test_cautious_consequences_are_the_beliefs(seed, uvbr):
     rng, mind = random.Random(seed), Mind(f"uvbr {uvbr}")
     for _ in range(10):
         change(mind, rng)
-        program, believes = compiled(mind), mind.core.questions.believes
+        program, believes = compiled(mind), kb_of(mind)._questions.believes
         true = symbols(program, filter(believes, [*generate.ATOMS, *generate.CAST]))
         false = symbols(program, filter(believes, map(negate, generate.ATOMS)))
         assert cautious(program.text) == true | false
@@ -79,13 +80,15 @@ def test_whole_programs_give_their_forced_beliefs(path):
     mind = Mind()
     mind.load(path)
     program = compiled(mind)
-    relations = mind.core.reasoner.ground.relations.values()
+    relations = reasoner_of(mind).ground.relations.values()
     atoms = [atom.term for each in relations if not each.private for atom in each.atoms.values()]
     atoms = [atom for atom in atoms if fact_of(atom)][:400]
     shown = cautious(program.text)
     for atom in atoms:
         if atom[0] not in ("ActPlan", "GoalPlan", "Precondition", "Effect"):
-            assert (symbols(program, [atom]) <= shown) == mind.core.questions.believes(atom), atom
+            assert (symbols(program, [atom]) <= shown) == kb_of(mind)._questions.believes(atom), (
+                atom
+            )
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import pytest
 
-from acting.interpreter import all_or_nothing, run_text
+from acting.driver import Driver
 from tests.acting.running import held, printed
+from tests.inside import reasoner_of
 from thinkaloud import ContradictionError, InputError, Mind
 
 BIRDS = """
@@ -71,10 +72,10 @@ def test_each_context_keeps_its_own_order_and_ranks():
 
 def test_switching_leaves_the_shared_instances_alone():
     mind = Mind(BIRDS + "add-to-context myth Bird(tweety)")
-    (rule,) = mind.core.reasoner.grounder.rules
+    (rule,) = reasoner_of(mind).grounder.rules
     (instance,) = rule.instances.values()
     mind.tell("set-default-context myth")
-    assert list(mind.core.reasoner.grounder.rules) == [rule]
+    assert list(reasoner_of(mind).grounder.rules) == [rule]
     assert instance in rule.instances.values()
 
 
@@ -87,10 +88,10 @@ def test_policies_belong_to_their_context_and_entering_fires_none():
 def test_undo_and_copy():
     mind = Mind(BIRDS)
     before, twin = held(mind), mind.copy()
-    with all_or_nothing(mind.core) as changes:
-        run_text(mind.core, "set-default-context myth\nBird(fen).\nset-context third", "<test>")
+    snapshot = Driver(mind).snapshot()
+    mind.tell("set-default-context myth\nBird(fen).\nset-context third")
     assert held(twin) == before
-    mind.core.journal.undo(changes)
+    Driver(mind).restore(snapshot)
     assert held(mind) == before
     assert printed(mind, "list-contexts") == printed(twin, "list-contexts")
     twin.tell("set-default-context myth\nexpect Flies(roc) and unknown(Flies(fen)).")

@@ -6,10 +6,12 @@ from itertools import combinations, pairwise, permutations
 
 import pytest
 
+from acting.driver import Driver
 from kr.formulas import key_of
 from kr.syntax import show
 from kr.terms import negate
 from tests.acting.running import printed
+from tests.inside import kb_of
 from tests.kr import generate
 from tests.kr.truth_table import greedy, models
 from thinkaloud import ContradictionError, Mind
@@ -94,7 +96,7 @@ def test_a_person_is_asked_only_what_the_order_leaves_open(modes, offered):
         asked.append(sorted(show(each.formula) for each in candidates))
         return [each for each in candidates if each.formula == "q"]
 
-    mind.core.reviser.arbiter = drop_q
+    Driver(mind).appoint(drop_q)
     mind.tell(TOLD + "expect p and ~q.")
     assert asked == offered
 
@@ -114,7 +116,7 @@ def conflicting(rng, count):
 def kept_by(program, formulas):
     told = "".join(f"{show(each)}.\n" for each in (*generate.CAST, *formulas))
     mind = Mind(f"{program}\n{told}expect Known(a).")
-    return {key_of(each) for each in formulas} & set(mind.core.reasoner.hypotheses)
+    return {key_of(each) for each in formulas} & set(kb_of(mind).hypotheses)
 
 
 @pytest.mark.parametrize("order", ["explicit", "source"])

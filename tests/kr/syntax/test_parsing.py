@@ -5,7 +5,25 @@ from fractions import Fraction
 import pytest
 
 from kr.errors import Place
-from kr.statements import Ask, CaseFrame, Command, Gloss, PriorOne, PriorTable, Skipped, Tell
+from kr.statements import (
+    Ask,
+    AskWhy,
+    Attach,
+    CaseFrame,
+    ChangeContext,
+    Clear,
+    Fluent,
+    Gloss,
+    ListTerms,
+    Load,
+    Perform,
+    PriorOne,
+    PriorTable,
+    Save,
+    Show,
+    Skipped,
+    Tell,
+)
 from kr.syntax import is_complete, parse_program, parse_term, show, show_statement
 from kr.terms import ALL, ANDOR, BLANK, ENTAILS, GROUP, NEXISTS, NOT, THRESH, Op, TermSet, Var
 from tests import ROOT
@@ -16,10 +34,7 @@ CASES = sorted((ROOT / "tests" / "cases").glob("*.snlog"))
 
 
 def unplaced(text):
-    statements = parse_program(text)
-    for statement in statements:
-        statement.place = NOWHERE
-    return statements
+    return [statement._replace(place=NOWHERE) for statement in parse_program(text)]
 
 
 @pytest.mark.parametrize(
@@ -99,29 +114,29 @@ def test_terms_print_as_people_write_them(text):
         ('"normal".', Tell(NOWHERE, "normal")),
         ("normal or show.", Tell(NOWHERE, (ANDOR, 1, 2, "normal", "show"))),
         ("max(1, 2).", Tell(NOWHERE, ("max", 1, 2))),
-        ("PERFORM go().", Command(NOWHERE, "perform", (("go",),))),
-        ("why", Command(NOWHERE, "why")),
-        ("fluent In,\n  Facing ; both", Command(NOWHERE, "fluent", words=("In", "Facing"))),
-        ("load ../a-1/b.snlog.", Command(NOWHERE, "load", words=("../a-1/b.snlog",))),
-        (r'save "C:\new mind.snlog"', Command(NOWHERE, "save", words=(r"C:\new mind.snlog",))),
-        ("show why p out/f.svg", Command(NOWHERE, "show", ("p",), ("why", "out/f.svg"))),
-        ('show "my net.dot"', Command(NOWHERE, "show", words=("my net.dot",))),
-        ("set-context c {wff1, p}", Command(NOWHERE, "set-context", ("wff1", "p"), ("c",))),
-        ("set-context c ()", Command(NOWHERE, "set-context", (), ("c",))),
-        ("set-context c (wff1 wff2)", Command(NOWHERE, "set-context", ("wff1", "wff2"), ("c",))),
+        ("PERFORM go().", Perform(NOWHERE, ("go",))),
+        ("why", AskWhy(NOWHERE)),
+        ("fluent In,\n  Facing ; both", Fluent(NOWHERE, ("In", "Facing"))),
+        ("load ../a-1/b.snlog.", Load(NOWHERE, "../a-1/b.snlog")),
+        (r'save "C:\new mind.snlog"', Save(NOWHERE, r"C:\new mind.snlog")),
+        ("show why p out/f.svg", Show(NOWHERE, ("p",), True, "out/f.svg")),
+        ('show "my net.dot"', Show(NOWHERE, (), False, "my net.dot")),
+        ("set-context c {wff1, p}", ChangeContext(NOWHERE, "c", ("wff1", "p"), "set-context")),
+        ("set-context c ()", ChangeContext(NOWHERE, "c", (), "set-context")),
+        ("set-context c (wff1 wff2)", ChangeContext(NOWHERE, "c", ("wff1", "wff2"), "set-context")),
         ("activate! p(a).", Tell(NOWHERE, ("p", "a"), forward=True)),
         ("activate! p!", Tell(NOWHERE, "p", forward=True)),
         ('define-frame f(nil a) "is\n   [a]"', CaseFrame(NOWHERE, "f", ("nil", "a"), "is [a]")),
-        ("wff3", Command(NOWHERE, "describe-terms", ("wff3",))),
-        ("set-mode-3 t", Command(NOWHERE, "set-mode-3")),
+        ("wff3", ListTerms(NOWHERE, ("wff3",), "describe-terms")),
+        ("set-mode-3 t", Clear(NOWHERE, "set-mode-3")),
         ('gloss x(x, y) "{?x}"\n  "no"', Gloss(NOWHERE, ("x", X, "y"), "{x}", "no")),
         ('define-frame Is (NIL &a b) "[b]"', CaseFrame(NOWHERE, "Is", ("nil", "&a", "b"), "[b]")),
         ("prior one P(?x)\nfor R(?x) of 15", PriorOne(NOWHERE, ("P", X), ("R", X), 15)),
         ("prior one {a: 1, b: 1 / 4}", PriorTable(NOWHERE, (("a", 1), ("b", Fraction(1, 4))))),
-        ("^(setf snip::*fluents* '(A |b|))", Command(NOWHERE, "fluent", words=("A", "b"))),
+        ("^(setf snip::*fluents* '(A |b|))", Fluent(NOWHERE, ("A", "b"))),
         (
             "^(attach-primaction go go-fn)",
-            Command(NOWHERE, "attach-primaction", (), ("go", "go-fn")),
+            Attach(NOWHERE, ("go", "go-fn")),
         ),
     ],
 )

@@ -8,10 +8,6 @@ import pytest
 from typer.testing import CliRunner
 
 import domains
-from acting.check.forms import ABOUT_ACTS, ACTS, CONDITIONS, POLICIES
-from acting.condition_forms import FORMS
-from acting.mind import Mind
-from kr import schemas
 from tests import ROOT
 from thinkaloud.cli import app
 
@@ -89,11 +85,3 @@ def test_a_world_or_a_list_of_names_counts_as_given(run):
 def test_nothing_is_run(run):
     assert run('save mind.snlog\nload mind.snlog\nperform say("hello")').output.startswith("No ")
     assert not Path("mind.snlog").exists()
-
-
-def test_the_checker_knows_every_built_in_form():
-    for name, builtin in Mind().core.builtins.items():
-        fewest = builtin.arities.start
-        assert ACTS[name].fits(fewest) and not (fewest and ACTS[name].fits(fewest - 1)), name
-    assert set(FORMS) <= set(CONDITIONS)
-    assert {*ABOUT_ACTS, *POLICIES} == schemas.ABOUT_ACTS

@@ -2,10 +2,11 @@
 
 import pytest
 
+from acting.driver import FORMS
 from kr.syntax import COMMANDS
 from thinkaloud.repl.help import topic_names, topics
 from thinkaloud.repl.session import GAME_COMMANDS
-from thinkaloud.repl.vocabulary import CONNECTIVES, FORMS
+from thinkaloud.repl.vocabulary import CONNECTIVES
 
 each_topic = pytest.mark.parametrize("topic", topics(), ids=lambda topic: topic.names[0])
 

@@ -1,11 +1,9 @@
 """Where and when Ctrl-C raises."""
 
 import signal
-import time
 
 import pytest
 
-from kr.journal import Journal
 from thinkaloud.repl import interrupts
 from thinkaloud.repl.interrupts import interruptible
 
@@ -34,18 +32,3 @@ def test_a_hasty_second_press_is_ignored(monkeypatch):
             except KeyboardInterrupt:
                 raised += 1
     assert raised == 1
-
-
-def test_a_press_waits_for_the_journal():
-    restored = []
-
-    class Slow:
-        def restore(self, key, old):
-            press()
-            restored.append(key)
-
-    with pytest.raises(KeyboardInterrupt), interruptible():
-        Journal().undo({(0, "entry"): (Slow(), None)})
-        for _ in range(6000):
-            time.sleep(0.01)
-    assert restored == ["entry"]

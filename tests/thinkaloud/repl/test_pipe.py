@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from thinkaloud import Mind
-
 RULE = "all(x)(Owl(x) => Hunts(x))."
 
 
@@ -172,19 +170,6 @@ def test_options_that_do_not_fit_are_refused(pipe, options):
     result = pipe("a.", "a?", command=f"repl {options}")
     assert result[:2] == (2, [])
     assert "world" in result.err
-
-
-def test_ctrl_c_between_the_lines_of_an_inner_transaction_still_undoes_all():
-    mind = Mind("a.")
-
-    @mind.primitive
-    def stall():
-        mind.core.journal.transaction().__enter__()
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        mind.perform("snsequence(believe(~a), stall())")
-    assert len(mind.ask("a")) == 1
 
 
 def test_why_forgets_what_was_undone(pipe):

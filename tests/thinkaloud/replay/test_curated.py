@@ -5,7 +5,6 @@ import runpy
 
 import pytest
 
-from acting.transcripts.format import EVENTS, HEADER
 from acting.transcripts.reader import read_transcript
 from tests import ROOT
 
@@ -28,18 +27,6 @@ def test_each_has_its_line_in_the_readme(curated):
 
 def test_the_published_run_is_the_demo(curated):
     assert [read_transcript(curated / "published.jsonl").header["seed"]] == RECORD["DEMO_SEEDS"]
-
-
-def test_the_manual_names_every_field_of_the_format():
-    def fields(shape):
-        if isinstance(shape, list):
-            yield from fields(shape[0])
-        elif isinstance(shape, dict):
-            for name, inner in shape.items():
-                yield from (name.removesuffix("?"), *fields(inner))
-
-    named = re.findall(r"`(\w+)\??`", (ROOT / "docs" / "transcripts.md").read_text())
-    assert {*fields(HEADER), *fields(EVENTS)} - {"*", *named} == set()
 
 
 def test_the_commands_in_the_manual_work(command):

@@ -1,0 +1,281 @@
+"""Conditions: formulas tested from left to right, and the forms that only conditions may use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from acting.conditions.chances import Chances
+from acting.form import Form, Forms
+from kr.arithmetic import passes
+from kr.chance.odds import Bounds
+from kr.errors import InputError, Place, StackError
+from kr.excerpts import unbound
+from kr.formulas import atoms_in, fact_of, unify
+from kr.journal import Journal, Scratch, Table
+from kr.knowledge import KnowledgeBase
+from kr.matching import canonical, is_ground, matches, solve_test, substitute
+from kr.schemas import ABOUT_ACTS, POLICIES, is_about_acts
+from kr.statements import NamedCondition
+from kr.syntax import show
+from kr.terms import (
+    ANDOR,
+    CONNECTIVES,
+    GROUP,
+    NOT,
+    TESTS,
+    Bindings,
+    Compound,
+    Term,
+    TermSet,
+    Var,
+    conjunction,
+    disjunction,
+    free_variables,
+    functor_of,
+    row_of,
+    split_sign,
+)
+
+# Given the arguments, some perhaps with variables, gives the rows of values that it holds of.
+Attached = Callable[["Conditions", Compound], Iterable[Sequence[Term]]]
+
+_TRUE, _FALSE = conjunction(()), (ANDOR, 1, 0)
+
+
+class Conditions:
+    """`on_asked` hears of each proposition that is asked, while an `ifdo` might answer it."""
+
+    def __init__(self, journal: Journal, kb: KnowledgeBase, forms: Forms) -> None:
+        self.kb = kb
+        self.limits = kb.limits
+        self.named: Table[Compound, tuple[NamedCondition, ...]] = Table(journal)
+        self.attached: Table[Term, Attached] = Table(journal)
+        self.on_asked: Scratch[Callable[[Term], None] | None] = Scratch(journal, None)
+        self._forms = forms
+        self._chances = Chances(journal, kb, self.named, self.attached)
+        self._is_weighing = Scratch(journal, False)
+        kb.hooks.vet = self._refuse_as_belief
+
+    def define(self, definition: NamedCondition) -> None:
+        row = row_of(definition.head)
+        key, head = (row[0], len(row)), canonical(definition.head)
+        others = [old for old in self.named.get(key, ()) if canonical(old.head) != head]
+        self.named.put(key, (*others, definition))
+
+    def holds(self, condition: Term, bindings: Bindings) -> bool:
+        for _ in self.solve(condition, bindings):
+            return True
+        return False
+
+    def solve(self, condition: Term, bindings: Bindings) -> Iterable[Bindings]:
+        """Each way to extend the bindings so that the condition holds, found as it is needed."""
+        if type(condition) is not tuple:
+            return self._solve_bare(condition, bindings)
+        functor = condition[0]
+        if functor in TESTS:
+            return self._solve_test(condition, bindings)
+        if functor in CONNECTIVES:
+            return self._solve_connective(condition, bindings)
+        if type(functor) is Var and type(bindings.get(functor)) is str:
+            return self.solve((bindings[functor], *condition[1:]), bindings)
+        if functor in self._forms and (form := self._forms[functor]).fits(condition):
+            solutions: Iterable[Bindings] = form.run(self, bindings, *condition[1:])
+            return solutions
+        if self.named and (definitions := self.named.get((functor, len(condition)))):
+            return self._solve_named(definitions, substitute(condition, bindings), bindings)
+        if functor in self.attached:
+            return self._solve_attached(condition, bindings)
+        if functor in ABOUT_ACTS and is_about_acts(condition):
+            return self._solve_about_acts(condition, bindings)
+        return self._ask(condition, bindings)
+
+    def form_of(self, atom: Term) -> Form | None:
+        """The built-in condition that this is."""
+        form = self._forms.get(atom[0]) if type(atom) is tuple else None
+        return form if form and form.fits(row_of(atom)) else None
+
+    def is_special(self, atom: Term) -> bool:
+        """Whether this is a condition form, a named condition or an attached predicate."""
+        row = row_of(atom)
+        if row[0] in self._forms and self.form_of(atom):
+            return True
+        return (row[0], len(row)) in self.named or row[0] in self.attached
+
+    def _refuse_as_belief(self, atom: Term, place: Place | None) -> None:
+        if self.is_special(atom) and not _could_be_a_fact(atom):
+            raise InputError(
+                f"{show(atom)} is a condition, which cannot be believed, and which only an "
+                "act or a rule about acts can test. For what is known to be false, write ~P",
+                place,
+            )
+
+    def chance(self, formula: Term) -> Bounds:
+        """The bounds on the chance of a formula. No `ifdo` fires for it, or for a range."""
+        if self._is_weighing.value:
+            raise InputError("the range of a prior cannot depend on a chance")
+        self.vet_chance(formula)
+        weigh = partial(
+            self._is_weighing.during, True, lambda: self._chances.of(formula, self.solve)
+        )
+        return self.on_asked.during(None, weigh)
+
+    def vet_chance(self, formula: Term) -> None:
+        if not is_ground(formula):
+            raise unbound(formula, "in the chance of")
+        for atom in atoms_in(formula):
+            if self.is_special(atom):
+                raise InputError(f"{show(atom)} is a condition, and only a belief has a chance")
+            is_proposition = fact_of(atom) and functor_of(atom) not in POLICIES
+            if is_ground(atom) and not is_proposition and functor_of(atom) not in TESTS:
+                raise InputError(f"{show(atom)} is not a proposition, so it has no chance")
+
+    def _ask(self, formula: Term, bindings: Bindings) -> list[Bindings]:
+        if self.on_asked.value is not None:
+            self.on_asked.value(substitute(formula, bindings))
+        found = self.kb.solutions(formula, bindings)
+        if self.kb.distinct_variables:
+            return [each for each in found if self._keeps_apart((formula,), each)]
+        return found
+
+    def _keeps_apart(self, formulas: Compound, bindings: Bindings) -> bool:
+        """Whether the variables that beliefs have bound all differ, as `uvbr on` demands."""
+        atoms = [atom for atom in atoms_in((GROUP, *formulas)) if not self.is_worked_out(atom)]
+        values = [bindings.get(name, name) for name in free_variables((GROUP, *atoms))]
+        return len(set(values)) == len(values)
+
+    def is_worked_out(self, atom: Term) -> bool:
+        """Whether this is a test or is special, and so holds or fails but is never believed."""
+        return functor_of(atom) in TESTS or self.is_special(atom)
+
+    def _solve_bare(self, condition: Term, bindings: Bindings) -> Iterable[Bindings]:
+        if type(condition) is TermSet:
+            return self._solve_all(condition.members, bindings)
+        if type(condition) is Var and condition in bindings:
+            return [bindings] if self.holds(bindings[condition], {}) else []
+        if definitions := self.named.get((condition, 1)):
+            return self._solve_named(definitions, condition, bindings)
+        return self._ask(condition, bindings)
+
+    def _solve_test(self, test: Compound, bindings: Bindings) -> list[Bindings]:
+        left, right = bindings.get(test[1], test[1]), bindings.get(test[2], test[2])
+        if type(left) is int and type(right) is int:
+            return [bindings] if passes((test[0], left, right)) else []
+        found = solve_test(test, bindings)
+        if found is None:
+            raise unbound(substitute(test, bindings), "in the test")
+        return found
+
+    def _solve_connective(self, formula: Compound, bindings: Bindings) -> Iterable[Bindings]:
+        if formula[0] is ANDOR and formula[1] == len(formula) - 3:
+            return self._solve_all(formula[3:], bindings)
+        if formula[0] is NOT:
+            if type(formula[1]) is Var and formula[1] in bindings:
+                return [bindings] if self.holds(substitute(formula, bindings), {}) else []
+            if self.is_worked_out(formula[1]):
+                return [] if self.holds(formula[1], bindings) else [bindings]
+            if functor_of(formula[1]) not in CONNECTIVES:
+                return self._ask(formula, bindings)
+        if formula[0] is ANDOR and formula[1:3] == (1, len(formula) - 3):
+            return self._solve_or(formula[3:], bindings)
+        return self._ask(self._worked_out(formula, bindings), bindings)
+
+    def _solve_all(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
+        """Depth first, with a stack of its own so that a long `and` needs no recursion."""
+        stack = [(iter([bindings]), members)]
+        while stack:
+            solutions, rest = stack[-1]
+            found = next(solutions, None)
+            if found is None:
+                stack.pop()
+            elif rest:
+                stack.append(self._next_member(rest, found))
+            elif not self.kb.distinct_variables or self._keeps_apart(members, found):
+                yield found
+
+    def _next_member(
+        self, members: Compound, found: Bindings
+    ) -> tuple[Iterator[Bindings], Compound]:
+        """Start the first member, letting a test wait until a later one has bound its variables."""
+        for i, member in enumerate(members):
+            if i + 1 < len(members) and functor_of(split_sign(member)[0]) in TESTS:
+                solutions: Iterable[Bindings] | None = solve_test(member, found)
+            else:
+                solutions = self.solve(member, found)
+            if solutions is not None:
+                break
+        return iter(solutions or ()), members[:i] + members[i + 1 :]
+
+    def _solve_or(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
+        """Members that are worked out hold one by one; the rest hold as a believed disjunction."""
+        beliefs = []
+        for member in members:
+            if any(map(self.is_worked_out, atoms_in(member))):
+                yield from self.solve(member, bindings)
+            else:
+                beliefs.append(member)
+        if beliefs:
+            yield from self._ask(disjunction(beliefs) if beliefs[1:] else beliefs[0], bindings)
+
+    def _worked_out(self, formula: Term, bindings: Bindings) -> Term:
+        """The formula with truth or falsehood in place of each part that is worked out."""
+        if type(formula) is tuple and (formula[0] in CONNECTIVES or formula[0] is GROUP):
+            return tuple([self._worked_out(part, bindings) for part in formula])
+        if self.is_special(formula):
+            return _TRUE if self.holds(formula, bindings) else _FALSE
+        return formula
+
+    def _solve_named(
+        self, definitions: Sequence[NamedCondition], call: Term, bindings: Bindings
+    ) -> Iterator[Bindings]:
+        seen: set[Term] = set()
+        try:
+            for definition in definitions:
+                for given in unify(definition.head, call):
+                    for found in self.solve(definition.body, given):
+                        result = substitute(definition.head, found)
+                        if result == call and is_ground(call):
+                            yield bindings
+                            return
+                        if result not in seen:
+                            seen.add(result)
+                            yield from _results(call, result, bindings)
+        except RecursionError:
+            message = f"the condition {show(definitions[0].head)} calls itself too deeply"
+            raise StackError(message, definitions[0].place) from None
+        except InputError as error:
+            raise error.at(definitions[0].place) from None
+
+    def _solve_attached(self, call: Compound, bindings: Bindings) -> Iterator[Bindings]:
+        arguments = tuple([substitute(argument, bindings) for argument in call[1:]])
+        for row in self.attached[call[0]](self, arguments):
+            yield from _results((GROUP, *arguments), (GROUP, *row), bindings)
+
+    def _solve_about_acts(self, question: Compound, bindings: Bindings) -> Iterator[Bindings]:
+        asked = tuple([substitute(part, bindings) for part in question])
+        heads = [
+            substitute(schema.head, found)
+            for schema in self.kb.schemas[asked[0]].like(asked[1])
+            if len(schema.head) == len(asked)
+            for given in unify(schema.head, asked)
+            for found in (
+                [given] if schema.condition is None else self.solve(schema.condition, given)
+            )
+        ]
+        heads += [substitute(asked, each) for each in self.kb.solutions(asked, {})]
+        for head in dict.fromkeys(heads):
+            yield from matches(asked, head, bindings)
+
+
+def _results(call: Term, result: Term, bindings: Bindings) -> list[Bindings]:
+    """The caller's bindings after an answer, which may have left some variables without a value."""
+    return [
+        {variable: value for variable, value in found.items() if type(value) is not Var}
+        for found in matches(call, result, bindings)
+    ]
+
+
+def _could_be_a_fact(atom: Term) -> bool:
+    """`unknown(x)`, `either(x, y)` and `count(x, y, z)` may be a program's own predicates."""
+    row = row_of(atom)
+    return row[0] in ("unknown", "either", "count", "sum") and tuple not in map(type, row)

@@ -1,0 +1,1 @@
+"""ActContext acts: threads, control and mental acts, preconditions and effects, and policies."""

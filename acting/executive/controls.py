@@ -1,0 +1,177 @@
+"""The built-in acts that arrange other acts. Each yields those that it wants done."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable
+from itertools import chain, islice
+
+from acting.causes import ActFailedError
+from acting.conditions.builtins import as_number, distinct_solutions
+from acting.conditions.ordering import in_order, sorted_rows
+from acting.executive.context import ActContext, Steps
+from acting.executive.performing import see_to
+from kr.matching import substitute
+from kr.terms import Bindings, Compound, Term, TermSet, Var, free_variables, members_of, sort_key
+
+
+def noop(context: ActContext) -> None:
+    """Do nothing."""
+
+
+def fail(context: ActContext, *reason: Term) -> None:
+    words = "".join(context.runtime.kb.glossary.phrase(context.value(part)) for part in reason)
+    raise ActFailedError(words or "fail() was reached")
+
+
+def attempt(context: ActContext, act: Term, otherwise: Term) -> Steps:
+    try:
+        yield context.then(act)
+    except ActFailedError:
+        return context.then(otherwise)
+    return None
+
+
+def achieve(context: ActContext, goal: Term) -> Steps:
+    goal = substitute(goal, context.bindings)
+    if type(goal) is TermSet:
+        return snsequence(context, *(("achieve", each) for each in goal.members))
+    return see_to(context, goal)
+
+
+def snsequence(context: ActContext, *acts: Term) -> Steps:
+    for act in acts[:-1]:
+        yield context.then(act)
+    return context.then(acts[-1]) if acts else None
+
+
+def do_all(context: ActContext, *acts: Term) -> Steps:
+    return snsequence(context, *_spread(acts))
+
+
+def do_one(context: ActContext, *acts: Term) -> ActContext | None:
+    choices = sorted(_spread(acts), key=sort_key)
+    return context.then(context.pick(choices)) if choices else None
+
+
+def snif(context: ActContext, *branches: Term) -> Steps:
+    guarded, otherwise = _branches(context, branches)
+    return (yield from _choose(context, guarded, in_turn=False)) or otherwise
+
+
+def first(context: ActContext, *branches: Term) -> Steps:
+    guarded, otherwise = _branches(context, branches)
+    return (yield from _choose(context, guarded, in_turn=True)) or otherwise
+
+
+def sniterate(context: ActContext, *branches: Term) -> Steps:
+    guarded, otherwise = _branches(context, branches)
+    while chosen := (yield from _choose(context, guarded, in_turn=False)):
+        yield chosen
+    return otherwise
+
+
+def withsome(
+    context: ActContext, variables: Term, condition: Term, act: Term, otherwise: Term | None = None
+) -> Steps:
+    found = yield from _bindings_of(context, variables, condition)
+    if found:
+        return context.then(act, context.pick(found), condition)
+    return None if otherwise is None else context.then(otherwise)
+
+
+def withall(
+    context: ActContext, variables: Term, condition: Term, act: Term, otherwise: Term | None = None
+) -> Steps:
+    found = yield from _bindings_of(context, variables, condition)
+    for bindings in found[:-1]:
+        yield context.then(act, bindings, condition)
+    if found:
+        return context.then(act, found[-1], condition)
+    return None if otherwise is None else context.then(otherwise)
+
+
+def withleast(
+    context: ActContext,
+    variables: Term,
+    condition: Term,
+    key: Term,
+    act: Term,
+    otherwise: Term | None = None,
+) -> Steps:
+    hidden = members_of(variables)
+    outer = {name: value for name, value in context.bindings.items() if name not in hidden}
+    found = yield from context.then(context.act, outer).solutions(condition)
+    if not found:
+        return None if otherwise is None else context.then(otherwise)
+    keys = [as_number(key, bindings, "the key of withleast") for bindings in found]
+    least = min(keys)
+    best = [bindings for bindings, value in zip(found, keys, strict=True) if value == least]
+    return context.then(act, context.pick(best), condition)
+
+
+def _spread(arguments: Iterable[Term]) -> list[Term]:
+    return [member for argument in arguments for member in members_of(argument)]
+
+
+def _bindings_of(
+    context: ActContext, variables: Term, condition: Term
+) -> Generator[ActContext, None, list[Bindings]]:
+    solve = context.runtime.conditions.solve
+    found = yield from context.asking(
+        lambda: distinct_solutions(
+            lambda *asked: in_order(solve(*asked)), variables, condition, context.bindings
+        )
+    )
+    return [found[row] for row in (sorted_rows(found) if len(found) > 1 else found)]
+
+
+def _branches(
+    context: ActContext, arguments: Iterable[Term]
+) -> tuple[list[Compound], ActContext | None]:
+    """The `if` branches, and the act of the `else`."""
+    guarded, otherwise = [], None
+    for branch in _spread(arguments):
+        if type(branch) is Var:
+            branch = context.value(branch)
+        if type(branch) is tuple and branch[0] == "if" and len(branch) == 3:
+            guarded.append(branch)
+        elif type(branch) is tuple and branch[0] == "else" and len(branch) == 2 and not otherwise:
+            otherwise = context.then(branch[1])
+        else:
+            raise context.misused("branches if(condition, act), and at most one else(act)")
+    return guarded, otherwise
+
+
+def _choose(
+    context: ActContext, branches: list[Compound], in_turn: bool
+) -> Generator[ActContext, None, ActContext | None]:
+    """A branch whose condition holds: the first if `in_turn`, and otherwise any."""
+
+    def open_branches() -> list[tuple[Compound, list[Bindings]]]:
+        found = []
+        for branch in branches:
+            if ways := _ways(context, branch[1], branch[2]):
+                found.append((branch, ways))
+                if in_turn:
+                    break
+        return found
+
+    candidates = yield from context.asking(open_branches)
+    if not candidates:
+        return None
+    (_, condition, act), ways = context.pick(candidates)
+    return context.then(act, context.pick(ways), condition)
+
+
+def _ways(context: ActContext, condition: Term, act: Term) -> list[Bindings]:
+    """The solutions to choose among. One will do if the act uses nothing that they bind."""
+    solutions = iter(context.runtime.conditions.solve(condition, context.bindings))
+    ways = list(islice(solutions, 1))
+    if not ways or len(ways[0]) == len(context.bindings):
+        return ways
+    ways += islice(solutions, 1)
+    if len(ways) == 1 or all(
+        each in context.bindings or each not in ways[0] for each in free_variables(act)
+    ):
+        return ways[:1]
+    return in_order(chain(ways, solutions))

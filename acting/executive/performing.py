@@ -1,0 +1,188 @@
+"""Performing an act: its preconditions, then the act itself or a plan, then its effects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+
+from acting.causes import ActFailedError, Cause
+from acting.events import Perceived
+from acting.executive.context import ActContext, Steps
+from acting.executive.repertoire import Repertoire
+from acting.executive.runtime import Effect, Runtime
+from acting.plans.library import Applicable
+from kr.knowledge import Hypothesis
+from kr.matching import substitute
+from kr.schema_index import HeldSchema
+from kr.syntax import show
+from kr.terms import (
+    Bindings,
+    Compound,
+    Term,
+    free_variables,
+    functor_of,
+    negate,
+    sort_key,
+    split_sign,
+)
+
+
+class External(ActContext):
+    """An act that the executive hands out, with the effects to believe along with the percepts."""
+
+    __slots__ = ("effects",)
+    effects: Sequence[Effect]
+
+
+def perform(
+    context: ActContext, itself: Callable[[ActContext], Steps | ActContext | None]
+) -> Steps:
+    """Do an act whose variables have been filled in, where `itself` starts the act proper."""
+    runtime, act = context.runtime, context.act
+    about = runtime.plans.about
+    if preconditions := (yield from context.asking(lambda: about("Precondition", act))):
+        yield from _meet(context, [substitute(e.head[2], found) for e, found in preconditions])
+    effects = [
+        Effect(
+            e.head[2],
+            e.head[3] if len(e.head) == 4 else None,
+            found,
+            e.origin.place if e.origin else None,
+        )
+        for e, found in (yield from context.asking(lambda: about("Effect", act)))
+    ]
+    started = itself(context)
+    last = started if started is None or isinstance(started, ActContext) else (yield from started)
+    if isinstance(last, External):
+        last.effects = effects
+    elif effects:
+        if last is not None:
+            context.closing = True
+            yield last
+        take_effect(runtime, effects)
+        return None
+    return last
+
+
+def _meet(context: ActContext, preconditions: list[Term]) -> Generator[ActContext, None, None]:
+    runtime = context.runtime
+    for precondition in preconditions:
+        if (yield from _holds(context, precondition)):
+            continue
+        # Meeting it needs it again, with nothing learned in between: that would never end.
+        for link in context.cause.upward() if context.cause else ():
+            if link.kind == "precondition" and link.subject == precondition:
+                if link.progress == runtime.progress():
+                    raise _unmet(context, precondition)
+                break
+        cause = Cause("precondition", precondition, context.cause)
+        cause.progress = runtime.progress()
+        yield ActContext(runtime, ("achieve", precondition), {}, cause)
+    for precondition in preconditions:
+        if not runtime.conditions.holds(precondition, {}):
+            raise _unmet(context, precondition)
+
+
+def _unmet(context: ActContext, precondition: Term) -> ActFailedError:
+    return ActFailedError(f"{show(context.act)} needs {show(precondition)}, which is still not met")
+
+
+def _holds(context: ActContext, condition: Term) -> Generator[ActContext, None, bool]:
+    return context.asking(lambda: context.runtime.conditions.holds(condition, {}))
+
+
+def see_to(context: ActContext, goal: Term) -> Steps:
+    if (yield from _holds(context, goal)):
+        return None
+    plans = yield from context.asking(lambda: context.runtime.plans.about("GoalPlan", goal))
+    if not plans:
+        raise ActFailedError(f"I have no plan to achieve {show(goal)}")
+    return _follow(context, plans, Cause("goal", goal, context.cause))
+
+
+def follow_plan(context: ActContext, repertoire: Repertoire) -> Steps | ActContext:
+    """One of the act's plans. `context.cause` is the link for the act itself."""
+    if context.runtime.policies.ifdos:
+        return _follow_plan_asking(context, repertoire)
+    return _follow_act(context, repertoire, context.runtime.plans.about("ActPlan", context.act))
+
+
+def _follow_plan_asking(context: ActContext, repertoire: Repertoire) -> Steps:
+    plans = yield from context.asking(lambda: context.runtime.plans.about("ActPlan", context.act))
+    return _follow_act(context, repertoire, plans)
+
+
+def _follow_act(context: ActContext, repertoire: Repertoire, plans: list[Applicable]) -> ActContext:
+    if not plans:
+        raise ActFailedError(repertoire.why_no_plan(context.act))
+    assert context.cause is not None
+    return _follow(context, plans, context.cause)
+
+
+def _follow(context: ActContext, plans: list[Applicable], cause: Cause) -> ActContext:
+    if len(plans) > 1:
+        distinct = {_plan_key(*plan): plan for plan in reversed(plans)}
+        plans = [distinct[key] for key in sorted(distinct)]
+    schema, bindings = context.pick(plans)
+    cause.origin, cause.condition, cause.bindings = schema.origin, schema.condition, bindings
+    return ActContext(context.runtime, schema.head[2], bindings, cause)
+
+
+def _plan_key(schema: HeldSchema, bindings: Bindings) -> Compound:
+    """What tells two plans apart, without doing arithmetic that a branch may never reach."""
+    plan = schema.head[2]
+    return sort_key((plan, *[bindings.get(each, each) for each in free_variables(plan)]))
+
+
+def take_effect(runtime: Runtime, effects: Sequence[Effect]) -> None:
+    """Believe the effects of an act that brought no percepts."""
+    runtime.believe(_applying(runtime, effects, runtime.conditions.solve))
+
+
+def perceive(runtime: Runtime, percepts: Sequence[Term]) -> None:
+    """Believe percepts and an external act's effects in one step. The senses have the last word."""
+    kb, effects = runtime.kb, runtime.effects_due.value or ()
+    runtime.effects_due.set(None)
+    kb.settle()
+    for percept in percepts:
+        name = functor_of(split_sign(percept)[0])
+        if name not in kb.fluents:
+            kb.fluents.put(name, True)
+    runtime.listeners.emit(Perceived(percepts))
+    sensed = kb.prepare(percepts, None)
+    if all(effect.condition is None or _reads_off(effect, percepts) for effect in effects):
+        applying = _applying(runtime, effects, lambda c, found: _read(c, found, percepts))
+    else:
+        applying = kb.supposing(
+            sensed, lambda: _applying(runtime, effects, runtime.conditions.solve)
+        )
+    runtime.believe([*applying, *sensed], insist=False)
+
+
+def _applying(
+    runtime: Runtime,
+    effects: Sequence[Effect],
+    solve: Callable[[Term, Bindings], Iterable[Bindings]],
+) -> list[Hypothesis]:
+    return [
+        hypothesis
+        for formula, condition, bindings, place in effects
+        for found in ([bindings] if condition is None else list(solve(condition, bindings)))
+        for hypothesis in runtime.kb.prepare([substitute(formula, found)], place)
+    ]
+
+
+def _reads_off(effect: Effect, percepts: Sequence[Term]) -> bool:
+    """Whether the effect's condition is one of the percepts or its opposite, as is usual."""
+    condition = substitute(effect.condition or (), effect.bindings)
+    return condition in percepts or negate(condition) in percepts
+
+
+def _read(condition: Term, bindings: Bindings, percepts: Sequence[Term]) -> list[Bindings]:
+    return [bindings] if substitute(condition, bindings) in percepts else []
+
+
+def hand_out(context: ActContext) -> External:
+    """What an external act does in place of a plan."""
+    external = External(context.runtime, context.value(context.act), {}, context.cause)
+    external.effects = ()
+    return external

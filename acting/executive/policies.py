@@ -1,0 +1,178 @@
+"""Which policies a change of belief fires."""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from acting.conditions.solver import Conditions
+from acting.executive.triggers import Policy, TriggerIndex
+from kr.journal import Cell, Journal, Scratch, Table
+from kr.knowledge import Change, Hypothesis
+from kr.matching import substitute
+from kr.schema_index import HeldSchema
+from kr.schemas import POLICIES
+from kr.terms import Bindings, Term, functor_of, sort_key, split_sign
+
+Found = tuple[Policy, Bindings]
+_ON_BELIEF = ("whendo", "wheneverdo")
+
+
+class Firing(NamedTuple):
+    """The act of the policy that `origin` states, due because `instance` has come to hold."""
+
+    act: Term
+    origin: Hypothesis
+    instance: Term
+    bindings: Bindings
+
+
+class Policies:
+    """`firings` wait for the executive. `spent` has the instances that each `whendo` has had.
+
+    A policy is unarmed from its adoption until the next act or question, by when the conditions
+    that its trigger names have been defined.
+    """
+
+    def __init__(self, journal: Journal, conditions: Conditions) -> None:
+        self.conditions = conditions
+        self.firings: Cell[tuple[Firing, ...]] = Cell(journal, ())
+        self.spent: Table[tuple[Term, Term], Term] = Table(journal)
+        #: The `ifdo`s whose acts are under way, each with what it is to find out.
+        self.consulting = Scratch(journal, frozenset[tuple[Policy, Term]]())
+        hooks = conditions.kb.hooks
+        hooks.file, hooks.prepare, hooks.overlook = self._file, self._arm, self._overlook
+        self.rebuild()
+        journal.views.append(self)
+
+    def rebuild(self) -> None:
+        self.adopted: dict[Hypothesis, list[Policy]] = {}
+        self.ifdos: list[Policy] = []
+        self._unarmed: dict[Policy, None] = {}
+        self._index = TriggerIndex(self.conditions)
+        self._conditional: dict[Policy, None] = {}
+        for hypothesis in self.conditions.kb.in_order():
+            self._file(hypothesis, True)
+
+    def has_ifdos(self) -> bool:
+        self._arm()
+        return bool(self.ifdos)
+
+    def _file(self, hypothesis: Hypothesis, held: bool) -> None:
+        if not held:
+            for policy in self.adopted.pop(hypothesis, ()):
+                self._disarm(policy)
+            return
+        for position, schema in enumerate(hypothesis.schemas):
+            if schema.head[0] in POLICIES:
+                policy = Policy(HeldSchema(schema, hypothesis, position), hypothesis)
+                self.adopted.setdefault(hypothesis, []).append(policy)
+                self._unarmed[policy] = None
+
+    def _disarm(self, policy: Policy) -> None:
+        self._conditional.pop(policy, None)
+        self._unarmed.pop(policy, None)
+        self._index.remove(policy)
+        if policy in self.ifdos:
+            self.ifdos.remove(policy)
+
+    def reconsider(self, name: Term) -> None:
+        """A predicate has become a condition, so triggers that use it must be filed anew."""
+        for policies in self.adopted.values():
+            for policy in policies:
+                if any(functor_of(split_sign(each)[0]) == name for each in policy.literals):
+                    self._disarm(policy)
+                    self._unarmed[policy] = None
+
+    def _arm(self) -> None:
+        for policy in self._unarmed:
+            if policy.kind == "ifdo":
+                insort(self.ifdos, policy, key=lambda each: each.schema.order())
+            else:
+                self._index.add(policy)
+            if policy.kind in _ON_BELIEF and policy.schema.condition is not None:
+                self._conditional[policy] = None
+        self._unarmed.clear()
+
+    def refresh(self, hypotheses: Iterable[Hypothesis]) -> None:
+        """Let the `whendo`s of these fire again, should they come back."""
+        keys = [policy.key for each in hypotheses for policy in self.adopted.get(each, ())]
+        for spent in [each for each in self.spent if each[0] in keys] if keys else ():
+            self.spent.put(spent, None)
+
+    def _overlook(self) -> None:
+        """Take the present beliefs as old news."""
+        for policy in self._index.general:
+            self._poll(policy)
+
+    def react(self, change: Change, begun: Iterable[Found] = ()) -> None:
+        """Queue the firings for what is newly believed, was asserted, or was lost to a revision,
+        and for the applications of policies that have `begun`."""
+        if not self.adopted:
+            return
+        held = self.conditions.kb.hypotheses
+        asserted = [held[each.key] for each in change.asserted if each.key in held]
+        gained = [formula for formula, is_new in change.news.items() if is_new]
+        lost = [loss.hypothesis.formula for loss in change.losses]
+        if lost:
+            lost += [formula for formula, is_new in change.news.items() if not is_new]
+        found = list(begun)
+        for formula in dict.fromkeys([*gained, *(each.formula for each in asserted)]):
+            for policy, seed in self._index.woken_by(formula):
+                if policy.kind != "whendropped":
+                    found += (
+                        [(policy, seed)] if policy.is_one_literal else self._solve(policy, seed)
+                    )
+        for formula in dict.fromkeys(lost):
+            for policy, seed in self._index.woken_by(formula):
+                if policy.kind == "whendropped":
+                    found += [(policy, each) for each in self.applying(policy, seed)]
+        for policy in self._index.general:
+            found += self._poll(policy)
+        for hypothesis in asserted:
+            for policy in self.adopted.get(hypothesis, ()):
+                if policy.kind in _ON_BELIEF:
+                    found += self._solve(policy, {})
+        if found:
+            self._queue(found)
+
+    def _queue(self, found: list[Found]) -> None:
+        firings = {(policy, substitute(policy.condition, each)): each for policy, each in found}
+        ordered = sorted(firings, key=_firing_order) if len(firings) > 1 else firings
+        queued = list(self.firings.value)
+        for policy, instance in ordered:
+            if policy.kind == "whendo":
+                if (policy.key, instance) in self.spent:
+                    continue
+                self.spent.put((policy.key, instance), policy.schema.head)
+            queued.append(Firing(policy.act, policy.origin, instance, firings[policy, instance]))
+        self.firings.set(tuple(queued))
+
+    def applications(self) -> dict[tuple[Policy, Term], Found]:
+        """Where a policy that a rule gives has both that rule's antecedents and its trigger."""
+        return {
+            (policy, substitute(policy.condition, bindings)): (policy, bindings)
+            for policy in self._conditional
+            for _, bindings in self._solve(policy, {})
+        }
+
+    def applying(self, policy: Policy, seed: Bindings) -> Iterable[Bindings]:
+        """The ways that the antecedents of the rule that gives the policy hold."""
+        condition = policy.schema.condition
+        return [seed] if condition is None else self.conditions.solve(condition, seed)
+
+    def _solve(self, policy: Policy, seed: Bindings) -> list[Found]:
+        return [(policy, each) for each in self.conditions.solve(policy.condition, seed)]
+
+    def _poll(self, policy: Policy) -> list[Found]:
+        """The solutions of a trigger that were not there when it was last looked at."""
+        if policy.kind == "whendropped":
+            return []
+        now = {substitute(policy.condition, each[1]): each for each in self._solve(policy, {})}
+        before, policy.polled = policy.polled, set(now)
+        return [each for instance, each in now.items() if instance not in before]
+
+
+def _firing_order(found: tuple[Policy, Term]) -> tuple[object, ...]:
+    return found[0].schema.order(), sort_key(found[1])

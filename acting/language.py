@@ -1,0 +1,109 @@
+"""The table of forms. Running, checking, help and completion all read it."""
+
+from __future__ import annotations
+
+from acting.conditions import builtins as conditions
+from acting.executive import controls, mental
+from acting.executive.context import ActContext
+from acting.form import Form, Forms, Kind, Slot
+from kr.terms import Term
+
+MENTAL, CONTROL = Kind.MENTAL, Kind.CONTROL
+ACT, BELIEF, CONDITION, NAMES = Slot.ACT, Slot.BELIEF, Slot.CONDITION, Slot.NAMES
+PROBE, RESULT, TOPIC, VALUE = Slot.PROBE, Slot.RESULT, Slot.TOPIC, Slot.VALUE
+
+
+def _explain(context: ActContext, formula: Term) -> None:
+    belief = context.value(formula)
+    if context.runtime.is_heard("beliefs"):
+        from acting.explaining.narrating import narrate
+
+        narrate(context.runtime, belief)
+
+
+# fmt: off
+FORMS = Forms.of([
+    Form("believe(P)", MENTAL, (BELIEF,), mental.believe,
+         "Takes P on, and gives up whatever contradicts it."),
+    Form("consider(P, source)", MENTAL, (BELIEF, VALUE), mental.consider,
+         "Lets the order decide, so P may lose. The source is optional.", optional=1),
+    Form("disbelieve(P)", MENTAL, (VALUE,), mental.disbelieve,
+         "Drops the hypothesis P. It stays believed if it follows from others."),
+    Form("adopt(policy)", MENTAL, (Slot.POLICY,), mental.adopt, "Starts a policy."),
+    Form("unadopt(policy)", MENTAL, (TOPIC,), mental.disbelieve, "Stops a policy."),
+    Form("say(x, ...)", MENTAL, (VALUE,), mental.say,
+         "Says one line, made of the English of each part.", optional=1, repeats=True),
+    Form("remark(x, ...)", MENTAL, (VALUE,), mental.remark,
+         "Like say, but a game that narrates only acts leaves it out.",
+         optional=1, repeats=True, gives_way=True),
+    Form("explain(P)", MENTAL, (VALUE,), _explain,
+         "Says why P is believed, or why it was given up."),
+
+    Form("snsequence(A, ...)", CONTROL, (ACT,), controls.snsequence,
+         "Does the acts in order.", optional=1, repeats=True, numbered=True),
+    Form("do-all({A, ...})", CONTROL, (ACT,), controls.do_all,
+         "Does them all, in any order.", optional=1, repeats=True),
+    Form("do-one({A, ...})", CONTROL, (ACT,), controls.do_one,
+         "Does any one of them.", optional=1, repeats=True),
+    Form("noop()", CONTROL, (), controls.noop, "Does nothing."),
+    Form("first(if(C, A), ..., else(B))", CONTROL, (Slot.BRANCH,), controls.first,
+         "Takes the first branch whose condition holds.", optional=1, repeats=True),
+    Form("snif({if(C, A), ..., else(B)})", CONTROL, (Slot.BRANCH,), controls.snif,
+         "Takes any one branch whose condition holds.", optional=1, repeats=True),
+    Form("sniterate({if(C, A), ..., else(B)})", CONTROL, (Slot.BRANCH,), controls.sniterate,
+         "Takes a branch again and again while some condition holds, and then does B.",
+         optional=1, repeats=True),
+    Form("if(C, A)", Kind.BRANCH, (CONDITION, ACT), help="A branch that is open while C holds."),
+    Form("else(B)", Kind.BRANCH, (ACT,), help="The branch for when no other is open."),
+    Form("withsome(?x, C, A, B)", CONTROL, (NAMES, CONDITION, ACT, Slot.FALLBACK),
+         controls.withsome, "Does A for one solution of C, or the optional B if there is none.",
+         optional=1, aliases=("withsome/3",)),
+    Form("withall(?x, C, A, B)", CONTROL, (NAMES, CONDITION, ACT, Slot.FALLBACK),
+         controls.withall, "Does A for each solution of C, or the optional B if there is none.",
+         optional=1, aliases=("withall/3",)),
+    Form("withleast(?x, C, key, A, B)", CONTROL, (NAMES, CONDITION, VALUE, ACT, Slot.FALLBACK),
+         controls.withleast, "Like withsome, for a solution with the smallest key.", optional=1),
+    Form("achieve(P)", CONTROL, (Slot.GOAL,), controls.achieve,
+         "Does nothing if P is believed, and otherwise follows a GoalPlan for it."),
+    Form("try(A, B)", CONTROL, (ACT, ACT), controls.attempt, "Does A, and B if A fails."),
+    Form("fail(reason, ...)", CONTROL, (VALUE,), controls.fail,
+         "Fails, as does an act that has no plan.", optional=1, repeats=True),
+
+    Form("unless(C)", Kind.CONDITION, (PROBE,), conditions.unless,
+         "Holds when C has no solution."),
+    Form("unknown(P)", Kind.CONDITION, (TOPIC,), conditions.unknown,
+         "Holds when neither P nor ~P is believed."),
+    Form("either(C, ...)", Kind.CONDITION, (CONDITION,), conditions.either,
+         "Holds when one of the conditions does.", repeats=True),
+    Form("count(vars, C, ?n)", Kind.CONDITION, (NAMES, PROBE, RESULT), conditions.count,
+         "Counts the values of the variables that satisfy C."),
+    Form("sum(vars, C, key, ?total)", Kind.CONDITION, (NAMES, PROBE, TOPIC, RESULT),
+         conditions.total, "Adds up the key over the solutions of C."),
+    Form("Chance(P, ?low, ?high)", Kind.CONDITION, (TOPIC, RESULT, RESULT), conditions.chance,
+         "The bounds on the probability of P. Chance(P, ?p) needs them to be equal.", optional=1),
+
+    Form("whendo(P, A)", Kind.POLICY, (CONDITION, ACT),
+         help="Does A the first time that each instance of P comes to be believed."),
+    Form("wheneverdo(P, A)", Kind.POLICY, (CONDITION, ACT),
+         help="Does A each time that an instance of P comes to be believed."),
+    Form("whendropped(P, A)", Kind.POLICY, (RESULT, ACT),
+         help="Does A when a revision gives up an instance of P."),
+    Form("ifdo(P, A)", Kind.POLICY, (RESULT, ACT),
+         help="Does A when P is asked and is unknown, before the answer is given."),
+
+    Form("ActPlan(A, Plan)", Kind.ABOUT_ACTS, (Slot.PLANNED, ACT), help="Plan is a way to do A."),
+    Form("GoalPlan(P, Plan)", Kind.ABOUT_ACTS, (RESULT, ACT), help="Plan is a way to make P true."),
+    Form("Precondition(A, P)", Kind.ABOUT_ACTS, (RESULT, Slot.GOAL),
+         help="P is achieved before A is done."),
+    Form("Effect(A, P, C)", Kind.ABOUT_ACTS, (RESULT, BELIEF, CONDITION), optional=1,
+         help="P is believed after A is done, if the optional C holds on the percepts of A."),
+
+    Form("IsLessEntrenched(p, q)", Kind.RANKING, (TOPIC, TOPIC),
+         help="Under `set-order explicit`, p gives way before q."),
+    Form("HasSource(p, s)", Kind.RANKING, (TOPIC, TOPIC), help="p came from the source s."),
+    Form("IsBetterSource(s, t)", Kind.RANKING, (TOPIC, TOPIC),
+         help="Under `set-order source`, what t says gives way to what s says."),
+])
+# fmt: on
+ACTS = FORMS.only(MENTAL, CONTROL)
+CONDITIONS = FORMS.only(Kind.CONDITION)

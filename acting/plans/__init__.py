@@ -1,0 +1,1 @@
+"""What a mind knows of how to act."""

@@ -1,0 +1,1 @@
+"""Loading and running statements, and saving a mind as statements."""

@@ -1,0 +1,43 @@
+"""`why`, `whynot` and `show`. What does the work is imported only when one of them is used."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from acting.events import Listed
+from acting.statements.interpreter import Interpreter
+from acting.statements.loader import beside
+from kr.files import write_atomically
+from kr.statements import AskWhy, Show
+
+if TYPE_CHECKING:
+    from acting.explaining.questions import Inquiry
+
+
+def inquiry(interpreter: Interpreter) -> Inquiry:
+    from acting.explaining.questions import Inquiry
+
+    return Inquiry(interpreter.executive, interpreter.loader.files.library)
+
+
+def why(interpreter: Interpreter, statement: AskWhy) -> None:
+    asked, question = inquiry(interpreter), statement.question
+    if statement.word == "whynot" and question is not None:
+        interpreter.listeners.emit(asked.whynot(question))
+    else:
+        interpreter.listeners.emit(asked.why(question))
+
+
+def show(interpreter: Interpreter, statement: Show) -> None:
+    from kr.explanation.pictures import as_dot, as_svg
+
+    asked, (place, subjects, of_proof, file, _) = inquiry(interpreter), statement
+    graph = asked.draw_proof(subjects) if of_proof else asked.draw_network(subjects)
+    if file is None:
+        interpreter.listeners.emit(Listed(as_dot(graph).split("\n")))
+        return
+    path = beside(file, place.file)
+    picture = as_svg(graph) if file.lower().endswith(".svg") else as_dot(graph)
+    if not interpreter.loader.files.sealed:
+        write_atomically(path, picture + "\n")
+    interpreter.listeners.emit(Listed([f"I drew it in {path}."]))

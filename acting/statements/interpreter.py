@@ -1,0 +1,99 @@
+"""Running statements against a mind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from acting.events import Listed
+from acting.executive.executive import Executive
+from acting.statements.loader import FROM_PYTHON, Loader
+from acting.statements.tracing import Tracer
+from acting.statements.wffs import Wffs
+from kr.errors import StackError, ThinkaloudError
+from kr.journal import Cell
+from kr.statements import Statement, Taken, Tell, terms_of, with_terms
+from kr.syntax import parse_program, show_statement
+from kr.syntax.version import has_header
+
+T = TypeVar("T")
+
+
+class Handler(NamedTuple):
+    """`rehearse` is all that can be done, and so refused, with no act, inference or output.
+
+    A statement that `asks` does not set out to change the mind.
+    """
+
+    run: Callable[[Interpreter, Any], None]
+    rehearse: Callable[[Interpreter, Any], object] | None = None
+    asks: bool = False
+
+
+class Interpreter:
+    """`display` is how much is shown with a belief: see `Display`."""
+
+    def __init__(self, executive: Executive, handlers: Mapping[type, Handler]) -> None:
+        self.executive = executive
+        self.handlers = handlers
+        self.runtime = runtime = executive.runtime
+        self.kb = runtime.kb
+        self.conditions = runtime.conditions
+        self.listeners = runtime.listeners
+        self.loader = Loader(runtime.journal, runtime.limits)
+        self.wffs = Wffs(runtime.journal)
+        self.tracer = Tracer(runtime)
+        self.display = Cell(runtime.journal, "normal", minor=False)
+
+    def atomically(self, work: Callable[[], T]) -> T:
+        """Do the work, and check what it told. If that raises, the mind is left as it was."""
+        place = self.runtime.place
+
+        def checked() -> T:
+            outer = place.value
+            try:
+                result = work()
+                self.kb.check()
+            except RecursionError:
+                raise StackError("a term is nested too deeply to work with", place.value) from None
+            if place.value is not outer:
+                place.set(outer)
+            return result
+
+        return self.runtime.journal.atomically(checked)
+
+    def load(self, name: str, naming_file: str = FROM_PYTHON, echo: bool = False) -> None:
+        self.loader.load(name, naming_file, partial(self._run_text, echo=echo))
+
+    def parse(self, text: str, file: str) -> tuple[list[Statement], bool]:
+        """The statements of a file, and whether they may have `wffN` names in them."""
+        is_saved = has_header(text, file)
+        return parse_program(text, file, self.kb.limits), "wff" in text and not is_saved
+
+    def admit(self, statement: Statement, has_names: bool) -> Statement:
+        """The statement with its names spelt out. Its terms get names of their own."""
+        if has_names:
+            statement = with_terms(statement, self.wffs.resolve)
+        for term in terms_of(statement):
+            self.wffs.note(term)
+        return statement
+
+    def run(self, statement: Statement, has_names: bool = True) -> None:
+        """A run of hypotheses is checked as one, before the next statement of any other kind."""
+        kind = type(statement)
+        try:
+            admitted = self.admit(statement, has_names)
+            if kind is not Tell and kind is not Taken and self.kb.settings["br-mode"] == "manual":
+                self.kb.settle()
+            self.runtime.place.set(statement.place)
+            self.handlers[kind].run(self, admitted)
+        except ThinkaloudError as error:
+            raise error.at(statement.place) from None
+
+    def _run_text(self, text: str, file: str, echo: bool) -> None:
+        statements, has_names = self.parse(text, file)
+        for statement in statements:
+            if echo:
+                self.listeners.emit(Listed([f": {show_statement(statement)}"]))
+            self.run(statement, has_names)

@@ -1,0 +1,74 @@
+"""Finding and reading the files that a program loads."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from copy import deepcopy
+from pathlib import Path
+
+from kr.errors import InputError
+from kr.journal import Fixture, Journal, Scratch
+from kr.limits import Limits
+from kr.syntax import read_text
+
+FROM_PYTHON = "<python>"
+_DEEPEST_LOAD = 50
+
+
+class Files:
+    """`sources` has the text of each file loaded, and `loads` the file that each `load` found.
+
+    While it is `sealed` nothing else is read, and nothing is written, as for an agent that a
+    transcript carries.
+    """
+
+    def __init__(self) -> None:
+        self.library: list[Path] = []
+        self.sources: dict[str, str] = {}
+        self.loads: dict[tuple[str, str], str] = {}
+        self.sealed = False
+
+
+class Loader:
+    def __init__(self, journal: Journal, limits: Limits) -> None:
+        self._limits = limits
+        # A load that fails must still be recorded with the text that it read.
+        self._files = Fixture(journal, Files(), export=deepcopy)
+        self._loading: Scratch[tuple[str, ...]] = Scratch(journal, ())
+
+    @property
+    def files(self) -> Files:
+        return self._files.value
+
+    def load(self, name: str, naming_file: str, run: Callable[[str, str], None]) -> None:
+        """Give `run` the text and the path of a file, which is read afresh unless sealed."""
+        files, loading = self.files, self._loading.value
+        if files.sealed and files.loads.get((naming_file, name)) not in files.sources:
+            raise InputError(f"{name} is not among the files that came with this agent")
+        if not files.sealed:
+            path = self._find(name, naming_file)
+            files.sources[str(path)] = read_text(path, self._limits)
+            files.loads[naming_file, name] = str(path)
+        file = files.loads[naming_file, name]
+        if self.is_loading(file):
+            raise InputError(f"these files load each other: {' -> '.join([*loading, file])}")
+        if len(loading) >= _DEEPEST_LOAD:
+            raise InputError(f"files load each other more than {_DEEPEST_LOAD} deep")
+        self._loading.during((*loading, file), lambda: run(files.sources[file], file))
+
+    def is_loading(self, file: str | Path) -> bool:
+        return os.path.realpath(file) in map(os.path.realpath, self._loading.value)
+
+    def _find(self, name: str, naming_file: str) -> Path:
+        """Look beside the naming file, then in the library; `.snlog` may be left out."""
+        path = beside(name, naming_file)
+        places = [path, *(folder / name for folder in self.files.library)]
+        candidates = [each for place in places for each in (place, Path(f"{place}.snlog"))]
+        return next(filter(os.path.isfile, candidates), path)
+
+
+def beside(name: str, naming_file: str) -> Path:
+    """The path that a file means by a name: relative to that file, if it is one."""
+    folder = Path() if naming_file.startswith("<") else Path(naming_file).parent
+    return Path(os.path.normpath(folder / os.path.expanduser(name)))

@@ -1,0 +1,47 @@
+"""What each kind of statement does. `run` and `check` both read this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from acting.statements import asking, contexts, declaring, explaining, listing, saving
+from acting.statements.interpreter import Handler, Interpreter
+from kr import statements as kinds
+
+_DECLARATIONS: dict[type, Callable[[Interpreter, Any], None]] = {
+    kinds.Taken: declaring.taken,
+    kinds.Spent: declaring.spent,
+    kinds.Gloss: declaring.gloss,
+    kinds.CaseFrame: declaring.case_frame,
+    kinds.NamedCondition: declaring.condition,
+    kinds.Prior: declaring.prior,
+    kinds.PriorOne: declaring.prior,
+    kinds.PriorTable: declaring.prior,
+    kinds.Fluent: declaring.fluent,
+    kinds.Setting: declaring.setting,
+    kinds.Display: declaring.display,
+    kinds.Trace: declaring.trace,
+    kinds.Attach: declaring.attach,
+    kinds.Clear: declaring.clear,
+    kinds.Skipped: declaring.skipped,
+    kinds.Format: saving.check_version,
+    kinds.ChangeContext: contexts.change,
+    kinds.EnterContext: contexts.enter,
+}
+
+HANDLERS: dict[type, Handler] = {
+    **{kind: Handler(run, rehearse=run) for kind, run in _DECLARATIONS.items()},
+    kinds.Tell: Handler(asking.tell, declaring.hypothesis),
+    kinds.Perform: Handler(asking.perform),
+    kinds.Load: Handler(saving.load),
+    kinds.Save: Handler(saving.save_beside),
+    kinds.Ask: Handler(asking.ask, asks=True),
+    kinds.Expect: Handler(asking.expect, asks=True),
+    kinds.AskChance: Handler(asking.chance, asking.vet_chance, asks=True),
+    kinds.AskWhy: Handler(explaining.why, asks=True),
+    kinds.Show: Handler(explaining.show, asks=True),
+    kinds.ListTerms: Handler(listing.list_terms, asks=True),
+    kinds.ListBeliefs: Handler(listing.list_beliefs, contexts.vet, asks=True),
+    kinds.ListContexts: Handler(contexts.describe, contexts.vet, asks=True),
+}

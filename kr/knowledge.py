@@ -1,0 +1,418 @@
+"""The knowledge base: the one door to the reasoner. It settles itself whenever it is read.
+
+>>> from kr.syntax import parse_term
+>>> kb = KnowledgeBase(Limits(), Journal())
+>>> _ = kb.tell(parse_term("all(x)(Owl(x) => Hunts(x))"))
+>>> _ = kb.tell(parse_term("Owl(hoot)"))
+>>> kb.solutions(parse_term("Hunts(?who)"), {})
+[{?who: 'hoot'}]
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from kr.chance.coverage import Coverage, Solve
+from kr.chance.odds import Odds
+from kr.chance.priors import Priors
+from kr.contexts import Contexts
+from kr.engine.compiler import compile_formula
+from kr.engine.hypothesis import Hypothesis
+from kr.engine.questions import Questions
+from kr.engine.reasoner import Reasoner
+from kr.engine.rules import Rule
+from kr.errors import ContradictionError, LimitError, Place
+from kr.excerpts import unbound
+from kr.formulas import key_of, signature
+from kr.glossary import Glossary
+from kr.journal import Cell, Journal, Table
+from kr.limits import Limits, how_to_raise
+from kr.matching import is_ground, is_too_big, substitute
+from kr.revision.orders import ORDERS
+from kr.revision.revise import Loss
+from kr.revision.reviser import Arbiter, Reviser
+from kr.schema_index import HeldSchema, SchemaIndex
+from kr.schemas import ABOUT_ACTS, is_about_acts, split_schemas
+from kr.syntax import show
+from kr.terms import (
+    Bindings,
+    Term,
+    Var,
+    conjuncts,
+    functor_of,
+    negate,
+    parts_of,
+    sort_key,
+    split_sign,
+)
+
+if TYPE_CHECKING:
+    from kr.explanation.prover import Extension, Prover
+
+__all__ = [
+    "SETTINGS",
+    "Arbiter",
+    "Change",
+    "Hypothesis",
+    "IncredibleError",
+    "KnowledgeBase",
+    "Loss",
+    "Rule",
+    "compile_formula",
+]
+
+T = TypeVar("T")
+
+# The values that each setting can have. It starts with the first.
+SETTINGS = {
+    "br-mode": ("manual", "auto"),
+    "br-tie-mode": ("auto", "manual"),
+    "set-order": ORDERS,
+    "uvbr": ("off", "on"),
+}
+_LOSSES_REMEMBERED = 200
+
+
+class Change(NamedTuple):
+    """What was asserted, what revision gave up, and the beliefs that came (True) and went."""
+
+    asserted: Sequence[Hypothesis]
+    losses: Sequence[Loss]
+    news: Mapping[Term, bool]
+
+
+class IncredibleError(ContradictionError):
+    """Formulas that were to be believed together contradict each other."""
+
+
+class Hooks:
+    """What a knowledge base asks of its owner. Each does nothing until it is replaced."""
+
+    def __init__(self) -> None:
+        #: Raises if an atom is not one that can be believed.
+        self.vet: Callable[[Term, Place | None], None] = lambda _atom, _place: None
+        self.warn: Callable[[str, Place | None], None] = lambda _message, _place: None
+        #: A hypothesis with schemas has come (True) or gone.
+        self.file: Callable[[Hypothesis, bool], None] = lambda _hypothesis, _held: None
+        #: The last moment to say what to `watch` in the changes that are about to be settled.
+        self.prepare: Callable[[], None] = lambda: None
+        self.announce: Callable[[Change], None] = lambda _change: None
+        #: Changes that nobody should react to have been settled.
+        self.overlook: Callable[[], None] = lambda: None
+
+
+class KnowledgeBase:
+    """`hypotheses` and `schemas` are as they were told, and reading those settles nothing.
+
+    `given_up` remembers why the latest hypotheses were lost, so that the mind can say.
+    """
+
+    def __init__(self, limits: Limits, journal: Journal) -> None:
+        self.limits = limits
+        self.hooks = Hooks()
+        self._journal = journal
+        self._reasoner = reasoner = Reasoner(limits, journal, is_about_acts)
+        reasoner.on_schemas = self._file
+        reasoner.on_warning = lambda message, place: self.hooks.warn(message, place)
+        journal.states.append(reasoner)
+        journal.views += [reasoner, self]
+        usual = {name: values[0] for name, values in SETTINGS.items()}
+        self.settings = Table(journal, usual, on_change=self._apply_settings)
+        self._questions = Questions(reasoner)
+        self._reviser = Reviser(reasoner, self.settings)
+        self.hypotheses: Mapping[Term, Hypothesis] = reasoner.hypotheses
+        self.fluents = self._reviser.fluents
+        self.contexts = Contexts(reasoner)
+        self.glossary = Glossary(journal)
+        self.priors = Priors(journal)
+        self.given_up: Cell[dict[Term, Loss]] = Cell(journal, {}, export=_detached)
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        self._announced = -1
+        self._apply_settings()
+        self.schemas: dict[Term, SchemaIndex] = {name: SchemaIndex() for name in sorted(ABOUT_ACTS)}
+        for hypothesis in self.hypotheses.values():
+            self._index(hypothesis)
+
+    def _apply_settings(self) -> None:
+        self.distinct_variables = self.settings["uvbr"] == "on"
+        self._reasoner.set_distinct_variables(self.distinct_variables)
+
+    def _index(self, hypothesis: Hypothesis) -> None:
+        for position, schema in enumerate(hypothesis.schemas):
+            self.schemas[schema.head[0]].add(HeldSchema(schema, hypothesis, position))
+
+    def _file(self, hypothesis: Hypothesis, held: bool) -> None:
+        if held:
+            self._index(hypothesis)
+        for schema in () if held else hypothesis.schemas:
+            self.schemas[schema.head[0]].remove(schema, hypothesis)
+        self.hooks.file(hypothesis, held)
+
+    def appoint(self, arbiter: Arbiter | None) -> None:
+        """Name who decides the conflicts that the order in force does not."""
+        self._reviser.arbiter = arbiter
+
+    # Telling, which is quiet and lazy.
+
+    def hypothesis(self, formula: Term, place: Place | None, taken: bool = False) -> Hypothesis:
+        """The formula made ready to hold, if it can be."""
+        hypothesis = Hypothesis(formula, place, taken, split_schemas)
+        if hypothesis.fact:
+            self.hooks.vet(hypothesis.fact[0], place)
+        for rule in hypothesis.rules:
+            for atom, _ in rule.antecedents:
+                self.hooks.vet(atom, place)
+                if is_about_acts(atom):
+                    self._warn_of_unseen(functor_of(atom), place)
+        return hypothesis
+
+    def _warn_of_unseen(self, predicate: Term, place: Place | None) -> None:
+        if not all(each.origin and each.origin.fact for each in self.schemas[predicate]):
+            message = f"this rule sees {predicate} facts, but not what rules say of acts"
+            self.hooks.warn(message, place)
+
+    def tell(self, formula: Term, place: Place | None = None, taken: bool = False) -> Hypothesis:
+        """Add a hypothesis. Whether it fits the others is seen when beliefs are next read."""
+        return self._reasoner.add(self.hypothesis(formula, place, taken))
+
+    def clear(self) -> None:
+        """Forget the hypotheses and what was kept about them. Words and settings stay."""
+        for hypothesis in list(self.hypotheses.values()):
+            self._reasoner.remove(hypothesis)
+        self.contexts.clear()
+        self.priors.clear()
+        self.given_up.set({})
+
+    # Settling.
+
+    def settle(self) -> None:
+        """Resolve what was told as `br-mode` says, and announce it. Nobody reacts."""
+        reasoner = self._reasoner
+        self.hooks.prepare()
+        if not reasoner.settled or reasoner.news or self._announced != reasoner.version:
+            self._announce((), self._reviser.resolve())
+            self.hooks.overlook()
+
+    def check(self) -> None:
+        """See that what was told can be held. Under `br-mode auto` a conflict may wait."""
+        if self.settings["br-mode"] == "manual":
+            self.settle()
+        else:
+            self.is_consistent()
+
+    def is_consistent(self, thoroughly: bool = False) -> bool:
+        """This resolves no conflict. `thoroughly` also makes news of what takes cases."""
+        self.hooks.prepare()
+        return self._reasoner.settle(thoroughly) is None
+
+    @property
+    def is_settled(self) -> bool:
+        return self._reasoner.settled
+
+    def _current(self) -> Reasoner:
+        reasoner = self._reasoner
+        if self._announced != reasoner.version or not reasoner.settled:
+            self.settle()
+        return reasoner
+
+    def _announce(self, asserted: Sequence[Hypothesis], losses: Sequence[Loss]) -> Change:
+        reasoner = self._reasoner
+        self.hooks.prepare()
+        reasoner.settle()
+        change = Change(asserted, losses, reasoner.news.take())
+        self._announced = reasoner.version
+        for loss in losses:
+            given_up = self.given_up.edit()
+            given_up.pop(loss.hypothesis.key, None)
+            given_up[loss.hypothesis.key] = loss
+            if len(given_up) > _LOSSES_REMEMBERED:
+                del given_up[next(iter(given_up))]
+        self.hooks.announce(change)
+        return change
+
+    def watch(self, literal: Term, sponsor: object) -> None:
+        """Make news of the literals like this one, even those that follow only by cases."""
+        atom, positive = split_sign(literal)
+        self._reasoner.watch(atom, positive)
+        if is_ground(atom):
+            self._reasoner.offer(atom, sponsor)
+
+    def unwatch(self, literal: Term, sponsor: object) -> None:
+        self._reasoner.withdraw_offer(split_sign(literal)[0], sponsor)
+
+    def watch_everything(self) -> None:
+        """Make news of each hypothesis, and of each literal that is forced."""
+        self._reasoner.watch_everything()
+
+    # Changing one's mind. Each gives a change that has been announced, for policies to react to.
+
+    def prepare(self, formulas: Iterable[Term], place: Place | None) -> list[Hypothesis]:
+        """A hypothesis for each conjunct that an act means to take on."""
+        held, depth = self._current().hypotheses, self.limits.term_depth
+        hypotheses = []
+        for formula in formulas:
+            for part in conjuncts(formula):
+                if tuple in map(type, parts_of(part)) and is_too_big(part, 2 * depth):
+                    message = f"a belief nests more than {depth} deep; {how_to_raise('term_depth')}"
+                    raise LimitError(message)
+                hypothesis = held.get(part) or self.hypothesis(part, place, taken=True)
+                if hypothesis.rules and not is_ground(hypothesis.logic or ()):
+                    raise unbound(part, "in the belief")
+                hypotheses.append(hypothesis)
+        return hypotheses
+
+    def believe(self, hypotheses: Sequence[Hypothesis], insist: bool = True) -> Change:
+        """Hold these above all others, the later above the earlier.
+
+        If they contradict each other, change nothing; or unless `insist`, keep the later.
+        """
+
+        def revise() -> list[Loss]:
+            losses = self._reviser.put_first(hypotheses)
+            for loss in losses if insist else ():
+                if loss.hypothesis in loss.foremost:
+                    listed = " and ".join(show(each.formula) for each in loss.conflict)
+                    raise IncredibleError(f"I cannot believe {listed}: that is a contradiction")
+            return losses
+
+        return self._announce(hypotheses, self._journal.atomically(revise))
+
+    def consider(self, formula: Term, source: Term | None, place: Place | None) -> Change:
+        """Give the formula only the rank that the order gives it, so that it may lose."""
+        hypotheses = self.prepare([formula], place)
+        sources = [("HasSource", each.formula, source) for each in hypotheses if source is not None]
+
+        def revise() -> list[Loss]:
+            for hypothesis in (*self.prepare(sources, place), *hypotheses):
+                self._reasoner.add(hypothesis)
+            return self._reviser.revise()
+
+        return self._announce(hypotheses, self._journal.atomically(revise))
+
+    def stating(self, formula: Term) -> list[Hypothesis]:
+        """The hypotheses that are this formula, or a conjunct of it."""
+        held, found = self._current().hypotheses, {}
+        for part in dict.fromkeys([formula, *conjuncts(formula)]):
+            if (key := key_of(part)) in held:
+                found[key] = held[key]
+            elif not is_ground(part) and functor_of(part) not in ABOUT_ACTS:
+                raise unbound(part, "in disbelieving")
+        return list(found.values())
+
+    def disbelieve(self, hypotheses: Sequence[Hypothesis]) -> Change:
+        def revise() -> list[Loss]:
+            for hypothesis in hypotheses:
+                self._reasoner.remove(hypothesis)
+            return self._reviser.revise()
+
+        return self._announce((), self._journal.atomically(revise))
+
+    def review(self) -> None:
+        """Announce all that is believed, by cases too, so that only the rest is news."""
+        self.watch_everything()
+        self._current().settle(thoroughly=True)
+        self._announce((), ())
+
+    def tell_forward(self, formula: Term, place: Place | None) -> Change:
+        """Add a hypothesis as a statement does, and make news of all that follows."""
+        hypothesis = self.tell(formula, place)
+        self.hooks.prepare()
+        losses = self._reviser.resolve()
+        self._reasoner.settle(thoroughly=True)
+        return self._announce([hypothesis], losses)
+
+    def supposing(self, hypotheses: Sequence[Hypothesis], ask: Callable[[], T]) -> T:
+        """What `ask` would give if these were believed. Nobody hears of it, and nothing changes."""
+
+        def trial() -> T:
+            self._reviser.put_first(hypotheses)
+            self._announced = self._reasoner.version
+            return ask()
+
+        return self._journal.tentatively(trial)
+
+    # Reading.
+
+    @property
+    def version(self) -> int:
+        """Grows with every change of the hypotheses."""
+        return self._current().version
+
+    def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
+        """Each way to extend the bindings so that the pattern is believed."""
+        self._current()
+        return self._questions.solutions(pattern, bindings)
+
+    def denials(self, pattern: Term) -> list[Bindings]:
+        """The instances believed false among the propositions that facts and rules have reached."""
+        self._current()
+        return self._questions.denials(pattern)
+
+    def in_order(self) -> list[Hypothesis]:
+        """The hypotheses from old to new."""
+        return self._reasoner.in_order()
+
+    def rules(self) -> Iterator[Rule]:
+        """What the hypotheses have been compiled to."""
+        held = sorted(self._reasoner.with_rules, key=lambda hypothesis: hypothesis.age)
+        return (rule for hypothesis in held for rule in hypothesis.rules)
+
+    @property
+    def concludes_about_acts(self) -> bool:
+        """Whether beliefs about acts can follow like any other, as from `A or ActPlan(...)`."""
+        return self._current().grounder.has_opaque_rules
+
+    def has_met(self, atom: Term) -> bool:
+        """Whether a hypothesis asserts or denies something with this predicate."""
+        return signature(atom) in self._current().ground.relations
+
+    def derived_literals(self) -> list[Term]:
+        """What open questions on every predicate would give, beyond the hypotheses."""
+        derived: list[Term] = []
+        for name, size, *sets in list(self._current().ground.relations):
+            if type(name) is str and not sets:
+                atom = (name, *(Var(f"x{n}") for n in range(1, size))) if size else name
+                derived += [substitute(atom, each) for each in self.solutions(atom, {})]
+                derived += [negate(substitute(atom, each)) for each in self.denials(atom)]
+        derived = [each for each in derived if each not in self.hypotheses]
+        return sorted(derived, key=lambda literal: sort_key(split_sign(literal)[0]))
+
+    def announced_literals(self) -> list[Term]:
+        """The literals that have been news, and are still believed."""
+        from kr.explanation.forced import is_hidden
+
+        relations = self._current().ground.relations.values()
+        known = (atom.known for relation in relations for atom in relation.atoms.values())
+        return [literal.formula for literal in known if literal and not is_hidden(literal)]
+
+    def prover(self, extension: Extension | None = None) -> Prover:
+        """Proofs from the hypotheses as they are now."""
+        from kr.explanation.prover import Prover
+
+        return Prover(self._current(), extension)
+
+    def prover_from(self, hypotheses: Iterable[Hypothesis]) -> Prover:
+        """Proofs from these alone, which need not be held."""
+        from kr.explanation.prover import Prover
+        from kr.explanation.refuting import set_apart
+
+        return Prover(set_apart(hypotheses, self._reasoner, ()))
+
+    def odds(self, solve: Solve) -> Odds:
+        """Chances on the beliefs and priors as they are now. `solve` finds a prior's range."""
+        self._current()
+        return Odds(self._questions, Coverage(self.priors.catalogue(), solve))
+
+    def as_clingo(self) -> str:
+        """One program whose cautious consequences are the beliefs."""
+        from kr.program import program_text
+
+        return program_text(self._current())
+
+
+def _detached(given_up: dict[Term, Loss]) -> dict[Term, Loss]:
+    return {key: copy(loss) for key, loss in given_up.items()}

@@ -1,0 +1,74 @@
+"""The beliefs of one predicate about acts, filed by the act or belief that they are about."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kr.engine.hypothesis import Hypothesis
+from kr.formulas import Schema
+from kr.matching import is_ground
+from kr.terms import Compound, Term, Var, conjunction, functor_of
+
+
+class HeldSchema:
+    """`head` is believed for the values under which `condition` holds, as `origin` says."""
+
+    __slots__ = ("condition", "head", "origin", "position")
+
+    def __init__(self, schema: Schema, origin: Hypothesis | None, position: int = 0) -> None:
+        self.head: Compound = schema.head
+        self.origin = origin
+        self.position = position
+        conditions = schema.conditions
+        self.condition: Term | None = None
+        if conditions:
+            self.condition = conditions[0] if len(conditions) == 1 else conjunction(conditions)
+
+    def order(self) -> tuple[int, int]:
+        return (self.origin.age if self.origin else 0), self.position
+
+
+class SchemaIndex:
+    """`functors` counts the schemas for each kind of act, and `for_any` are those for every act."""
+
+    def __init__(self) -> None:
+        self.functors: Counter[Term] = Counter()
+        self.for_any: list[HeldSchema] = []
+        self._exact: dict[Term, list[HeldSchema]] = {}
+        self._shaped: dict[Term, list[HeldSchema]] = {}
+
+    def add(self, held: HeldSchema) -> None:
+        self._file(held.head[1], 1).append(held)
+
+    def remove(self, schema: Schema, origin: Hypothesis) -> None:
+        filed = self._file(schema.head[1], -1)
+        filed[:] = [each for each in filed if each.origin is not origin]
+        if not filed:
+            self._exact.pop(schema.head[1], None)
+
+    def _file(self, subject: Term, change: int) -> list[HeldSchema]:
+        functor = functor_of(subject)
+        if type(functor) is Var:
+            return self.for_any
+        self.functors[functor] += change
+        if not self.functors[functor]:
+            del self.functors[functor]
+        if is_ground(subject):
+            return self._exact.setdefault(subject, [])
+        return self._shaped.setdefault(functor, [])
+
+    def about(self, subject: Term) -> list[HeldSchema]:
+        """The schemas that could match an act or goal, from old to new."""
+        filed = self._shaped.get(functor_of(subject), [])
+        if self._exact or self.for_any:
+            filed = [*filed, *self._exact.get(subject, ()), *self.for_any]
+        return sorted(filed, key=HeldSchema.order) if len(filed) > 1 else filed
+
+    def like(self, pattern: Term) -> list[HeldSchema]:
+        """The same for a subject that may have variables."""
+        return self.about(pattern) if is_ground(pattern) else list(self)
+
+    def __iter__(self) -> Iterator[HeldSchema]:
+        lists = (*self._exact.values(), *self._shaped.values(), self.for_any)
+        return iter(sorted((each for filed in lists for each in filed), key=HeldSchema.order))
