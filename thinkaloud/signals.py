@@ -37,6 +37,8 @@ def quiet_interrupts() -> Iterator[None]:
         raise
     finally:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        # If the last `exec` was interrupted (a dataclass has one), Python ends by the signal.
+        exec("")
 
 
 @contextmanager
