@@ -16,7 +16,10 @@ _ROUNDING = 0.01
 def number(cell: str) -> float:
     """The last comma or point is the decimal mark."""
     *groups, last = re.split("[,.]", cell.translate(_PLAIN))
-    return float(f"{''.join(groups)}.{last}" if groups else last)
+    value = float(f"{''.join(groups)}.{last}" if groups else last)
+    if math.isnan(value):
+        raise ValueError(f"{cell} is not a number")
+    return value
 
 
 def whole_number(cell: str) -> int:

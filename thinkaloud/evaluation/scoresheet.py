@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import Path
 
 from kr.errors import InputError, Place
@@ -72,8 +73,8 @@ class Scoresheet:
         numbers = {game.key: number for number, game in enumerate(self.tournament)} if rows else {}
         for line, row in rows.items():
             try:
-                result = _read(row)
-                number = numbers[row[-1]] if row[-1] in numbers else self._with_rounded_key(row)
+                result, key = _read(row), row["key"]
+                number = numbers[key] if key in numbers else self._with_rounded_key(row)
             except ValueError:
                 raise InputError(
                     "this row is damaged; delete it, and its game will be played again",
@@ -88,20 +89,23 @@ class Scoresheet:
             if result.outcome not in UNFINISHED:
                 self.results[number] = result
 
-    def _with_rounded_key(self, row: list[str]) -> int | None:
+    def _with_rounded_key(self, row: dict[str, str]) -> int | None:
         """One key in 700 reads as a number, and loses digits. The seed then says which it was."""
         sides = len(self.tournament.contestants)
-        episode = cells.whole_number(row[1]) - self.tournament.first_seed
+        episode = cells.whole_number(row["seed"]) - self.tournament.first_seed
         if 0 <= episode < self.tournament.episodes:
             for number in range(episode * sides, (episode + 1) * sides):
-                if cells.is_rounding_of(row[-1], self.tournament[number].key):
+                if cells.is_rounding_of(row["key"], self.tournament[number].key):
                     return number
         return None
 
 
-def _rows_of(path: Path) -> dict[int, list[str]]:
+def _rows_of(path: Path) -> dict[int, dict[str, str]]:
     """The rows below the heading by line number, whichever way a spreadsheet has saved them."""
-    refusal = InputError(f"{path} exists and is not a file of scores; choose another name")
+    refusal = InputError(
+        f"{path} exists and is not a file of scores, whose first line names just the columns "
+        f"{', '.join(COLUMNS)}; choose another name"
+    )
     try:
         # A power cut can leave zeros in place of the last rows.
         text = decode(re.sub(rb"\0{8,}\Z", b"", path.read_bytes()))
@@ -114,16 +118,17 @@ def _rows_of(path: Path) -> dict[int, list[str]]:
     }
     if not lines:
         return {}
-    heading = lines.pop(min(lines))
-    delimiter = next((each for each in _DELIMITERS if _cells(heading, each) == [*COLUMNS]), None)
-    if delimiter is None:
+    heading = lines.pop(min(lines)).lower()
+    delimiter = max(_DELIMITERS, key=heading.count)
+    names = _cells(heading, delimiter)
+    if sorted(names) != sorted(COLUMNS):
         raise refusal
     rows = {number: _cells(line, delimiter) for number, line in lines.items()}
     # What follows the last line end may be a row that an interruption cut short.
     last = text.count("\n") + 1
-    if last in rows and (len(rows[last]) < len(COLUMNS) or len(rows[last][-1]) < KEY_LENGTH):
+    if last in rows and len(dict(zip(names, rows[last], strict=False)).get("key", "")) < KEY_LENGTH:
         del rows[last]
-    return rows
+    return {number: dict(zip_longest(names, row, fillvalue="")) for number, row in rows.items()}
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -137,15 +142,14 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in row]
 
 
-def _read(row: list[str]) -> Result:
-    _, _, _, score, outcome, actions, seconds, _, _ = row
+def _read(row: dict[str, str]) -> Result:
+    outcome = row["outcome"]
+    if outcome not in OUTCOMES or len(row) > len(COLUMNS) or not row["key"]:
+        raise ValueError(row)
     if outcome in UNFINISHED:
         return Result(outcome)
-    if outcome not in OUTCOMES:
-        raise ValueError(outcome)
-    return Result(
-        outcome, cells.whole_number(score), cells.whole_number(actions), cells.number(seconds)
-    )
+    score, actions = cells.whole_number(row["score"]), cells.whole_number(row["actions"])
+    return Result(outcome, score, actions, cells.number(row["seconds"]))
 
 
 def _as_csv(rows: Iterable[Sequence[object]]) -> str:

@@ -53,10 +53,10 @@ def test_the_rows_of_another_run_are_neither_used_nor_lost(tmp_path, change):
     assert path.read_bytes() == before
 
 
-def saved_again(path, respell=str, encoding="utf-8", frame="{}", **dialect):
+def saved_again(path, respell=str, encoding="utf-8", frame="{}", step=1, **dialect):
     rows = list(csv.reader(path.read_text().splitlines()))
     text = io.StringIO()
-    csv.writer(text, **dialect).writerows([map(respell, row) for row in rows])
+    csv.writer(text, **dialect).writerows([map(respell, row[::step]) for row in rows])
     path.write_bytes(frame.format(text.getvalue().rstrip("\r\n")).encode(encoding))
 
 
@@ -67,6 +67,7 @@ def saved_again(path, respell=str, encoding="utf-8", frame="{}", **dialect):
         {"delimiter": ";", "respell": lambda cell: cell.replace(".", ","), "encoding": "cp1252"},
         {"delimiter": "\t", "encoding": "utf-16"},
         {"delimiter": ";", "frame": "sep=;\r\n{}\r\n;;;;;;;;\r\n"},
+        {"step": -1, "respell": lambda cell: cell.replace("seed", "Seed")},
         {"lineterminator": ",,\r"},
         {"respell": lambda cell: {"-1001": "-1,001", "990": "990,00"}.get(cell, cell)},
         {"frame": "{}\n" + "\0" * 50},
