@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from kr.chance.coverage import Coverage
 from kr.engine.grounder import Grounder
+from kr.engine.joins import Query
 from kr.engine.recipes import Recipe
 from kr.formulas import Signature, arithmetic_in, signature, unify
-from kr.matching import is_ground, is_too_big, matches, substitute
-from kr.terms import Bindings, Term, Var, row_of
+from kr.matching import is_ground, is_too_big, substitute
+from kr.terms import Bindings, Term, Var
 
 ANYTHING = Var("#anything")
 
@@ -28,7 +29,7 @@ class _Use(NamedTuple):
     atom: Term
     offers: bool
     dormant: list[Term]
-    steady: list[Term]
+    steady: Query
 
 
 class Feeders:
@@ -58,7 +59,8 @@ class Feeders:
         grounder, pending = self._grounder, list(self.wakeable)
         recipes: dict[int, Recipe] = {}
         for predicate in pending:
-            for recipe in _triggered_by(grounder, predicate):
+            for trigger in grounder.ground.relation(predicate).triggers.all():
+                recipe = trigger.owner.recipe
                 recipes[id(recipe)] = recipe
                 for atom, positive in recipe.literals:
                     offered = signature(atom)
@@ -74,7 +76,7 @@ class Feeders:
             dormant = [each for each in others if signature(each) in self.wakeable]
             if dormant:
                 steady = [each for each in others if each not in dormant]
-                use = _Use(atom, offers, dormant, steady)
+                use = _Use(atom, offers, dormant, Query(steady, (), self._grounder.ground))
                 self._uses.setdefault(signature(atom), []).append(use)
 
     def around(self, atom: Term) -> list[Term]:
@@ -98,27 +100,8 @@ class Feeders:
 
     def _triggers(self, use: _Use, sketch: Term) -> Iterator[Term]:
         """The dormant triggers of the instances that have an atom like the sketch."""
-        solutions = unify(use.atom, sketch)
-        for trigger in use.steady:
-            solutions = [new for old in solutions for new in self._joined(trigger, old)]
+        solutions = (new for old in unify(use.atom, sketch) for new in use.steady.solutions(old))
         return (_sketch(trigger, found) for found in solutions for trigger in use.dormant)
-
-    def _joined(self, trigger: Term, bindings: Bindings) -> list[Bindings]:
-        if arithmetic_in(trigger):
-            return [bindings]
-        relation = self._grounder.ground.relation(signature(trigger))
-        return [
-            found
-            for atom in relation.live_like(row_of(substitute(trigger, bindings)))
-            for found in matches(trigger, atom.term, bindings)
-        ]
-
-
-def _triggered_by(grounder: Grounder, predicate: Signature) -> Iterator[Recipe]:
-    relation = grounder.ground.relation(predicate)
-    for index in relation.triggers.values():
-        for triggers in index.buckets.values():
-            yield from (trigger.owner.recipe for trigger in triggers)
 
 
 def _sketch(trigger: Term, bindings: Bindings) -> Term:

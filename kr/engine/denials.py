@@ -6,65 +6,88 @@ in the network for an open question to find. Here the rest of each such rule is 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 
 from kr.arithmetic import CalculationError
-from kr.engine.grounder import Grounder
-from kr.engine.individuals import SOMEONE
+from kr.engine.indexes import ground_parts, part_at
+from kr.engine.joins import Query
+from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Rule, Signed
-from kr.formulas import signature
-from kr.matching import is_ground, matches, solve_test, substitute
-from kr.terms import Bindings, Compound, Term, row_of
+from kr.errors import LimitError
+from kr.formulas import signature, unify
+from kr.limits import how_to_raise
+from kr.matching import is_ground, substitute
+from kr.syntax import show
+from kr.terms import GROUP, Bindings, Compound, Term, row_of
 
-# A larger join is left to an explicitly negative question, so that `P(?x)?` stays quick.
-_LARGEST_JOIN = 5_000
+# To suppose an atom costs about this many times more than to find it.
+_COST_OF_SUPPOSING = 40
 
 
-def concluded_false(pattern: Compound, grounder: Grounder) -> Iterator[Term]:
-    """Ground atoms with the pattern's predicate that some rule may rule out."""
-    predicate = signature(pattern)
-    relation = grounder.ground.relations.get(predicate)
-    if relation is None or not relation.triggers:
-        return
-    for active in list(grounder.rules):
-        rule = active.recipe.rule
-        for literal in () if active.recipe.specialises else rule.literals:
-            denies = literal.positive and literal not in rule.antecedents
-            if denies and signature(literal.atom) == predicate:
+class Denials:
+    """Ground atoms like a pattern that rules `certainly` rule out, and others that they `may`."""
+
+    def __init__(self, pattern: Compound, reasoner: Reasoner) -> None:
+        self._pattern = pattern
+        self._reasoner = reasoner
+        self._is_whole = True
+        self.certainly: dict[Term, None] = {}
+        doubtful: dict[Term, None] = {}
+        for rule, denied in self._deniers():
+            for bindings in self._solutions(rule, denied):
                 with suppress(CalculationError):
-                    yield from _denied_by(rule, literal, pattern, grounder)
+                    if is_ground(atom := substitute(denied.atom, bindings)):
+                        is_certain = self._is_forced(rule, denied, bindings)
+                        (self.certainly if is_certain else doubtful)[atom] = None
+        self.may = [atom for atom in doubtful if atom not in self.certainly]
+        most = reasoner.limits.candidates // _COST_OF_SUPPOSING
+        if len(self.may) > most or not self._is_whole:
+            del self.may[most:]
+            reasoner.on_warning(
+                f"rules may deny more instances of {show(pattern)} than were tried. "
+                f"Give some of its variables values, or {how_to_raise('candidates')}",
+                None,
+            )
 
+    def _deniers(self) -> Iterator[tuple[Rule, Signed]]:
+        predicate = signature(self._pattern)
+        relation = self._reasoner.ground.relations.get(predicate)
+        recipes = [each.owner.recipe for each in relation.triggers.all()] if relation else []
+        for rule in dict.fromkeys(recipe.rule for recipe in recipes if not recipe.specialises):
+            for literal in rule.literals:
+                denies = literal.positive and literal not in rule.antecedents
+                if denies and signature(literal.atom) == predicate:
+                    yield rule, literal
 
-def _denied_by(rule: Rule, denied: Signed, pattern: Compound, grounder: Grounder) -> list[Term]:
-    others = rule.literals if rule.is_clause else rule.guards
-    partners = [each.atom for each in others if each.positive and each is not denied]
-    asked = [pair for pair in zip(row_of(denied.atom), pattern, strict=True) if is_ground(pair[1])]
-    seed: Bindings = {}
-    for wanted, given in asked:
-        seed = next(iter(matches(wanted, given, seed)), seed)
-    solutions = _joined(partners, seed, grounder)
-    for test in rule.tests:
-        solutions = [new for old in solutions for new in _passing(test, old)]
-    atoms = (substitute(denied.atom, each) for each in solutions if SOMEONE not in each.values())
-    return list(filter(is_ground, atoms))
+    def _solutions(self, rule: Rule, denied: Signed) -> list[Bindings]:
+        others = rule.literals if rule.is_clause else rule.guards
+        partners = [each.atom for each in others if each.positive and each is not denied]
+        query = Query(partners, rule.tests, self._reasoner.ground, self._check_size)
+        try:
+            return [each for seed in self._seeds(denied.atom) for each in query.solutions(seed)]
+        except LimitError:
+            self._is_whole = False
+            return []
 
+    def _seeds(self, atom: Term) -> list[Bindings]:
+        """What the pattern's ground parts, at any depth, say of the rule's variables."""
+        given = ground_parts(self._pattern)
+        parts = {at: part for at in given if (part := part_at(row_of(atom), at)) is not None}
+        return unify((GROUP, *parts.values()), (GROUP, *[given[at] for at in parts]))
 
-def _joined(partners: Sequence[Term], seed: Bindings, grounder: Grounder) -> list[Bindings]:
-    solutions = [seed]
-    for partner in partners:
-        extended: list[Bindings] = []
-        for bindings in solutions:
-            wanted = substitute(partner, bindings)
-            relation = grounder.ground.relations.get(signature(wanted))
-            atoms = relation.live_like(row_of(wanted)) if relation else ()
-            if len(extended) + len(atoms) > _LARGEST_JOIN:
-                return []
-            extended += [each for atom in atoms for each in matches(wanted, atom.term, bindings)]
-        solutions = extended
-    return solutions
+    def _check_size(self, half: int) -> None:
+        if 2 * half > self._reasoner.limits.candidates:
+            raise LimitError("too many candidates")
 
-
-def _passing(test: Term, bindings: Bindings) -> list[Bindings]:
-    solved = solve_test(test, bindings)
-    return [bindings] if solved is None else solved
+    def _is_forced(self, rule: Rule, denied: Signed, bindings: Bindings) -> bool:
+        """Whether all else in this instance of a clause is forced, which leaves no doubt."""
+        reasoner = self._reasoner
+        if not rule.is_clause or reasoner.distinct_variables:
+            return False
+        for literal in rule.literals:
+            if literal is not denied:
+                atom = reasoner.ground.find(substitute(literal.atom, bindings))
+                if atom is None or not (atom.yes if literal.positive else atom.no).forced:
+                    return False
+        return all(variable in bindings for variable in rule.variables)

@@ -14,12 +14,14 @@ from typing import NamedTuple, Protocol
 
 from kr.arithmetic import CalculationError
 from kr.engine.equations import Inverse, flattened, has_value, inverse_of, sides, solvable
+from kr.engine.ground import Ground
 from kr.engine.indexes import FAULTY, View, ground_parts, picker
 from kr.engine.layouts import Builder, Layout, Rows, Steps, constants_of
 from kr.engine.network import Atom
 from kr.engine.recipes import Recipe
 from kr.engine.relations import Relation, has_open_set
 from kr.errors import LimitError
+from kr.formulas import signature
 from kr.matching import is_ground
 from kr.terms import EQUAL, GROUP, Bindings, Compound, Term, Var, free_variables, row_of
 
@@ -76,14 +78,17 @@ class Query:
         self,
         patterns: Sequence[Term],
         tests: Sequence[Term],
-        relation_of: Callable[[Term], Relation],
+        ground: Ground,
         check_size: Callable[[int], None] = lambda _more: None,
     ) -> None:
         self.constants: Compound = ("",)
-        self.relation_of = relation_of
+        self._ground = ground
         self.check_size = check_size
         self._patterns, self._tests = flattened(patterns, tests)
         self._plans: dict[Compound, tuple[_Stage, list[Var]]] = {}
+
+    def relation_of(self, atom: Term) -> Relation:
+        return self._ground.relation(signature(atom))
 
     def warn(self, problem: str) -> None:
         """A calculation with no value only means no solution here."""

@@ -164,7 +164,7 @@ class Network:
         self.rewired: list[Constraint] = []
         # How far the grounder has read the first two logs.
         self.echoed = self.doubted = 0
-        # How many literals have been forced and constraints rewired, in all.
+        # How many literals have been forced, atoms stirred and constraints rewired, in all.
         self.work = 0
         self.strained: list[Constraint] = []
         self.guesses_to_restore: dict[Atom, Literal] | None = None
@@ -288,7 +288,7 @@ class Network:
         return [literal.atom for literal in self.withdrawn + self.forced] + self.stirred
 
     def clear_logs(self) -> None:
-        self.work += len(self.forced) + len(self.rewired)
+        self.work += len(self.forced) + len(self.stirred) + len(self.rewired)
         self.forced, self.withdrawn, self.stirred, self.rewired = [], [], [], []
         self.echoed = self.doubted = 0
 

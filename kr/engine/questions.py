@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from kr.engine.candidates import Candidates
 from kr.engine.compiler import quote
-from kr.engine.denials import concluded_false
+from kr.engine.denials import Denials
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.indexes import ground_parts
 from kr.engine.individuals import SOMEONE
 from kr.engine.network import Atom, Literal
 from kr.engine.quantified import instantiated
 from kr.engine.reasoner import Reasoner
+from kr.engine.refutations import Refutations
 from kr.engine.relations import Relation
 from kr.errors import InputError
 from kr.formulas import atoms_in, fact_of, has_quantifier, key_of, signature
@@ -35,6 +37,7 @@ from kr.terms import (
     negate,
     parts_of,
     split_sign,
+    subterms,
 )
 
 
@@ -44,6 +47,8 @@ class Questions:
     def __init__(self, reasoner: Reasoner) -> None:
         self.reasoner = reasoner
         self._candidates = Candidates(reasoner)
+        self._refutations = Refutations(reasoner)
+        self._refutes = self._refutations.refutes
 
     def believes(self, formula: Term) -> bool:
         """Whether a formula without free variables is believed."""
@@ -127,9 +132,6 @@ class Questions:
                     return False
         return True
 
-    def _refutes(self, formula: Term) -> bool:
-        return self.reasoner.conflict_with(Hypothesis(formula), explain=False) is not None
-
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
         pattern = substitute(pattern, bindings)
@@ -138,8 +140,14 @@ class Questions:
         if is_ground(pattern):
             return [bindings] if self.believes(pattern) else []
         with self.reasoner.meeting(pattern):
-            found = self._solutions(pattern, bindings)
-        return [each for each in found if SOMEONE not in each.values()]
+            return self._named(self._solutions(pattern, bindings))
+
+    def _named(self, solutions: list[Bindings]) -> list[Bindings]:
+        """Without those that speak of the nameless someone who stands in while nobody is known."""
+        individuals = self.reasoner.grounder.individuals
+        if individuals.count or not individuals.tracked:
+            return solutions
+        return [each for each in solutions if SOMEONE not in subterms(("", *each.values()))]
 
     def _solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         if type(pattern) is tuple and type(pattern[0]) is str and TermSet not in map(type, pattern):
@@ -201,17 +209,31 @@ class Questions:
                 for atom in self._candidates.atoms_like(part, live=False)
                 if not (part is pattern and atom.yes.guessed)
                 for found in matches(part, atom.term, {})
-                if SOMEONE not in atom.row
             ]
+            certain: list[Bindings] = []
             if type(pattern) is tuple and type(pattern[0]) is str:
-                concluded = concluded_false(pattern, self.reasoner.grounder)
-                reached += [found for atom in concluded for found in matches(pattern, atom, {})]
-            return self._confirmed(denial, reached)
+                concluded = Denials(pattern, self.reasoner)
+                certain = [
+                    new for atom in concluded.certainly for new in matches(pattern, atom, {})
+                ]
+                reached += [new for atom in concluded.may for new in matches(pattern, atom, {})]
+            return self._confirmed(denial, self._named(reached), self._named(certain))
 
-    def _confirmed(self, pattern: Term, candidates: list[Bindings]) -> list[Bindings]:
+    def _confirmed(
+        self, pattern: Term, candidates: list[Bindings], certain: Sequence[Bindings] = ()
+    ) -> list[Bindings]:
+        """The candidates that make the pattern believed, and those known to, without repeats."""
         variables = free_variables(pattern)
-        distinct = {tuple([each[v] for v in variables]): each for each in candidates}
-        return [each for each in distinct.values() if self._believes_instance(pattern, each)]
+        distinct, sure = (
+            {tuple([each[v] for v in variables]): each for each in listed}
+            for listed in (candidates, certain)
+        )
+        with self._refutations.expecting(_counterexamples(pattern, distinct.values())):
+            return [
+                each
+                for values, each in (distinct | sure).items()
+                if values in sure or self._believes_instance(pattern, each)
+            ]
 
     def _believes_instance(self, pattern: Term, bindings: Bindings) -> bool:
         try:
@@ -221,3 +243,10 @@ class Questions:
             if has_quantifier(pattern):
                 raise
             return False
+
+
+def _counterexamples(pattern: Term, candidates: Iterable[Bindings]) -> Iterator[Term]:
+    """What must be refuted for these instances to be believed."""
+    for bindings in candidates:
+        with suppress(InputError):
+            yield from map(negate, conjuncts(substitute(pattern, bindings)))

@@ -34,6 +34,10 @@ class Triggers(dict[Positions, Index[Any]]):
         if not self[positions].buckets:
             del self[positions]
 
+    def all(self) -> list[Any]:
+        buckets = (bucket for index in self.values() for bucket in index.buckets.values())
+        return [trigger for bucket in buckets for trigger in bucket]
+
 
 class Relation:
     """`live` atoms may depart from the default, and `departed` ones do so in the witness.
