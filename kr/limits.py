@@ -15,13 +15,13 @@ class Limits:
     built_terms: int = 10_000
     instances: int = 1_000_000
     candidates: int = 200_000
-    solver_seconds: float = 10.0
+    solver_seconds: float = 240.0
     chance_cases: int = 200_000
     acts: int = 1_000_000
     act_depth: int = 10_000
     cave_rooms: int = 65_536
     answers: int = 1_000_000
-    solver_conflicts: int = 300_000
+    solver_conflicts: int = 500_000
 
 
 USUAL_LIMITS = Limits()

@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from kr.chance.rows import at_most, atoms_of, independent
-from kr.engine.solver import Row
+from kr.engine.problems import Row
 
 # How long the first, second and third band must be. Shorter rows cost less to try member by member.
 _LONG = (8, 12, 12)

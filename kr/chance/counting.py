@@ -12,7 +12,8 @@ from itertools import count
 from kr.chance.bands import Bundle, bundle_in
 from kr.chance.ordering import cutting_ranks, urgency
 from kr.chance.rows import assume, atoms_of, independent
-from kr.engine.solver import Problem, Row, find_model
+from kr.engine.problems import Problem, Row
+from kr.engine.solver import find_model
 from kr.errors import LimitError
 from kr.limits import Limits, how_to_raise
 
@@ -112,7 +113,7 @@ class ModelCounter:
         self._spend(sum([len(terms) for _, terms in group]) // 3 if scores else _SOLVER_CASES)
         if not scores:
             problem = _renumbered(group, sorted(atoms_of(group)))
-            return int(find_model(problem, self._limits.solver_seconds) is not None)
+            return int(find_model(problem, self._limits) is not None)
         if bundle := bundle_in(group, self.weights):
             return (yield from self._by_pieces(bundle))
         ranked = all(atom in self._ranks for atom in scores)

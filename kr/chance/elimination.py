@@ -11,7 +11,7 @@ from collections.abc import Container, Iterable
 from itertools import product
 
 from kr.chance.rows import at_most, atoms_of, is_clause, not_all
-from kr.engine.solver import Row
+from kr.engine.problems import Row
 
 # An atom that would take more resolutions than this, or longer ones, is left for the count.
 _MOST_PAIRS = 400

@@ -17,10 +17,10 @@ from kr.chance.parts import Part
 from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey, Walk
 from kr.engine.compiler import compile_formula
+from kr.engine.problems import Row
 from kr.engine.quantified import instantiated
 from kr.engine.questions import Questions
 from kr.engine.rules import Signed
-from kr.engine.solver import Row
 from kr.errors import InputError, LimitError
 from kr.excerpts import abridged
 from kr.formulas import atoms_in, fact_of, has_quantifier

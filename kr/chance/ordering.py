@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Container, Sequence
 
-from kr.engine.solver import Row
+from kr.engine.problems import Row
 
 # A cut through more atoms than this has too many cases, so no order would help.
 _WIDEST_CUT = 24

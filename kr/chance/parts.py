@@ -9,7 +9,7 @@ from kr.chance.counting import ModelCounter
 from kr.chance.coverage import Distribution
 from kr.chance.elimination import eliminate
 from kr.chance.rows import assume, at_most, exactly_one, not_all
-from kr.engine.solver import Row
+from kr.engine.problems import Row
 from kr.terms import Term
 
 

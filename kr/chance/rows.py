@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from kr.engine.solver import Row
+from kr.engine.problems import Row
 
 Terms = Iterable[tuple[int, int]]
 

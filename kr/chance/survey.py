@@ -11,8 +11,8 @@ from kr.chance.feeders import ANYTHING, Feeders
 from kr.chance.parts import Part
 from kr.chance.rows import at_most, not_all
 from kr.engine.network import Atom, Constraint, Literal
+from kr.engine.problems import Row
 from kr.engine.reasoner import Reasoner
-from kr.engine.solver import Row
 from kr.errors import InputError
 from kr.terms import Term
 

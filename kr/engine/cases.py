@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import chain
+from collections import Counter
+from collections.abc import Container, Iterator
+from itertools import chain, islice
 
 from kr.engine import solver
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import WIDE, Atom, Constraint, Literal, Network, support
+from kr.engine.problems import Problem
 from kr.engine.regions import Region
-from kr.engine.tallies import Tally
+from kr.engine.tallies import Tally, tally_of
 from kr.limits import Limits
 
 _SMALL_REGION = 40
+_LOOSE_REGION = 16
+_MOST_FAILURES = 24
 
 
 class Cases:
     """Verdicts are kept for each region until something next to it changes."""
 
-    def __init__(self, network: Network, limits: Limits | float) -> None:
+    def __init__(self, network: Network, limits: Limits) -> None:
         self._network = network
-        self._seconds = limits.solver_seconds if isinstance(limits, Limits) else limits
+        self._limits = limits
         self._region_of: dict[Atom, Region] = {}
         self._readers: dict[Constraint, dict[Region, None]] = {}
         self._verdicts: dict[Region, dict[bool, frozenset[int]]] = {}
+        # The atoms of the last total that could only be mended as a whole.
+        self._tied: Container[Atom] = ()
 
     def find_conflict(self, explain: bool = True) -> list[Hypothesis] | None:
         """Mend the witness, or give hypotheses that cannot all hold (none unless `explain`)."""
@@ -35,26 +41,67 @@ class Cases:
             constraint = strained[-1]
             if constraint.room >= 0 or not constraint.attached:
                 strained.pop()
-            elif not self._relieve(constraint):
-                region = Region(literal.atom for literal in constraint.literals)
-                model = region.solve(lambda problem: solver.find_model(problem, self._seconds))
+                continue
+            is_total = False
+            if isinstance(constraint, Tally) and (is_total := constraint.is_total):
+                self._make_room(constraint)
+            if constraint.room < 0 and not self._relieve(constraint):
+                # A total is left out until it is strained itself, and then is seldom hard to mend.
+                region = Region((literal.atom for literal in constraint.literals), totals=is_total)
+                model = region.solve(lambda problem: solver.find_model(problem, self._limits))
                 if model is None:
                     return self._blame(region) if explain else []
-                self._adopt(region, frozenset(model))
+                self._adopt(region.flips(model))
+                if is_total:
+                    self._tied = region.numbers
                 assert constraint.room >= 0
         return None
+
+    def _make_room(self, total: Tally) -> None:
+        """Uncount members of a strained total that little else depends on."""
+        self._uncount_strays(total.pair)
+        leaning, failures = total.leaning or {}, 0
+        for member in list(leaning):
+            if total.room >= 0 or failures > _MOST_FAILURES:
+                break
+            if member.guessed and not member.forced and member.atom.source is not None:
+                if flips := self._uncounting(member):
+                    self._adopt(flips)
+                    self._tied, failures = (), 0
+                    continue
+                failures += 1
+            if member.guessed:
+                leaning[member] = leaning.pop(member)  # To be tried last the next time.
+
+    def _uncount_strays(self, pair: list[Tally]) -> None:
+        """A member that is counted for no reason takes room that the other bound may need."""
+        lacking = -sum([each.room for each in pair])
+        if lacking > 0:
+            members = chain.from_iterable(reversed(each.leaning or {}) for each in pair)
+            for stray in list(islice(filter(_can_give, members), lacking)):
+                self._network.guess(stray.opposite)
+
+    def _uncounting(self, member: Literal) -> list[Literal]:
+        """A few flips that take a member off its total, and strain nothing more than it is."""
+        region = Region([member.atom], most=_LOOSE_REGION, totals=False)
+        if len(region.atoms) > _LOOSE_REGION:
+            return []
+        size, rows = region.problem
+        denial = (0, ((region.numbers[member.atom], 1),))
+        model = solver.find_model(Problem(size, (*rows, denial)), self._limits)
+        flips = [] if model is None else region.flips(model)
+        gains: Counter[Tally] = Counter()
+        for literal in flips:
+            if literal.atom.relation.counted:
+                gains[tally_of(literal.atom)] += 1 if literal.positive else -1
+        fits = all(gain <= max(0, tally.room) for tally, gain in gains.items())
+        return flips if fits and gains[tally_of(member.atom)] < 0 else []
 
     def _relieve(self, constraint: Constraint) -> bool:
         """Flip one guess of a strained constraint, if that strains no other."""
         for literal in chain(self._lately_freed(constraint), constraint.literals):
-            other = literal.opposite
-            if (
-                literal.guessed
-                and not literal.forced
-                and constraint not in other.occurs
-                and all(each.room >= weight for each, weight in other.occurs.items())
-            ):
-                self._network.guess(other)
+            if _can_give(literal) and constraint not in literal.opposite.occurs:
+                self._network.guess(literal.opposite)
                 return True
         return False
 
@@ -67,38 +114,37 @@ class Cases:
                         nearby = (each.opposite for each in neighbour.literals)
                         yield from (each for each in nearby if constraint in each.occurs)
 
-    def _adopt(self, region: Region, departing: frozenset[int]) -> None:
-        for atom, number in region.numbers.items():
-            literal = atom.departure if number in departing else atom.departure.opposite
-            if not literal.guessed:
-                self._network.guess(literal)
+    def _adopt(self, flips: list[Literal]) -> None:
+        for literal in flips:
+            self._network.guess(literal)
 
     def _blame(self, region: Region) -> list[Hypothesis]:
         groups = tuple(range(1, len(region.constraints) + 1))
-        core = region.solve(lambda problem: solver.conflict(problem, groups, False, self._seconds))
-        blamed = [region.constraints[group - 1] for group in core or groups]
+        core = region.solve(lambda problem: solver.conflict(problem, groups, False, self._limits))
+        blamed = dict.fromkeys(region.sources(group - 1 for group in core or groups))
         return support(blamed, [literal for each in blamed for literal in each.true_literals()])
 
     def follows(self, literal: Literal) -> bool:
         """Whether a guessed literal of a live, unforced atom is true in every model."""
         region = self.region(literal.atom)
-        verdicts, departs = self._verdicts[region], not literal.usual
-        if departs not in verdicts:
-            found = region.solve(
-                lambda problem: solver.consequences(problem, departs, self._seconds)
-            )
-            verdicts[departs] = frozenset(found)
-        return region.numbers[literal.atom] in verdicts[departs]
+        verdicts, number = self._verdicts[region], region.numbers[literal.atom]
+        value = literal.usual == (number < 0)
+        if value not in verdicts:
+            found = region.solve(lambda problem: solver.consequences(problem, value, self._limits))
+            verdicts[value] = frozenset(found)
+        return abs(number) in verdicts[value]
 
     def region(self, atom: Atom) -> Region:
         """The region of a live, unforced atom: the same object until it changes."""
         return self._region_of.get(atom) or self._remember(Region([atom]))
 
     def is_at_hand(self, atom: Atom) -> bool:
-        """Whether the atom's region is known, or is small enough to work out for one question."""
+        """Whether the atom's region is known, or is worth working out for one question."""
+        if atom in self._tied:
+            return True
         if atom not in self._region_of:
-            region = Region([atom], most=_SMALL_REGION)
-            if len(region.atoms) <= _SMALL_REGION:
+            region = Region([atom], most=_SMALL_REGION, totals=False)
+            if len(region.atoms) <= _SMALL_REGION and not region.met_total:
                 self._remember(region)
         return atom in self._region_of
 
@@ -145,3 +191,13 @@ class Cases:
             del self._readers[constraint][region]
             if not self._readers[constraint]:
                 del self._readers[constraint]
+
+
+def _can_give(literal: Literal) -> bool:
+    """Whether the witness could make a true literal false without straining anything."""
+    if literal.forced or not literal.guessed:
+        return False
+    for constraint, weight in literal.opposite.occurs.items():  # noqa: SIM110, for speed
+        if constraint.room < weight:
+            return False
+    return True

@@ -195,18 +195,28 @@ class _Compiler:
         _, least, most, total, _, restrictions, claims = formula
         scope = self.given([_quoted(each) for each in restrictions[1:]], scope, written=True)
         claim = conjunction(claims[1:])
-        if most is not BLANK:
-            self._count(most, claim, formula, scope)
+        ceilings: list[tuple[Term, Term]] = [] if most is BLANK else [(most, claim)]
         if least is not BLANK and total is not BLANK:
-            self._count(substitute((Op.MINUS, total, least), {}), negate(claim), formula, scope)
+            ceilings.append((substitute((Op.MINUS, total, least), {}), negate(claim)))
+        self._count(ceilings, formula, scope)
 
-    def _count(self, bound: Term, claim: Term, nexists: Compound, scope: _Scope) -> None:
-        if bound == 0:
-            self.hold(negate(claim), scope)
-            return
-        described = conjunction([*nexists[5][1:], claim])
-        name = Counted(described, free_variables(nexists), bound_by(nexists))
-        self._emit(self.given([claim], scope), (Signed((name, bound, *name.variables), False),), 0)
+    def _count(self, ceilings: list[tuple[Term, Term]], nexists: Compound, scope: _Scope) -> None:
+        """Each ceiling is a bound, and the claim that at most so many of the things make true."""
+        both_ways: dict[Term, Term] = {}
+        if sum(bound != 0 for bound, _ in ceilings) == 2 and _is_compound(claim := ceilings[0][1]):
+            # With one atom for the claim, the solver can see that each thing counts just once.
+            literal = self._literal(claim, scope)
+            self.hold(claim, scope._replace(guards=(*scope.guards, literal)))
+            both_ways = {claim: literal.formula, ceilings[1][1]: negate(literal.formula)}
+        name = None
+        for bound, claim in ceilings:
+            if bound == 0:
+                self.hold(negate(claim), scope)
+                continue
+            described = conjunction([*nexists[5][1:], claim])
+            name = Counted(described, free_variables(nexists), bound_by(nexists), name)
+            counted = Signed((name, bound, *name.variables), False)
+            self._emit(self.given([both_ways.get(claim, claim)], scope), (counted,), 0)
 
     def _fresh(self, variable: Var) -> Var:
         while variable in self._taken:
@@ -266,6 +276,12 @@ def _is_test(formula: Term) -> bool:
 
 def _is_nested(formula: Term) -> bool:
     return functor_of(split_sign(formula)[0]) in CONNECTIVES
+
+
+def _is_compound(formula: Term) -> bool:
+    """Whether it is more than one literal or test, once any `and` of one is seen through."""
+    parts = _all_of(formula)
+    return len(parts) > 1 or any(map(_is_nested, parts))
 
 
 def _plain_test(test: Term) -> Term:

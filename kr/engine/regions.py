@@ -1,34 +1,60 @@
-"""The undecided part of the network around some atoms, as a problem for the solver."""
+"""The undecided part of the network around some atoms, as a problem for the solver.
+
+In the network, an atom that a tally counts need only be true when its definition holds. A solver
+that may also make it true for no reason must then prove, case by case, that the other things do
+not fit under the two ceilings of an `nexists`. So the members of a long tally are given to it as
+just what they stand for, which makes the ceilings one cardinality constraint on the same literals.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from kr.engine.network import Atom, Constraint, Literal
-from kr.engine.solver import Problem, Row, SolverTimeoutError
-from kr.engine.tallies import Tally
+from kr.engine.problems import FEW, Problem, Row
+from kr.engine.solver import SolverLimitError
+from kr.engine.sums import Body, Ceiling, added, worth_adding
+from kr.engine.tallies import Tally, tally_of
 
 T = TypeVar("T")
+
+
+class _Definition(NamedTuple):
+    """A constraint that makes a counted atom true once the open literals of its `body` are."""
+
+    constraint: Constraint
+    body: list[Literal]
 
 
 class Region:
     """The live, unforced atoms that open constraints connect to the seeds.
 
-    Solver atom i + 1 is true when `atoms[i]` departs from its default, and row i comes from
-    `constraints[i]`. Nothing outside `adjacent` bears on the region. With `whole`, forced
-    atoms are left open too, which gives all that is connected whatever the hypotheses kept. A walk
-    that finds more than `most` atoms stops there, and what it gives is of no use to the solver.
+    The solver's literal `numbers[atom]` is true when the atom departs from its default, and row i
+    comes from `constraints[i]`. Nothing outside `adjacent` bears on the region. With `whole`,
+    forced atoms are left open too, which gives all that is connected whatever the hypotheses kept.
+    Without `totals`, the walk does not cross a total, which makes the problem only a part of the
+    truth if it `met_total`. A walk that finds more than `most` atoms stops there, and is of no use
+    to the solver.
     """
 
-    def __init__(self, seeds: Iterable[Atom], whole: bool = False, most: float = inf) -> None:
+    def __init__(
+        self, seeds: Iterable[Atom], whole: bool = False, most: float = inf, totals: bool = True
+    ) -> None:
         self.numbers: dict[Atom, int] = {}
         self.atoms: list[Atom] = []
         self.constraints: list[Constraint] = []
         self.adjacent: dict[Constraint, bool] = {}
+        self.met_total = False
         self._whole = whole
+        self._totals = totals
+        self._size = 0
         self._rows: list[Row] = []
+        self._long: dict[Tally, list[Literal]] = {}
+        self._definitions: dict[Atom, _Definition] = {}
+        self._replaced: set[Constraint] = set()
+        self._other_sources: dict[int, list[Constraint]] = {}
         for atom in seeds:
             if self._is_open(atom):
                 self._number(atom)
@@ -37,19 +63,53 @@ class Region:
                 break
             self._walk(atom.yes)
             self._walk(atom.no)
-        self.problem = Problem(len(self.atoms), tuple(self._rows))
+        else:
+            self._add_sums()
+        self.problem = Problem(self._size, tuple(self._rows))
 
     def _is_open(self, atom: Atom) -> bool:
         return atom.source is not None and (self._whole or atom.reason is None)
 
+    def _capacity(self, constraint: Constraint) -> int:
+        return constraint.capacity if self._whole else constraint.slack
+
+    def _new_number(self) -> int:
+        self._size += 1
+        return self._size
+
     def _number(self, atom: Atom) -> int:
         if atom not in self.numbers:
             self.atoms.append(atom)
-            self.numbers[atom] = len(self.atoms)
+            if atom.relation.counted and len(tally_of(atom).members) > FEW:
+                self._define(atom)
+            else:
+                self.numbers[atom] = self._new_number()
         return self.numbers[atom]
 
     def _code(self, literal: Literal) -> int:
         return -self._number(literal.atom) if literal.usual else self._number(literal.atom)
+
+    def _define(self, counted: Atom) -> None:
+        """Number the atom as the one literal that makes it true, or let it imply what does."""
+        definitions = [
+            _Definition(each, [literal for literal in members if literal is not counted.no])
+            for each in counted.no.occurs
+            if each.needed and (members := self._open_members(each))
+        ]
+        if not definitions:
+            self.numbers[counted] = self._new_number()
+            self._add(tally_of(counted), 0, [(counted.yes, 1)])
+            return
+        first, *others = definitions
+        self._definitions[counted] = first
+        common = [each for each in first.body if all(each in other.body for other in others)]
+        if len(first.body) == len(common) == 1 and not self._whole:
+            self.numbers[counted] = self._code(common[0])
+            self._replaced.update(counted.no.occurs)
+            return
+        number = self.numbers[counted] = self._new_number()
+        for literal in common:
+            self._add_row(tally_of(counted), 1, [(number, 1), (-self._code(literal), 1)])
 
     def _walk(self, literal: Literal) -> None:
         for constraint, weight in literal.occurs.items():
@@ -59,17 +119,27 @@ class Region:
                 self._add(constraint, 0, [(literal, 1)])
             elif not self.adjacent.get(constraint):
                 self.adjacent[constraint] = True
-                if constraint.needed:
+                if constraint.needed and constraint not in self._replaced:
                     self._add_if_open(constraint)
 
     def _add_if_open(self, constraint: Constraint) -> None:
-        members = dict.fromkeys(each for each in constraint.literals if self._is_open(each.atom))
+        if isinstance(constraint, Tally) and constraint.is_total:
+            self.met_total = True
+            if not self._totals:
+                return
+        if members := self._open_members(constraint):
+            terms = [(each, each.occurs[constraint]) for each in members]
+            self._add(constraint, self._capacity(constraint), terms)
+            if isinstance(constraint, Tally) and len(members) > FEW:
+                self._long[constraint] = members
+
+    def _open_members(self, constraint: Constraint) -> list[Literal]:
+        """The constraint's open literals, if they could break it."""
+        members = [each for each in dict.fromkeys(constraint.literals) if self._is_open(each.atom)]
         if isinstance(constraint, Tally) and not self._whole:
-            members = dict.fromkeys(filter(self._could_count, members))
-        terms = [(each, each.occurs[constraint]) for each in members]
-        capacity = constraint.capacity if self._whole else constraint.slack
-        if sum([weight for _, weight in terms]) > capacity:
-            self._add(constraint, capacity, terms)
+            members = list(filter(self._could_count, members))
+        weight = sum([each.occurs[constraint] for each in members])
+        return members if weight > self._capacity(constraint) else []
 
     def _could_count(self, member: Literal) -> bool:
         """False for a thing known not to be among those counted, which only bloats a region."""
@@ -82,16 +152,89 @@ class Region:
         return False
 
     def _add(self, constraint: Constraint, capacity: int, terms: list[tuple[Literal, int]]) -> None:
-        self.constraints.append(constraint)
-        self._rows.append((capacity, tuple([(self._code(each), weight) for each, weight in terms])))
+        coded = [(self._code(each), weight) for each, weight in terms]
+        if constraint not in self._replaced:
+            if isinstance(constraint, Tally):
+                defining = self._defining(each for each, _ in terms)
+                replaced = [each for each, _ in defining if each in self._replaced]
+                self._other_sources[len(self._rows)] = replaced
+            self._add_row(constraint, capacity, coded)
+
+    def _add_row(self, source: Constraint, capacity: int, terms: list[tuple[int, int]]) -> None:
+        self.constraints.append(source)
+        self._rows.append((capacity, tuple(terms)))
+
+    def _defining(self, members: Iterable[Literal]) -> list[_Definition]:
+        definitions = (self._definitions.get(each.atom) for each in members)
+        return [each for each in definitions if each]
+
+    def _add_sums(self) -> None:
+        """Add up the two bounds of each `nexists`, and the totals that bear on each other."""
+        long = self._long
+        pairs = [each.pair for each in long if each.pair[1:] == [each] and each.pair[0] in long]
+        for pair in pairs:
+            things = {member.atom.row[2:] for tally in pair for member in long[tally]}
+            if len(things) > sum(map(self._capacity, pair)):
+                self._add_sum(pair)
+        totals = [each for each in long if self._capacity(each) > FEW]
+        if any(each.pair is not totals[0].pair for each in totals):
+            for positions in worth_adding([*map(self._ceiling, totals)]):
+                chosen = [totals[position] for position in positions]
+                if chosen[0].pair is not chosen[1].pair:
+                    self._add_sum(chosen)
+
+    def _ceiling(self, tally: Tally) -> Ceiling:
+        bodies = [tuple(map(self._code, each.body)) for each in self._defining(self._long[tally])]
+        return Ceiling(self._capacity(tally), bodies)
+
+    def _add_sum(self, tallies: Sequence[Tally]) -> None:
+        first, *others = map(self._ceiling, tallies)
+        capacity, things = added(first, others)
+        if (excess := len(things) - capacity) > 0:
+            terms = [(self._any_of(bodies, tallies[0]), 1) for bodies in things]
+            terms += [(self._gate(tally), excess) for tally in tallies]
+            self._add_row(tallies[0], capacity + excess * len(tallies), terms)
+
+    def _gate(self, tally: Tally) -> int:
+        """An atom that is true as long as the `nexists` behind the tally is kept."""
+        number = self._new_number()
+        sources = [each.constraint for each in self._defining(self._long[tally])] + [tally]
+        self._other_sources[len(self._rows)] = sources
+        self._add_row(sources[0], 0, [(-number, 1)])
+        return number
+
+    def _any_of(self, bodies: list[Body], source: Constraint) -> int:
+        """A literal of the solver that is true when one of the bodies holds."""
+        if len(bodies) == len(bodies[0]) == 1:
+            return bodies[0][0]
+        number = self._new_number()
+        for body in bodies:
+            self._add_row(source, len(body), [(each, 1) for each in (-number, *body)])
+        return number
+
+    def flips(self, true: Iterable[int]) -> list[Literal]:
+        """The literals that a model has and the witness lacks."""
+        model = frozenset(true)
+        literals = (
+            atom.departure if (abs(number) in model) == (number > 0) else atom.departure.opposite
+            for atom, number in self.numbers.items()
+        )
+        return [each for each in literals if not each.guessed]
+
+    def sources(self, rows: Iterable[int]) -> Iterator[Constraint]:
+        """The constraints that the rows at these positions follow from."""
+        for position in rows:
+            yield self.constraints[position]
+            yield from self._other_sources.get(position, ())
 
     def solve(self, ask: Callable[[Problem], T]) -> T:
         """Put a question to the solver, and if it takes too long say which rules made it hard."""
         try:
             return ask(self.problem)
-        except SolverTimeoutError as error:
-            origins = dict.fromkeys(each.origin for each in self.constraints if each.origin)
+        except SolverLimitError as error:
+            sources = self.sources(range(len(self._rows)))
+            origins = dict.fromkeys(each.origin for each in sources if each.origin)
             culprits = sorted(origins, key=lambda hypothesis: -hypothesis.age)[:3]
             listed = "".join(f"\n  {hypothesis}" for hypothesis in culprits)
             message = f"{error.message}\nIt was reasoning by cases from:{listed}"
-            raise SolverTimeoutError(message, culprits[0].place if culprits else None) from None
+            raise SolverLimitError(message, culprits[0].place if culprits else None) from None

@@ -38,15 +38,19 @@ class Counted(Nested):
     """The predicate of the things that one bound of an `nexists` counts.
 
     Its atoms are `(self, bound, *variables)`. Those that agree on the first `shared` variables
-    are counted together, and at most `bound` of them are true.
+    are counted together, and at most `bound` of them are true. The second bound of an `nexists`
+    has the first as its `twin`.
     """
 
-    __slots__ = ("shared",)
+    __slots__ = ("shared", "twin")
 
-    def __init__(self, formula: Term, shared: list[Var], counted: tuple[Var, ...]) -> None:
+    def __init__(
+        self, formula: Term, shared: list[Var], counted: tuple[Var, ...], twin: Counted | None
+    ) -> None:
         super().__init__(formula, (*shared, *counted))
         self.label = "counted"
         self.shared = len(shared)
+        self.twin = twin
 
 
 @dataclass(frozen=True, slots=True, eq=False)

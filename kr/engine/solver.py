@@ -1,10 +1,6 @@
 """The one module that talks to clingo.
 
-A problem is a number of freely chosen atoms, counted from 1, and rows. A row `(capacity, terms)`
-says that the weights of its true `(literal, weight)` terms add up to at most the capacity; a
-negative literal is a negated atom.
-
->>> find_model(Problem(2, ((1, ((-1, 1), (-2, 1))), (0, ((1, 1),)))), seconds=1)
+>>> find_model(Problem(2, ((1, ((-1, 1), (-2, 1))), (0, ((1, 1),)))), Limits())
 (2,)
 """
 
@@ -13,31 +9,30 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache, wraps
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from math import ceil, inf, sqrt
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from kr.engine.problems import Lumped, Problem
 from kr.errors import LimitError
-from kr.limits import how_to_raise
+from kr.limits import USUAL_LIMITS, Limits, how_to_raise
 
 if TYPE_CHECKING:
     import clingo
 
-Row = tuple[int, tuple[tuple[int, int], ...]]
 F = TypeVar("F", bound=Callable[..., Any])
 
-# A problem of at most this many atoms cannot take long, so it needs no thread to interrupt it.
+# A problem of at most this many atoms cannot take long, so it needs no limit and no thread.
 _INSTANT_ATOMS = 20
 _REMEMBERED_ROWS = 60
-# clingo keeps a heuristic level in 16 bits.
+# clingo keeps a heuristic level in 16 bits, and a limit in 32.
 _MOST_LEVELS = 30_000
+_MOST_CONFLICTS = 2**32 - 1
+# Past this many terms, the time for a conflict grows about as the square root of their number.
+_ORDINARY_TERMS = 1000
 
 
-class Problem(NamedTuple):
-    atoms: int
-    rows: tuple[Row, ...]
-
-
-class SolverTimeoutError(LimitError):
-    """clingo had not finished in the time allowed, so nothing is known of the answer."""
+class SolverLimitError(LimitError):
+    """clingo had not finished within the limits, so nothing is known of the answer."""
 
 
 def _remembered(solve: F) -> F:
@@ -53,18 +48,55 @@ def _remembered(solve: F) -> F:
     return cast(F, either)
 
 
+class Allowance:
+    """What one question may still spend, over all its solves.
+
+    Conflicts, the dead ends of the search, come out the same on any machine. The clock is a
+    backstop, unless it is the only one of the two limits that was set.
+    """
+
+    def __init__(self, problem: Problem, limits: Limits) -> None:
+        self._limits = limits
+        self._deadline = time.monotonic() + limits.solver_seconds
+        size = sum([len(terms) for _, terms in problem.rows])
+        self.conflicts = limits.solver_conflicts / sqrt(max(1, size / _ORDINARY_TERMS))
+        if (
+            limits.solver_seconds != USUAL_LIMITS.solver_seconds
+            and limits.solver_conflicts == USUAL_LIMITS.solver_conflicts
+        ):
+            self.conflicts = inf
+
+    def check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise self._refusal(f"{self._limits.solver_seconds:g} seconds", "solver_seconds")
+
+    def spent(self) -> SolverLimitError:
+        return self._refusal(f"{self._limits.solver_conflicts} conflicts", "solver_conflicts")
+
+    def _refusal(self, amount: str, name: str) -> SolverLimitError:
+        return SolverLimitError(f"the solver had not finished after {amount}; {how_to_raise(name)}")
+
+
 class Search:
-    """A problem loaded into clingo. A row in group g > 0 applies only while atom g is true."""
+    """A problem loaded into clingo. A row in group g > 0 applies only while atom g is true.
+
+    The `late` atoms are chosen after all the others.
+    """
 
     def __init__(
-        self, problem: Problem, seconds: float, options: Sequence[str], groups: Sequence[int] = ()
+        self,
+        problem: Problem,
+        allowance: Allowance,
+        options: Sequence[str],
+        groups: Sequence[int] = (),
+        late: Sequence[int] = (),
     ) -> None:
         import clingo
 
-        self.control = clingo.Control(["--warn=none", *options])
+        heuristic = ["--heuristic=Domain"] if late else []
+        self.control = clingo.Control(["--warn=none", *heuristic, *options])
         self._instant = problem.atoms <= _INSTANT_ATOMS
-        self._seconds = seconds
-        self._deadline = time.monotonic() + seconds
+        self._allowance = allowance
         with self.control.backend() as backend:
             backend.add_rule([backend.add_atom() for _ in range(problem.atoms)], choice=True)
             for position, (capacity, terms) in enumerate(problem.rows):
@@ -75,6 +107,8 @@ class Search:
                 elif excess > 1:
                     body = [*terms, *((each, excess) for each in selector)]
                     backend.add_weight_rule([], capacity + 1 + excess * len(selector), body)
+            for atom in late:
+                backend.add_heuristic(atom, clingo.HeuristicType.Level, -1, 0, [])
 
     def solve(
         self,
@@ -82,28 +116,26 @@ class Search:
         on_last: Callable[[clingo.Model], None] | None = None,
         on_core: Callable[[Sequence[int]], None] | None = None,
     ) -> bool:
-        """Whether there is a model. Waiting in short spells lets Ctrl-C and the limit through."""
+        """Whether there is a model. Waiting in short spells lets Ctrl-C and the clock through."""
+        control, allowance = self.control, self._allowance
         if self._instant:
-            return bool(
-                self.control.solve(assumptions, on_last=on_last, on_core=on_core).satisfiable
-            )
-        with self.control.solve(assumptions, async_=True) as handle:
+            return bool(control.solve(assumptions, on_last=on_last, on_core=on_core).satisfiable)
+        allowance.check_time()
+        settings: Any = control.configuration.solve
+        settings.solve_limit = str(ceil(min(allowance.conflicts, _MOST_CONFLICTS)))
+        with control.solve(assumptions, async_=True) as handle:
             while not handle.wait(0.05):
-                self.check_time()
-            if not handle.get().satisfiable:
-                if on_core:
-                    on_core(handle.core())
-                return False
-            if on_last and (model := handle.last()) is not None:
+                allowance.check_time()
+            result = handle.get()
+            if result.unsatisfiable and on_core:
+                on_core(handle.core())
+            if result.satisfiable and on_last and (model := handle.last()) is not None:
                 on_last(model)
-            return True
-
-    def check_time(self) -> None:
-        if time.monotonic() > self._deadline:
-            raise SolverTimeoutError(
-                f"the solver had not finished after {self._seconds:g} seconds; "
-                + how_to_raise("solver_seconds")
-            )
+        allowance.conflicts -= control.statistics["solving"]["solvers"]["conflicts"]
+        # A search for consequences that was cut short has a model, but not yet the answer.
+        if result.unknown or allowance.conflicts <= 0:
+            raise allowance.spent()
+        return bool(result.satisfiable)
 
     def model(
         self, atoms: Sequence[int], assumptions: Sequence[int] = ()
@@ -125,52 +157,59 @@ class Search:
 
 
 @_remembered
-def find_model(problem: Problem, seconds: float) -> tuple[int, ...] | None:
+def find_model(problem: Problem, limits: Limits) -> tuple[int, ...] | None:
     """The true atoms of a model that has few of them."""
-    return Search(problem, seconds, ["--sign-def=neg"]).model(range(1, problem.atoms + 1))
+    lumped = Lumped(problem)
+    problem = lumped.problem
+    search = Search(problem, Allowance(problem, limits), ["--sign-def=neg"], late=lumped.digits)
+    true = search.model(range(1, problem.atoms + 1))
+    return None if true is None else lumped.any_way(true)
 
 
 @_remembered
-def consequences(problem: Problem, value: bool, seconds: float) -> tuple[int, ...]:
+def consequences(problem: Problem, value: bool, limits: Limits) -> tuple[int, ...]:
     """The atoms that have this value in every model."""
     import clingo
 
-    sign = "--sign-def=neg" if value else "--sign-def=pos"
-    search = Search(problem, seconds, ["--enum-mode=cautious", "--models=0", sign])
+    lumped = Lumped(problem)
+    problem = lumped.problem
+    options = ["--enum-mode=cautious", "--models=0", f"--sign-def={'neg' if value else 'pos'}"]
+    search = Search(problem, Allowance(problem, limits), options, late=lumped.digits)
     with search.control.backend() as backend:
         for atom in range(1, problem.atoms + 1):
             shown = backend.add_atom(clingo.Function("v", [clingo.Number(atom)]))
             backend.add_rule([shown], [atom if value else -atom])
-    found: list[int] = []
+    found: set[int] = set()
 
     def read(model: clingo.Model) -> None:
-        found[:] = [symbol.arguments[0].number for symbol in model.symbols(shown=True)]
+        found.update(symbol.arguments[0].number for symbol in model.symbols(shown=True))
 
     search.solve(on_last=read)
-    return tuple(sorted(found))
+    return lumped.every_way(found)
 
 
 def _with_selectors(
-    problem: Problem, groups: Sequence[int], seconds: float, options: Sequence[str] = ()
+    problem: Problem, groups: Sequence[int], allowance: Allowance, options: Sequence[str] = ()
 ) -> tuple[Search, range]:
     """A search with one more atom for each group, which switches that group's rows on."""
     selectors = range(problem.atoms + 1, problem.atoms + max(groups, default=0) + 1)
     shifted = [group and problem.atoms + group for group in groups]
-    return Search(problem._replace(atoms=selectors.stop - 1), seconds, options, shifted), selectors
+    problem = problem._replace(atoms=selectors.stop - 1)
+    return Search(problem, allowance, options, shifted), selectors
 
 
 @_remembered
 def conflict(
-    problem: Problem, groups: tuple[int, ...], minimal: bool, seconds: float
+    problem: Problem, groups: tuple[int, ...], minimal: bool, limits: Limits
 ) -> tuple[int, ...] | None:
     """Groups whose rows, with those of group 0, have no model. Earlier groups are spared first."""
-    search, selectors = _with_selectors(problem, groups, seconds)
+    problem = Lumped(problem).problem
+    search, selectors = _with_selectors(problem, groups, Allowance(problem, limits))
     untried = search.core(selectors)
     if untried is None:
         return None
     needed = [] if minimal else untried
     while minimal and untried:
-        search.check_time()
         smaller = search.core(needed + untried[1:])
         if smaller is None:
             needed.append(untried.pop(0))
@@ -179,13 +218,15 @@ def conflict(
     return tuple(selector - problem.atoms for selector in needed)
 
 
-def kept_groups(problem: Problem, groups: Sequence[int], seconds: float) -> set[int]:
+def kept_groups(problem: Problem, groups: Sequence[int], limits: Limits) -> set[int]:
     """Each group, from 1 upward, that has a model together with those kept before it."""
     import clingo
 
+    problem = Lumped(problem).problem
+    allowance = Allowance(problem, limits)
     kept: list[int] = []
     for start in range(0, max(groups, default=0), _MOST_LEVELS):
-        search, selectors = _with_selectors(problem, groups, seconds, ["--heuristic=Domain"])
+        search, selectors = _with_selectors(problem, groups, allowance, ["--heuristic=Domain"])
         batch = selectors[start : start + _MOST_LEVELS]
         with search.control.backend() as backend:
             for level, selector in enumerate(reversed(batch), start=1):

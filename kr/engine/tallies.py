@@ -3,34 +3,52 @@
 from __future__ import annotations
 
 from kr.engine.network import WIDE, Atom, Constraint, Literal, Network
+from kr.engine.problems import FEW
 from kr.engine.rules import Counted
 from kr.formulas import Signature, signature
 from kr.terms import Compound, subterms
 
 
 class Tally(Constraint):
-    """At most so many of the atoms that one bound of an `nexists` counts."""
+    """At most so many of the atoms that one bound of an `nexists` counts.
 
-    __slots__ = ("members", "name")
+    `pair` has this tally and that of the other bound, if there is one.
+    """
 
-    def __init__(self, name: Counted, bound: int) -> None:
+    __slots__ = ("members", "name", "pair")
+
+    def __init__(self, name: Counted, bound: int, pair: list[Tally]) -> None:
         self.members: dict[Literal, None] = {}
         super().__init__(self.members, bound, None)
         self.name = name
+        self.pair = pair
+        pair.append(self)
         self.leaning = {}
         self.needed = self.attached = True
+
+    @property
+    def is_total(self) -> bool:
+        """Whether it has so much slack both ways that it seldom bears on any one member."""
+        return (
+            self.slack > FEW
+            and all(each.slack > FEW for each in self.pair)
+            and any(len(each.members) > each.capacity for each in self.pair)
+        )
 
 
 class Tallies:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._tallies: dict[Compound, Tally] = {}
+        self._pairs: dict[Compound, list[Tally]] = {}
         self._eager: set[Signature] = set()
 
     def join(self, atom: Atom) -> None:
         tally = self._tallies.get(_key(atom))
         if tally is None:
-            tally = self._tallies[_key(atom)] = Tally(atom.row[0], max(0, atom.row[1] // 1))
+            name, bound = atom.row[:2]
+            pair = self._pairs.setdefault(_pair_key(atom), [])
+            tally = self._tallies[_key(atom)] = Tally(name, max(0, bound // 1), pair)
         tally.members[atom.yes] = None
         atom.yes.occurs[tally] = 1
         self._resize(tally)
@@ -43,6 +61,9 @@ class Tallies:
             tally.forced.remove(atom.no)
         if not tally.members:
             del self._tallies[_key(atom)]
+            tally.pair.remove(tally)
+            if not tally.pair:
+                del self._pairs[_pair_key(atom)]
         self._resize(tally)
 
     def force_all_denials(self, predicate: Signature) -> None:
@@ -59,5 +80,16 @@ class Tallies:
         self._network.review(tally)
 
 
+def tally_of(counted: Atom) -> Tally:
+    tally = next(iter(counted.yes.occurs))
+    assert isinstance(tally, Tally)
+    return tally
+
+
 def _key(atom: Atom) -> Compound:
     return atom.row[: 2 + atom.row[0].shared]
+
+
+def _pair_key(atom: Atom) -> Compound:
+    name, _, *shared = _key(atom)
+    return (name.twin or name, *shared)

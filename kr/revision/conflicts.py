@@ -28,8 +28,7 @@ def minimal_conflict(conflict: Sequence[Hypothesis], like: Reasoner) -> list[Hyp
         return members
     region = Region(_atoms_of(apart, members), whole=True)
     groups = _groups(region, members)
-    seconds = like.limits.solver_seconds
-    core = region.solve(lambda problem: solver.conflict(problem, groups, True, seconds))
+    core = region.solve(lambda problem: solver.conflict(problem, groups, True, like.limits))
     return [members[group - 1] for group in core] if core else members
 
 
@@ -44,8 +43,8 @@ def weigh(
     region = Region(_atoms_of(reasoner, seeds), whole=True)
     origins = dict.fromkeys(each.origin for each in region.constraints if each.origin)
     ranked = sorted(origins, key=rank, reverse=True)
-    groups, seconds = _groups(region, ranked), reasoner.limits.solver_seconds
-    kept = region.solve(lambda problem: solver.kept_groups(problem, groups, seconds))
+    groups = _groups(region, ranked)
+    kept = region.solve(lambda problem: solver.kept_groups(problem, groups, reasoner.limits))
     return (
         [hypothesis for group, hypothesis in enumerate(ranked, 1) if group in kept],
         [hypothesis for group, hypothesis in enumerate(ranked, 1) if group not in kept],
