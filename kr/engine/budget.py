@@ -1,81 +1,69 @@
-"""Where a rule that builds terms, and may do so for ever, is cut."""
+"""How much a rule that builds terms and feeds itself may make before it is cut."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
+from math import inf
+from typing import Generic, NamedTuple, TypeVar
 
-from kr.limits import Limits, how_to_raise
+from kr.engine.feeding import THINGS, Feeding, Outline
 from kr.matching import is_too_big
 from kr.terms import Compound, Term
 
-# Terms nested deeper than this multiply, and so do the conclusions drawn from them. A rule that
-# builds such terms gets only a share of the budget, and then goes no deeper.
+R = TypeVar("R")
+
+# Terms nested deeper than this multiply, and so do the conclusions drawn from them.
 _SHALLOW = 3
-_DEEP_SHARE = 10
+DEEP_WEIGHT = 10
+# A new individual costs more than a new term, since each question may bring others.
+_INDIVIDUAL_WEIGHT = 10
+# So much is left even to a rule whose every term sets off a wide join.
+_LEAST = 12
 
 
-class Budget:
-    """A rule `is_cut` once its depth has been lowered, and `is_spent` once it builds no more."""
+class Allowance(NamedTuple):
+    """The `most` that a rule's instances may weigh. One that `is_relentless` has nothing to stop
+    it, so its allowance makes room for what other rules will do with each of its terms."""
 
-    def __init__(
-        self, limits: Limits, feeds_itself: Callable[[], bool], warn: Callable[[str], None]
-    ) -> None:
-        self._limits = limits
-        self._feeds_itself = feeds_itself
-        self._warn = warn
-        self._start_afresh()
-
-    def _start_afresh(self) -> None:
-        self._deepest = self._limits.term_depth
-        self.is_cut = self.is_spent = False
-        self._refusals = self._made = 0
-
-    def recovers(self, made: int) -> bool:
-        """Lift the cut if most of the instances that led to it have gone, as after a question."""
-        if made < self._made // 2:
-            self._start_afresh()
-        return not self.is_cut
-
-    @cached_property
-    def is_endless(self) -> bool:
-        return self._feeds_itself()
-
-    def allows(self, built: Term, made: int) -> bool:
-        """Whether a rule with so many instances may have one more, with these new terms."""
-        most, self._made = self._limits.built_terms, made
-        if is_too_big(built, self._deepest):
-            return self._refuse(f"at terms {self._deepest} deep", "term_depth")
-        if made >= most and self.is_endless:
-            self.spend()
-            return False
-        if self.is_cut or made < most // _DEEP_SHARE:
-            return True
-        if is_too_big(built, _SHALLOW) and self.is_endless:
-            depths = range(self._deepest, _SHALLOW - 1, -1)
-            self._deepest = next(depth for depth in depths if is_too_big(built, depth))
-            self.is_cut = True
-            return self._refuse(f"at terms {self._deepest} deep", "built_terms")
-        return True
-
-    def has_room_above(self, atom: Term) -> bool:
-        """Whether a term could be built on this atom's arguments without being too deep."""
-        return not is_too_big(atom, self._deepest - 1)
-
-    def spend(self) -> None:
-        self.is_cut = self.is_spent = True
-        self._refuse(f"after trying {self._limits.built_terms} new terms", "built_terms")
-
-    def _refuse(self, where: str, limit: str) -> bool:
-        self._refusals += 1
-        if self._refusals == self._limits.built_terms:
-            self.spend()
-        self._warn(f"it may go on for ever, so it was cut {where}; {how_to_raise(limit)}")
-        return False
+    most: int
+    is_relentless: bool = False
+    feeds_on_individuals: bool = False
 
 
-def smallest_first(rows: list[Compound]) -> list[Compound]:
-    """So that, if a rule is cut, it is the largest terms that are left out."""
-    values = {id(value): value for row in rows for value in row}
-    sizes = {key: len(repr(value)) for key, value in values.items()}
-    return sorted(rows, key=lambda row: sum(map(sizes.__getitem__, map(id, row))))
+def allowance_of(builder: Outline, feeding: Feeding, built_terms: int) -> Allowance | None:
+    """None for a rule that cannot feed itself."""
+    triggers, conclusions = builder.triggers(), builder.conclusions()
+    fed, users = feeding.downstream(conclusions)
+    if not triggers & fed:
+        return None
+    by_individuals = THINGS in fed and bool(triggers & feeding.downstream({THINGS}).kinds)
+    if builder.is_guarded(fed) or not triggers & feeding.downstream(conclusions, fed).kinds:
+        return Allowance(built_terms, False, by_individuals)
+    users = {each for each in users if each.triggers() & fed}
+    degree = max((each.degree(fed) for each in users if each != builder), default=1)
+    most = int(built_terms ** (1 / degree)) // max(1, len(users) // degree)
+    most //= _INDIVIDUAL_WEIGHT if by_individuals and degree == 1 else 1
+    return Allowance(min(max(most, _LEAST), built_terms), True, by_individuals)
+
+
+def weight_of(built: Term) -> int:
+    return DEEP_WEIGHT if is_too_big(built, _SHALLOW) else 1
+
+
+class Budget(Generic[R]):
+    """What a rule has spent of its allowance since it last began from nothing.
+
+    The solutions of its joins are `waiting` for the next round. There are no joins while it
+    `is_closed`, and one with more rows than `widest` is given up, and the budget `has_overflowed`.
+    """
+
+    def __init__(self, allowance: Allowance) -> None:
+        self.allowance = allowance
+        self.waiting: dict[tuple[R, Compound], None] = {}
+        self.reset(is_closed=True)
+
+    def reset(self, is_closed: bool) -> None:
+        self.waiting.clear()
+        self.spent = 0
+        self.widest: float = inf
+        self.is_closed = is_closed
+        self.has_overflowed = self.has_lost = False

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kr.engine.recipes import builds_terms
 from kr.engine.rules import ABSURD, QUOTED, Counted, Nested, Rule, Signed
 from kr.errors import InputError
 from kr.formulas import arithmetic_in, bound_through
@@ -43,6 +44,7 @@ from kr.terms import (
     Var,
     bound_by,
     conjunction,
+    disjunction,
     free_variables,
     functor_of,
     negate,
@@ -175,10 +177,17 @@ class _Compiler:
             alternatives = [case for each in antecedents for case in _any_of(each)]
         else:
             alternatives = [(ANDOR, needed, len(antecedents), *antecedents)]
+        first = len(self.rules)
         for alternative in alternatives:
-            narrowed = self.given([alternative], scope, written=True)
-            for consequent in consequents:
-                self.hold(consequent, narrowed)
+            self._conclude(alternative, consequents, scope)
+        # A rule that builds terms waits for belief, and an `or` can be believed when no part is.
+        if len(alternatives) > 1 and any(map(builds_terms, self.rules[first:])):
+            self._conclude(disjunction(alternatives), consequents, scope)
+
+    def _conclude(self, antecedent: Term, consequents: Sequence[Term], scope: _Scope) -> None:
+        narrowed = self.given([antecedent], scope, written=True)
+        for consequent in consequents:
+            self.hold(consequent, narrowed)
 
     def _quantify(self, formula: Compound, scope: _Scope) -> None:
         bound = {v for guard in scope.guards if guard.positive for v in free_variables(guard.atom)}

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
+from kr.engine.budget import Budget
 from kr.engine.compiler import specialise
+from kr.engine.feeding import OF_INDIVIDUALS, Kind, conclusions_of, kind_of
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import Individuals, Opaque
 from kr.engine.instances import ActiveRule, Instance
 from kr.engine.joins import Rows, Trigger
 from kr.engine.network import Atom, Constraint, Network
-from kr.engine.recipes import PREDICATE, THING, recipes_for, usual_recipes
+from kr.engine.recipes import INDIVIDUALS, recipes_for, usual_recipes
 from kr.engine.relations import Triggers
+from kr.engine.rounds import Rounds
 from kr.engine.rules import Rule
 from kr.engine.subsets import Link
 from kr.errors import InputError, LimitError
@@ -36,6 +39,7 @@ class Grounder:
         self.network = Network()
         self.ground = Ground(self.network, true_by_default)
         self.individuals = Individuals(self.ground, is_opaque)
+        self.rounds = Rounds(limits, self._drop)
         self._is_opaque = is_opaque
         self.rules: dict[ActiveRule, None] = {}
         self.ranging_rules: dict[ActiveRule, None] = {}
@@ -45,6 +49,47 @@ class Grounder:
         self.has_opaque_rules = False
         self._holdings: dict[Hypothesis | Instance, Holding] = {}
         self._starting: list[ActiveRule] = []
+
+    def change(self, leaving: Collection[Hypothesis], arriving: Collection[Hypothesis]) -> None:
+        version = self.individuals.version
+        for hypothesis in leaving:
+            self.uninstall(hypothesis)
+        for hypothesis in arriving:
+            self.install(hypothesis)
+        if self.rounds.cycles:
+            stated = (each for held in (*leaving, *arriving) for each in conclusions_of(held))
+            self._disturb(set(stated), version, is_loss=bool(leaving))
+
+    def _disturb(self, kinds: set[Kind], version: int, is_loss: bool) -> None:
+        if version != self.individuals.version:
+            kinds |= OF_INDIVIDUALS
+        self.rounds.disturb(kinds, is_loss)
+
+    def offer(self, atom: Term) -> Constraint:
+        """Keep an atom live, and its individuals known."""
+        offer, version = self.ground.offer(atom), self.individuals.version
+        self.individuals.enter(offer, atom)
+        self._disturb({kind_of(atom, True)}, version, is_loss=False)
+        return offer
+
+    def withdraw_offer(self, offer: Constraint) -> None:
+        version = self.individuals.version
+        self.individuals.leave(offer)
+        self.ground.discard(offer)
+        self._disturb({kind_of(each.atom.term, True) for each in offer.literals}, version, True)
+
+    def suppose(self, hypothesis: Hypothesis) -> None:
+        """Settle with a hypothesis that will be taken back before anything else is done."""
+        self.rounds.begin_supposing()
+        self.install(hypothesis)
+        self.settle()
+        while not self.network.broken() and self.rounds.advance_supposition():
+            self.settle()
+
+    def unsuppose(self, hypothesis: Hypothesis) -> None:
+        self.uninstall(hypothesis)
+        self.settle()
+        self.rounds.end_supposing()
 
     def install(self, hypothesis: Hypothesis) -> None:
         if hypothesis.fact is not None:
@@ -57,6 +102,7 @@ class Grounder:
     def uninstall(self, owner: Hypothesis | Instance) -> None:
         self.individuals.leave(owner)
         for held in self._holdings.pop(owner, ()):
+            self.rounds.leave(held)
             if isinstance(held, Constraint):
                 self.ground.discard(held)
                 continue
@@ -86,33 +132,40 @@ class Grounder:
             except InputError as error:
                 active.warn(error.message)
             else:
-                self._holdings[instance] = self._hold(rules, active.origin)
+                self._holdings[instance] = self._hold(rules, active.origin, specialised=True)
 
     def default_of(self, atom: Term) -> bool:
         return bool(self.ground.true_by_default) and signature(atom) in self.ground.true_by_default
 
-    def _hold(self, rules: Sequence[Rule], origin: Hypothesis) -> Holding:
+    def _hold(
+        self, rules: Sequence[Rule], origin: Hypothesis, specialised: bool = False
+    ) -> Holding:
         held: list[Constraint | ActiveRule] = []
+        root = origin if specialised else None
         for rule in rules:
             self.has_opaque_rules |= any(self._is_opaque(each.atom) for each in rule.literals)
             if rule.variables:
                 unusual = self.ground.true_by_default
                 recipes = recipes_for(rule, self.default_of) if unusual else usual_recipes(rule)
-                held += [self._activate(ActiveRule(recipe, origin, self)) for recipe in recipes]
+                for recipe in recipes:
+                    held.append(self._activate(ActiveRule(recipe, origin, self)))
+                    self.rounds.enter(held[-1], recipe, root)
                 continue
             literals = tuple(self.ground.literal(*literal) for literal in rule.literals)
             guards = 0 if rule.is_clause else len(rule.guards)
             bound = len(literals) - 1 if rule.is_clause else rule.bound
             held.append(self.ground.impose(Constraint(literals, bound, origin, guards)))
+            self.rounds.enter(held[-1], rule, root)
         return held
 
     def _activate(self, active: ActiveRule) -> ActiveRule:
         self.rules[active] = None
         self._starting.append(active)
         self.awaited += [(signature(atom), positive) for atom, positive in active.recipe.awaited]
-        if any(functor_of(trigger) in (THING, PREDICATE) for trigger in active.recipe.triggers):
-            self.individuals.track()
-            self.ranging_rules[active] = None
+        for trigger in active.recipe.triggers:
+            if functor_of(trigger) in INDIVIDUALS:
+                self.individuals.track(trigger)
+                self.ranging_rules[active] = None
         return active
 
     def _drop(self, constraint: Constraint) -> None:
@@ -120,6 +173,8 @@ class Grounder:
         if isinstance(constraint, Instance):
             del constraint.rule.instances[constraint.values]
             self.instance_count -= 1
+            if constraint.rule.budget:
+                constraint.rule.budget.has_lost = True
             self.uninstall(constraint)
         elif isinstance(constraint, Link):
             self.ground.subsets.forget(constraint)
@@ -132,6 +187,8 @@ class Grounder:
                 self._trigger(woken)
             elif self._starting:
                 self._start_rules()
+            elif self.rounds.freed:
+                self.rounds.freed.pop().catch_up()
             elif subsets.unlinked or subsets.due:
                 self._link_subsets()
             elif network.agenda:
@@ -199,24 +256,8 @@ class Grounder:
             subsets.link_down(atom)
         subsets.link_up()
 
-    def feeds_itself(self, active: ActiveRule) -> bool:
-        """Whether what a rule concludes can lead back to what it waits for."""
-        import networkx
-
-        graph: networkx.DiGraph[object] = networkx.DiGraph()
-        for each in self.rules:
-            rule = each.recipe.rule
-            for literal in rule.literals:
-                predicate = functor_of(literal.atom)
-                if literal.positive or literal in rule.antecedents:
-                    graph.add_edge(predicate, each)
-                if literal not in rule.antecedents:
-                    graph.add_edge(each, predicate)
-            if each in self.ranging_rules:
-                graph.add_edge(THING, each)
-            elif each.recipe.builds:
-                graph.add_edge(each, THING)
-        return any(networkx.has_path(graph, after, active) for after in graph.successors(active))
+    def budget_of(self, active: ActiveRule) -> Budget[ActiveRule] | None:
+        return self.rounds.budget_of(active)
 
 
 def _seed(triggers: Triggers, atom: Atom, seeds: dict[Trigger, Rows]) -> None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from kr.engine.ground import Ground
 from kr.engine.network import Constraint
-from kr.engine.recipes import PREDICATE, THING
+from kr.engine.recipes import FEW, NAMED, PREDICATE, THING
 from kr.formulas import atoms_in
 from kr.matching import is_ground
 from kr.terms import (
@@ -20,10 +20,19 @@ from kr.terms import (
     parts_of,
 )
 
-# There is always at least one individual: this one, while no other is known.
+# There is always at least one individual: this one, while no other is named.
 SOMEONE = Private("someone")
+_FEW_TUPLES = 2_500
 # Tells the atoms whose arguments are not individuals.
 Opaque = Callable[[Term], bool]
+
+
+def is_of_someone(terms: Iterable[Term]) -> bool:
+    """Whether the stand-in for an individual is among these terms, or inside one."""
+    for term in terms:
+        if term is SOMEONE or (type(term) in (tuple, TermSet) and is_of_someone(parts_of(term))):
+            return True
+    return False
 
 
 def _things_in(argument: Term) -> Iterator[Term]:
@@ -38,7 +47,10 @@ def _things_in(argument: Term) -> Iterator[Term]:
 
 
 class Individuals:
-    """Individuals become atoms only once some rule ranges over them."""
+    """Individuals become atoms only once some rule ranges over them.
+
+    One is *named* if more than a rule's instance mentions it. `version` grows when those change.
+    """
 
     def __init__(self, ground: Ground, is_opaque: Opaque) -> None:
         self._ground = ground
@@ -46,24 +58,35 @@ class Individuals:
         self._formulas: dict[Hashable, Term] = {}
         self._counts: dict[Compound, int] = {}
         self._facts: dict[Compound, Constraint] = {}
-        self.tracked = False
-        self.count = 0
+        self._named: dict[Compound, int] = {}
+        self._widths: dict[int, None] = {}
+        self.tracked = self._states_names = False
+        self.count = self._named_count = self.version = 0
 
     def enter(self, owner: Hashable, formula: Term) -> None:
         """Know the individuals of the formula until its owner leaves."""
         self._formulas[owner] = formula
         if self.tracked:
-            self._tally(formula, 1)
+            self._tally(owner, formula, 1)
 
     def leave(self, owner: Hashable) -> None:
         formula = self._formulas.pop(owner, None)
         if self.tracked and formula is not None:
-            self._tally(formula, -1)
+            self._tally(owner, formula, -1)
 
-    def track(self) -> None:
+    def track(self, trigger: Term) -> None:
+        """From now on, state the atoms that a rule with this trigger waits for."""
         if not self.tracked:
             self.tracked = True
-            self._tally((GROUP, *self._formulas.values()), 1)
+            for owner, formula in self._formulas.items():
+                self._tally(owner, formula, 1)
+        if functor_of(trigger) is NAMED and not self._states_names:
+            self._states_names = True
+            for mention in self._named:
+                self._set_named(mention, True)
+        if type(trigger) is tuple and trigger[0] is FEW:
+            self._widths[trigger[1]] = None
+        self._take_stock()
 
     def known(self) -> list[Term]:
         if self.tracked:
@@ -88,20 +111,43 @@ class Individuals:
 
     def are_new_in(self, formula: Term) -> bool:
         """Whether rules that range over individuals have yet to meet one of this formula's."""
-        return self.tracked and any(each not in self._counts for each in self._mentions(formula))
+        met = self._named if self._states_names else self._counts
+        return self.tracked and any(each not in met for each in self._mentions(formula))
 
-    def _tally(self, formula: Term, change: int) -> None:
+    def _tally(self, owner: Hashable, formula: Term, change: int) -> None:
+        is_built = isinstance(owner, Constraint) and owner.origin is not None
+        version = self.version
         for mention in self._mentions(formula):
-            count = self._counts[mention] = self._counts.get(mention, 0) + change
-            if count == 0 or count == change:
+            if _crosses_zero(self._counts, mention, change):
                 self.count += change * (mention[0] is THING)
-                self._set(mention, count > 0)
-            if count == 0:
-                del self._counts[mention]
-        self._set((THING, SOMEONE), self.count == 0)
+                self._set(mention, change > 0)
+            if not is_built and _crosses_zero(self._named, mention, change):
+                self.version += 1
+                self._named_count += change * (mention[0] is THING)
+                self._set_named(mention, change > 0)
+        if self.version != version:
+            self._take_stock()
+
+    def _take_stock(self) -> None:
+        # What is built on the stand-in must not take its place, or it would go, and come back.
+        self._set((THING, SOMEONE), not self._named_count)
+        self._set_named((THING, SOMEONE), not self._named_count)
+        for width in self._widths:
+            self._set((FEW, width), self._named_count**width <= _FEW_TUPLES)
+
+    def _set_named(self, mention: Compound, known: bool) -> None:
+        if self._states_names and mention[0] is THING:
+            self._set((NAMED, mention[1]), known)
 
     def _set(self, mention: Compound, known: bool) -> None:
         if known and mention not in self._facts:
             self._facts[mention] = self._ground.state(mention, True, None)
         elif not known and mention in self._facts:
             self._ground.discard(self._facts.pop(mention))
+
+
+def _crosses_zero(counts: dict[Compound, int], mention: Compound, change: int) -> bool:
+    count = counts[mention] = counts.get(mention, 0) + change
+    if not count:
+        del counts[mention]
+    return count in (0, change)

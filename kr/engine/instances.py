@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
+from math import inf
 from typing import Protocol
 
 from kr.arithmetic import NUMBERS, CalculationError
-from kr.engine.budget import Budget, smallest_first
+from kr.engine.budget import Budget, weight_of
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import Individuals
@@ -29,7 +29,7 @@ _FILLER = Private("filler")
 # A deeper built term is not a known individual: with a rule that ranges over individuals and one
 # that builds on its conclusions, each would feed the other for ever.
 _DEEPEST_INDIVIDUAL = 2
-_MANY = 100
+ENDLESS = "it may go on for ever, so it was cut"
 
 
 class Host(Protocol):
@@ -44,7 +44,7 @@ class Host(Protocol):
 
     def specialise(self, instance: Instance) -> None: ...
 
-    def feeds_itself(self, active: ActiveRule) -> bool: ...
+    def budget_of(self, active: ActiveRule) -> Budget[ActiveRule] | None: ...
 
 
 class Instance(Constraint):
@@ -59,6 +59,12 @@ class Instance(Constraint):
     def bindings(self) -> Bindings:
         return dict(zip(self.rule.recipe.variables, self.values[1:], strict=True))
 
+    def rests_on_cases(self) -> bool:
+        """Whether an antecedent that it waited for is believed without being forced."""
+        recipe = self.rule.recipe
+        pairs = zip(recipe.literals, self.literals, strict=True)
+        return any(not literal.forced and signed in recipe.awaited for signed, literal in pairs)
+
     def is_echoing(self) -> bool:
         return any(self.literals[position].forced for position in self.rule.recipe.echoes)
 
@@ -70,7 +76,9 @@ class ActiveRule:
         self.instances: dict[Compound, Instance] = {}
         self._grounder = grounder
         self._ground = grounder.ground
-        self._budget = Budget(grounder.limits, partial(grounder.feeds_itself, self), self.warn)
+        self.budget: Budget[ActiveRule] | None = None
+        self.is_at_work = True
+        self._widest = inf
         atoms = [literal.atom for literal in recipe.literals]
         self.constants = constants_of(atoms)
         layout = Layout(self.constants, (_FILLER, *recipe.variables))
@@ -85,6 +93,7 @@ class ActiveRule:
         bounds = [a[1] for a in atoms if type(a) is tuple and isinstance(a[0], Counted)]
         self._bounds = [layout.builder(bound) for bound in bounds if type(bound) is not int]
         self._built = layout.tuple_builder((_FILLER, *recipe.builds)) if recipe.builds else None
+        self._names_individuals = recipe.names_individuals
         self._filed: list[tuple[Triggers, Trigger]] = []
 
     def relation_of(self, atom: Term) -> Relation:
@@ -96,8 +105,7 @@ class ActiveRule:
         for position, pattern in enumerate(triggers):
             partners = triggers[:position] + triggers[position + 1 :]
             self._file(self.relation_of(pattern).triggers, Trigger(self, pattern, partners))
-        if all(self.relation_of(pattern).live for pattern in triggers):
-            self.fire(Trigger(self, None, triggers), [()])
+        self.catch_up()
         for position in self.recipe.echoes:
             pattern, positive = self.recipe.literals[position]
             relation, echo = self.relation_of(pattern), Trigger(self, pattern, ())
@@ -107,6 +115,12 @@ class ActiveRule:
             rows = [atom.row for atom in atoms if (atom.yes if positive else atom.no).forced]
             if rows:
                 self.make(echo.solutions(rows), needed=False)
+
+    def catch_up(self) -> None:
+        """Make the instances that all the live atoms call for."""
+        triggers = self.recipe.triggers
+        if self.is_at_work and all(self.relation_of(pattern).live for pattern in triggers):
+            self.fire(Trigger(self, None, triggers), [()])
 
     def _file(self, triggers: Triggers, trigger: Trigger) -> None:
         triggers.add(trigger)
@@ -119,45 +133,67 @@ class ActiveRule:
         for triggers, trigger in self._filed:
             triggers.remove(trigger)
         self._filed.clear()
+        self.is_at_work = False
 
     def fire(self, trigger: Trigger, seeds: Rows) -> None:
-        """Make the instances that these newly live atoms call for."""
-        budget = self._budget
-        if budget.is_cut and not budget.recovers(len(self.instances)):
-            seeds = [row for row in seeds if not budget.is_spent and budget.has_room_above(row)]
-        try:
-            solutions = trigger.solutions(seeds)
-        except LimitError:
-            if not (self._built and budget.is_endless):
-                raise
-            budget.spend()
-        else:
-            self.make(solutions, needed=True)
+        """Make the instances that these newly live atoms call for, or queue them for a round."""
+        budget = self._grounder.budget_of(self) if self._built else None
+        if budget is None:
+            self.make(trigger.solutions(seeds), needed=True)
+        elif not budget.is_closed:
+            self._widest = budget.widest
+            try:
+                self._queue(trigger.solutions(seeds), budget)
+            except LimitError:
+                budget.has_overflowed = budget.is_closed = True
+            finally:
+                self._widest = inf
+
+    def _queue(self, solutions: Rows, budget: Budget[ActiveRule]) -> None:
+        for values in solutions:
+            instance = self.instances.get(values)
+            if instance is None:
+                budget.waiting[self, values] = None
+            elif not instance.needed:
+                self._ground.need(instance)
 
     def make(self, solutions: Rows, needed: bool) -> None:
         """See that there is an instance for each solution of a join."""
         ground, instances = self._ground, self.instances
-        room = self._grounder.limits.instances - self._grounder.instance_count
-        if len(solutions) > room and not (self._built and self._budget.is_endless):
+        if len(solutions) > self._grounder.limits.instances - self._grounder.instance_count:
             self.check_size(len(set(solutions).difference(instances)))
-        if self._built and len(solutions) > _MANY:
-            solutions = smallest_first(solutions)
-        was_cut = self._budget.is_cut
+        is_choosy = self._built or self._bounds or self._grounder.distinct_variables
         for values in solutions:
-            instance = instances.get(values) or self._new_instance(values)
+            instance = instances.get(values)
             if instance is None:
-                if self._budget.is_cut != was_cut or self._budget.is_spent:
-                    return
-            elif needed and not instance.needed:
+                built = self._new_terms(values) if is_choosy else ()
+                if built is None:
+                    continue
+                instance = self._new_instance(values, built)
+            if needed and not instance.needed:
                 ground.need(instance)
 
-    def _new_instance(self, values: Compound) -> Instance | None:
+    def admit(self, values: Compound, room: int) -> int:
+        """What a queued instance weighs, or 0 if none is due. It is made if there is room."""
+        built = None if values in self.instances else self._new_terms(values)
+        if built is None or not self._is_triggered(self.constants + values):
+            return 0
+        weight = weight_of(built)
+        if weight <= room:
+            self._ground.need(self._new_instance(values, built))
+        return weight
+
+    def _is_triggered(self, row: Compound) -> bool:
+        for build, relation, _ in self._makers[: len(self.recipe.triggers)]:
+            term = build(row)
+            atom = (relation or self.relation_of(term)).atoms.get(term)
+            if atom is None or atom.source is None:
+                return False
+        return True
+
+    def _new_instance(self, values: Compound, built: Term) -> Instance:
         recipe, grounder, ground = self.recipe, self._grounder, self._ground
         row = self.constants + values
-        if grounder.distinct_variables and len(set(values[1:])) < len(values) - 1:
-            return None
-        if (self._built or self._bounds) and not self._can_build(row):
-            return None
         literals = []
         for build, relation, positive in self._makers:
             term = build(row)
@@ -175,24 +211,37 @@ class ActiveRule:
             self.check_size(0)
         if recipe.specialises:
             grounder.specialise(instance)
-        elif self._built and not recipe.ranging:
-            built = parts_of(self._built(row))[1:]
-            shallow = [term for term in built if not is_too_big(term, _DEEPEST_INDIVIDUAL)]
-            grounder.individuals.enter(instance, (THING, *shallow))
+        elif self._names_individuals:
+            self._name(instance, parts_of(built)[1:])
         return instance
 
-    def _can_build(self, row: Compound) -> bool:
-        """Whether the instance's new terms have values, and are short of the limits."""
+    def _name(self, instance: Instance, built: Compound) -> None:
+        shallow = [term for term in built if not is_too_big(term, _DEEPEST_INDIVIDUAL)]
+        self._grounder.individuals.enter(instance, (THING, *shallow))
+        if len(shallow) < len(built) and self.budget and self.budget.allowance.feeds_on_individuals:
+            self.warn(
+                f"{ENDLESS}: terms more than {_DEEPEST_INDIVIDUAL + 1} deep do not become known "
+                "individuals. Narrow the variables that range over them with antecedents"
+            )
+
+    def _new_terms(self, values: Compound) -> Term | None:
+        """The terms that an instance would build, or None if it cannot be made."""
+        if self._grounder.distinct_variables and len(set(values[1:])) < len(values) - 1:
+            return None
+        row = self.constants + values
         try:
-            if any(type(bound(row)) not in NUMBERS for bound in self._bounds):
+            if self._bounds and any(type(bound(row)) not in NUMBERS for bound in self._bounds):
                 raise CalculationError("the bounds of nexists must be numbers")
             if self._built is None:
-                return True
+                return ()
             built = self._built(row)
         except (CalculationError, LimitError) as error:
             self.warn(error.message)
-            return False
-        return self._budget.allows(built, len(self.instances))
+            return None
+        if is_too_big(built, depth := self._grounder.limits.term_depth):
+            self.warn(f"{ENDLESS} at terms {depth} deep; {how_to_raise('term_depth')}")
+            return None
+        return built
 
     def warn(self, problem: str) -> None:
         message = f"the rule {show(self.origin.formula)} was not applied in full: {problem}"
@@ -201,7 +250,7 @@ class ActiveRule:
     def check_size(self, more: int) -> None:
         """Refuse, before making them, more instances than the limit has room for."""
         limit = self._grounder.limits.instances
-        if self._grounder.instance_count + more > limit:
+        if self._grounder.instance_count + more > limit or more > self._widest:
             raise LimitError(
                 f"the rule {show(self.origin.formula)} would pass the limit of {limit} instances. "
                 f"Narrow its variables with antecedents, or {how_to_raise('instances')}",

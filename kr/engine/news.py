@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from kr.engine.cases import Cases
 from kr.engine.ground import Ground
-from kr.engine.individuals import SOMEONE
+from kr.engine.individuals import is_of_someone
 from kr.engine.network import Atom, Constraint, Literal
 from kr.engine.recipes import BELIEVED
 from kr.formulas import Signature
@@ -31,6 +31,9 @@ class Watcher:
 
     Reasoning by cases is spent only on watched literals and those already known. The other
     undecided atoms wait in `_unjudged` until someone asks for a thorough look.
+
+    By cases, a rule's instances can prove the very antecedents that they waited for. So while it
+    `doubts`, after a loss, such antecedents count as lost, until they follow without them.
     """
 
     def __init__(self, ground: Ground, cases: Cases, news: News) -> None:
@@ -40,7 +43,8 @@ class Watcher:
         self._pending: dict[Atom, None] = {}
         self._unjudged: dict[Atom, None] = {}
         self._stand_ins: dict[Literal, Constraint] = {}
-        self.everything = self.is_watching = False
+        self._doubted: dict[Atom, None] = {}
+        self.everything = self.is_watching = self.doubts = False
 
     def watch(self, predicate: Signature, positive: bool, for_a_rule: bool = False) -> None:
         relation = self._ground.relation(predicate)
@@ -77,7 +81,21 @@ class Watcher:
                 self._report(belief, True)
                 atom.known = belief
             if True in atom.relation.awaited:
-                rules_affected |= self._stand_in(atom.yes) | self._stand_in(atom.no)
+                if self.doubts and belief and not belief.forced:
+                    self._doubted[atom] = belief = None
+                rules_affected |= self._stand_in(atom, belief)
+        if self.doubts and not rules_affected:
+            doubted, self._doubted, self.doubts = self._doubted, {}, False
+            for atom in doubted:
+                rules_affected |= self._stand_in(atom, atom.known)
+        return rules_affected
+
+    def glance(self, forced: Iterable[Literal]) -> bool:
+        """Pass on what counting has forced, without cases. True if a rule was waiting for it."""
+        rules_affected = False
+        for literal in forced:
+            if literal.forced and True in literal.atom.relation.awaited:
+                rules_affected |= self._stand_in(literal.atom, literal)
         return rules_affected
 
     def retire(self) -> None:
@@ -98,19 +116,20 @@ class Watcher:
         return None
 
     def _report(self, literal: Literal | None, gained: bool) -> None:
-        if literal and not literal.atom.relation.private and SOMEONE not in literal.atom.row:
+        if literal and not literal.atom.relation.private and not is_of_someone(literal.atom.row):
             self._news.record(literal.formula, gained)
 
-    def _stand_in(self, literal: Literal) -> bool:
-        """Keep the private atom that tells rules that this literal is believed."""
-        atom, positive = literal.atom, literal.positive
-        wanted = atom.known is literal and atom.relation.awaited[positive]
-        if wanted == (literal in self._stand_ins):
-            return False
-        if wanted:
-            self._stand_ins[literal] = self._ground.state(
-                (BELIEVED[positive], *atom.row), True, None
-            )
-        else:
-            self._ground.discard(self._stand_ins.pop(literal))
+    def _stand_in(self, atom: Atom, belief: Literal | None) -> bool:
+        """Keep the private atom that tells rules what is believed, and say if it has changed."""
+        if belief and not atom.relation.awaited[belief is atom.yes]:
+            belief = None
+        stand_ins, changed = self._stand_ins, False
+        for literal in (atom.yes, atom.no):
+            if literal is not belief and literal in stand_ins:
+                self._ground.discard(stand_ins.pop(literal))
+                changed = True
+        if belief is None or belief in stand_ins:
+            return changed
+        believed = (BELIEVED[belief is atom.yes], *atom.row)
+        stand_ins[belief] = self._ground.state(believed, True, None)
         return True

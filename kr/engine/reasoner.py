@@ -67,7 +67,7 @@ class Reasoner:
             self.watcher.watch(predicate, positive)
         self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
         self._leaving: list[Hypothesis] = []
-        self._offers = {key: self._offer(key[0]) for key in self._offers}
+        self._offers = {key: self.grounder.offer(key[0]) for key in self._offers}
         self._spoiled = self.settled = False
 
     def apart(self, hypotheses: Iterable[Hypothesis]) -> Reasoner:
@@ -100,7 +100,7 @@ class Reasoner:
     def restore(self, key: Term, entry: tuple[Hypothesis, int] | None) -> None:
         """Set the hypothesis under a key and its age: the one place where hypotheses change."""
         old = self.hypotheses.get(key)
-        self.journal.note(self, key, old and (old, old.age), entry)
+        self.journal.note(self, key, old and (old, old.age))
         new = None
         if entry is not None:
             new = entry[0]
@@ -178,20 +178,14 @@ class Reasoner:
     def offer(self, atom: Term, sponsor: object = None) -> None:
         """Keep a ground atom live, so that all that bears on it has instances."""
         if (atom, sponsor) not in self._offers:
-            self._offers[atom, sponsor] = None if self._spoiled else self._offer(atom)
+            self._offers[atom, sponsor] = None if self._spoiled else self.grounder.offer(atom)
             self.settled = False
 
     def withdraw_offer(self, atom: Term, sponsor: object = None) -> None:
         offer = self._offers.pop((atom, sponsor), None)
         if offer is not None and not self._spoiled:
-            self.grounder.individuals.leave(offer)
-            self.ground.discard(offer)
-            self.settled = False
-
-    def _offer(self, atom: Term) -> Constraint:
-        offer = self.ground.offer(atom)
-        self.grounder.individuals.enter(offer, atom)
-        return offer
+            self.grounder.withdraw_offer(offer)
+            self.watcher.doubts, self.settled = True, False
 
     def _keep_false(self, predicate: Signature) -> None:
         self._false_by_default.add(predicate)
@@ -242,18 +236,34 @@ class Reasoner:
     def _settle(self, thoroughly: bool) -> list[Hypothesis] | None:
         while True:
             self._ground_changes()
+            rounds = self.grounder.rounds
+            if rounds.cycles and self._count_on():
+                continue
             conflict = self.cases.find_conflict()
             if conflict is not None:
                 return conflict
-            network = self.grounder.network
-            if not (self.watcher.is_watching or self.cases.remembers):
-                network.clear_logs()
+            self._read_logs()
+            if self.watcher.is_watching and self.watcher.look(thoroughly):
+                continue
+            if not (rounds.cycles and rounds.advance(after_cases=True)):
+                self.watcher.doubts = False
                 return None
+
+    def _count_on(self) -> bool:
+        """Take a step that needs no reasoning by cases, so that a long chain seldom pays for it."""
+        network = self.grounder.network
+        if network.broken():
+            return False
+        forced = network.forced
+        self._read_logs()
+        return self.watcher.glance(forced) or self.grounder.rounds.advance(after_cases=False)
+
+    def _read_logs(self) -> None:
+        network = self.grounder.network
+        if self.watcher.is_watching or self.cases.remembers:
             changed = network.changed_atoms()
             self.watcher.notice(changed + self.cases.forget(changed, network.rewired))
-            network.clear_logs()
-            if not self.watcher.look(thoroughly):
-                return None
+        network.clear_logs()
 
     def _ground_changes(self) -> None:
         while True:
@@ -261,12 +271,13 @@ class Reasoner:
                 self.watcher.retire()
                 self._build()
             grounder = self.grounder
-            for hypothesis in self._leaving:
-                grounder.uninstall(hypothesis)
-            for hypothesis in self._arriving:
-                grounder.install(hypothesis)
-            self._leaving.clear()
-            self._arriving.clear()
+            if self._leaving:
+                self.watcher.doubts = True
+            is_changing = bool(self._leaving or self._arriving)
+            if is_changing:
+                grounder.change(self._leaving, self._arriving)
+                self._leaving.clear()
+                self._arriving.clear()
             if grounder.ranging_rules and (
                 predicate := better_default(grounder, self._false_by_default)
             ):
@@ -274,7 +285,8 @@ class Reasoner:
                 self._spoil()
                 continue
             grounder.settle()
-            if not grounder.awaited:
+            grounder.rounds.review(may_forget=is_changing)
+            if not (grounder.awaited or grounder.rounds.freed):
                 return
             while grounder.awaited:
                 predicate, positive = grounder.awaited.pop()
@@ -301,11 +313,9 @@ class Reasoner:
         grounder, network = self.grounder, self.grounder.network
         guesses = network.guesses_to_restore = {}
         try:
-            grounder.install(supposed)
-            grounder.settle()
+            grounder.suppose(supposed)
             conflict = self.cases.find_conflict(explain)
-            grounder.uninstall(supposed)
-            grounder.settle()
+            grounder.unsuppose(supposed)
             network.guesses_to_restore = None
             for atom, literal in guesses.items():
                 if not literal.guessed and atom.reason is None:
@@ -317,6 +327,8 @@ class Reasoner:
         except BaseException:
             self._spoil()
             raise
+        if grounder.warnings and self.settled:
+            self._warn()
         return conflict
 
     @contextmanager

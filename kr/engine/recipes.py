@@ -5,7 +5,9 @@ instance waits for its *triggers*, the literals that are false by default, to be
 Where a rule's own literals are not the right triggers, private atoms stand in:
 
     (THING, t)            t is a known individual; binds a variable that nothing else does
-    (PREDICATE, f, n)     the same, for a variable that names a predicate
+    (NAMED, t)            the same, among those that no rule has built
+    (FEW, n)              there are few enough of those to try every n of them
+    (PREDICATE, f, n)     f is a known predicate; binds a variable that names one
     (BELIEVED[sign], ..)  a literal is believed; a rule that builds terms waits for this
     (wanted, ...)         some member of a counting rule is live
 """
@@ -36,13 +38,16 @@ from kr.terms import (
 )
 
 THING = Private("thing")
+NAMED = Private("named")
+FEW = Private("few")
 PREDICATE = Private("predicate")
+INDIVIDUALS = frozenset({THING, NAMED, FEW, PREDICATE})
 BELIEVED = (Private("believed false"), Private("believed"))
 
 Default = Callable[[Term], bool]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Recipe:
     """How to make the instances of a rule: join `triggers`, pass `tests`, fill in `literals`.
 
@@ -68,6 +73,12 @@ class Recipe:
         """How many of its triggers range over all known individuals."""
         return sum(functor_of(t) is THING and type(parts_of(t)[1]) is Var for t in self.triggers)
 
+    @property
+    def names_individuals(self) -> bool:
+        """Whether the terms that it builds become known individuals."""
+        is_tentative = self.specialises or NAMED in map(functor_of, self.triggers)
+        return bool(self.builds) and not self.ranging and not is_tentative
+
 
 @lru_cache(maxsize=1024)
 def usual_recipes(rule: Rule) -> list[Recipe]:
@@ -80,24 +91,40 @@ def recipes_for(rule: Rule, default: Default) -> list[Recipe]:
     if any(type(functor_of(literal.atom)) is Var for literal in rule.literals):
         return [_specialising(rule, default)]
     recipes = _constraining(rule, default)
-    denied = tuple(each for each in recipes[-1].awaited if not each.positive)
-    return [*recipes, *_looking_for(denied, rule, default)] if denied else recipes
+    denied = [each for each in recipes[-1].awaited if not each.positive]
+    return recipes + [recipe for each in denied for recipe in _looking_for(each, rule, default)]
 
 
-def _looking_for(denied: tuple[Signed, ...], rule: Rule, default: Default) -> list[Recipe]:
-    """A recipe that only offers a rule's negative antecedents, once its positive ones name them.
+def _looking_for(denied: Signed, rule: Rule, default: Default) -> list[Recipe]:
+    """A recipe that only offers a negative antecedent, for the values that the positive ones give.
 
-    A negation that follows without being forced is noticed only if its atom is live.
+    A negation that follows without being forced is noticed only if its atom is live. Variables
+    that nothing else binds range over the named individuals.
     """
-    given = tuple(each for each in rule.antecedents if each.positive)
-    bound = _variables_of(list(given))
-    named = tuple(each for each in denied if bound.issuperset(free_variables(each.atom)))
-    if not named or any(arithmetic_in(each.atom) for each in given):
+    given = [each for each in rule.antecedents if each.positive]
+    bound = bound_through(rule.tests, _variables_of(given))
+    unbound = [each for each in dict.fromkeys(bindable_variables(denied.atom)) if each not in bound]
+    bound = bound_through(rule.tests, bound.union(unbound))
+    if not bound.issuperset(free_variables(denied.atom)):
         return []
-    variables = tuple(each for each in rule.variables if each in bound)
+    given = [each for each in given if bound.issuperset(free_variables(each.atom))]
     tests = tuple(test for test in rule.tests if bound.issuperset(free_variables(test)))
-    harmless = Rule(variables, tests, given, given, named, len(named))
-    return [replace(_recipe(harmless, default), echoes=())] if variables else []
+    guards = [*given, *(Signed((NAMED, each), True) for each in unbound)]
+    if len(unbound) > 1:
+        guards.append(Signed((FEW, len(unbound)), True))
+    used = free_variables((GROUP, denied.atom, *tests, *(each.atom for each in guards)))
+    variables = tuple(each for each in rule.variables if each in used)
+    harmless = Rule(variables, tests, tuple(guards), tuple(given), (denied,), 1)
+    return [replace(_recipe(harmless, default), echoes=())]
+
+
+def builds_terms(rule: Rule) -> bool:
+    return bool(_new_terms(rule))
+
+
+def _gating(rule: Rule) -> tuple[Signed, ...]:
+    """The literals that must all hold for the rule to be broken."""
+    return rule.literals if rule.is_clause else rule.guards
 
 
 def _constraining(rule: Rule, default: Default) -> list[Recipe]:
@@ -123,10 +150,10 @@ def _constraining(rule: Rule, default: Default) -> list[Recipe]:
 
 
 def _recipe(rule: Rule, default: Default) -> Recipe:
-    gating = rule.literals if rule.is_clause else rule.guards
-    builds = _new_terms(rule, gating)
+    gating, builds = _gating(rule), _new_terms(rule)
     awaited = rule.antecedents if builds else ()
     own = [each for each in gating if each.positive != default(each.atom) and each not in awaited]
+    own = [each for each in own if not (each.positive and set(builds) & {*_compounds(each.atom)})]
     stand_ins: list[Term] = [(BELIEVED[each.positive], *row_of(each.atom)) for each in awaited]
     if not builds:
         # A term that only a negative antecedent mentions is looked for among the known ones.
@@ -162,7 +189,7 @@ def _specialising(rule: Rule, default: Default) -> Recipe:
     wanted = {functor_of(atom) for atom in higher}
     own = [
         each
-        for each in (rule.literals if rule.is_clause else rule.guards)
+        for each in _gating(rule)
         if each.atom not in higher
         and each.positive != default(each.atom)
         and wanted.intersection(bindable_variables(each.atom))
@@ -175,7 +202,14 @@ def _specialising(rule: Rule, default: Default) -> Recipe:
         ]
     triggers = tuple(each.atom for each in own)
     variables = tuple(free_variables((GROUP, *triggers)))
-    return Recipe(rule, variables, triggers, (), tuple(own), 0, len(own), specialises=True)
+    # A specialised rule that has no variables left mentions its new terms at once.
+    new = _new_terms(rule)
+    builds = tuple(each for each in new if set(variables).issuperset(free_variables(each)))
+    if new and not builds and bound_through(rule.tests, set(variables)).issuperset(rule.variables):
+        builds = variables
+    return Recipe(
+        rule, variables, triggers, (), tuple(own), 0, len(own), builds=builds, specialises=True
+    )
 
 
 def _variables_of(literals: list[Signed]) -> set[Var]:
@@ -209,10 +243,14 @@ def _open_compounds(term: Term) -> Iterator[Term]:
             yield from _open_compounds(part)
 
 
-def _new_terms(rule: Rule, gating: tuple[Signed, ...]) -> tuple[Term, ...]:
+def _new_terms(rule: Rule) -> tuple[Term, ...]:
     """The terms that an instance would mention without having matched them."""
-    matched = [each for each in gating if each.positive]
+    matched = [each for each in _gating(rule) if each.positive]
     found = {term for each in matched for term in _compounds(each.atom)}
+    if rule.antecedents:
+        # Matching cannot undo a calculation, so one on what only a denial binds is new.
+        known = bound_through(rule.tests, _variables_of(matched))
+        found = {term for term in found if known.issuperset(free_variables(term))}
     found.update(
         term
         for each in rule.antecedents
