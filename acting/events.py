@@ -141,6 +141,8 @@ class Answered(Event):
     question: Ask
     answers: Sequence[tuple[Term, Bindings]]
     supports: list[list[Term]] | None = None
+    #: Whether the question asked for fewer than there are.
+    has_more: bool = False
 
     def details(self) -> Json:
         details = {"line": self.question.place.line, "answers": [show(a) for a, _ in self.answers]}

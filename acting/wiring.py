@@ -18,7 +18,8 @@ def assemble(seed: int, limits: Limits, kind: type[KnowledgeBase] = KnowledgeBas
     """A new mind, by its topmost part."""
     journal, listeners = Journal(), Listeners()
     kb = kind(limits, journal)
-    kb.hooks.warn, kb.hooks.announce = listeners.warn, listeners.announce
+    kb.hooks.warn = listeners.warn
+    kb.hooks.announce.append(listeners.announce)
     conditions = Conditions(journal, kb, CONDITIONS)
     executive = Executive(Runtime(journal, listeners, conditions, seed), ACTS)
     return Interpreter(executive, HANDLERS)

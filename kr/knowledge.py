@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from kr.chance.coverage import Coverage, Solve
@@ -98,7 +99,7 @@ class Hooks:
         self.file: Callable[[Hypothesis, bool], None] = lambda _hypothesis, _held: None
         #: The last moment to say what to `watch` in the changes that are about to be settled.
         self.prepare: Callable[[], None] = lambda: None
-        self.announce: Callable[[Change], None] = lambda _change: None
+        self.announce: list[Callable[[Change], None]] = []
         #: Changes that nobody should react to have been settled.
         self.overlook: Callable[[], None] = lambda: None
 
@@ -231,7 +232,8 @@ class KnowledgeBase:
             given_up[loss.hypothesis.key] = loss
             if len(given_up) > _LOSSES_REMEMBERED:
                 del given_up[next(iter(given_up))]
-        self.hooks.announce(change)
+        for hear in self.hooks.announce:
+            hear(change)
         return change
 
     def watch(self, literal: Term, sponsor: object) -> None:
@@ -243,6 +245,28 @@ class KnowledgeBase:
 
     def unwatch(self, literal: Term, sponsor: object) -> None:
         self._reasoner.withdraw_offer(split_sign(literal)[0], sponsor)
+
+    def follow(self, literals: Sequence[Term]) -> Callable[[], bool]:
+        """Make news of these literals' instances. The result says whether none can be missed.
+
+        Rules can come to deny an atom, or to affirm it of a stranger, with no news of that.
+        """
+        reasoner = self._reasoner
+        facts = [split_sign(literal) for literal in literals]
+
+        @lru_cache(maxsize=1)
+        def is_complete(_newest_rule: Hypothesis | None, is_ranging: bool) -> bool:
+            doubtful = {functor_of(atom) for atom, positive in facts if is_ranging or not positive}
+            ruled = (functor_of(each.atom) for rule in self.rules() for each in rule.literals)
+            return not doubtful or not any(type(name) is Var or name in doubtful for name in ruled)
+
+        def is_followed() -> bool:
+            is_ranging = bool(self._current().grounder.ranging_rules)
+            return is_complete(next(reversed(reasoner.with_rules), None), is_ranging)
+
+        for atom, positive in facts if is_followed() else ():
+            reasoner.watch(atom, positive)
+        return is_followed
 
     def watch_everything(self) -> None:
         """Make news of each hypothesis, and of each literal that is forced."""

@@ -15,7 +15,7 @@ functor of a connective is an `Op`, which no symbol can equal:
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from fractions import Fraction
 from typing import Any, ClassVar, TypeAlias
@@ -189,6 +189,15 @@ def subterms(term: Term) -> Iterator[Term]:
     for part in parts_of(term):
         yield from subterms(part)
     yield term
+
+
+def replaced(term: Term, values: Mapping[Var, Term]) -> Term:
+    """The term with these values wherever their variables stand, and nothing worked out."""
+    if type(term) is tuple:
+        return tuple([replaced(part, values) for part in term])
+    if type(term) is TermSet:
+        return TermSet([replaced(member, values) for member in term.members])
+    return values.get(term, term) if type(term) is Var else term
 
 
 def bound_by(term: Compound) -> tuple[Var, ...]:

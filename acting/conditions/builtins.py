@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 from acting.conditions.solver import Conditions
 from acting.events import figure
@@ -24,20 +24,22 @@ from kr.terms import (
 )
 
 
-def distinct_solutions(
-    solve: Callable[[Term, Bindings], Iterable[Bindings]],
-    variables: Term,
-    condition: Term,
-    bindings: Bindings,
-) -> dict[Compound, Bindings]:
-    """One solution for each set of values of these variables, which hide any outer ones."""
+def hiding(variables: Term, bindings: Bindings) -> tuple[Compound, Bindings]:
+    """The variables that a form names, and the outer bindings without those."""
     names = members_of(variables)
     if not all(type(name) is Var for name in names):
         raise InputError(f"expected a variable or a set of them, not {show(variables)}")
-    outer = {name: value for name, value in bindings.items() if name not in names}
+    return names, {name: value for name, value in bindings.items() if name not in names}
+
+
+def _distinct(
+    conditions: Conditions, variables: Term, condition: Term, bindings: Bindings
+) -> dict[Compound, Bindings]:
+    """One solution for each set of values of these variables."""
+    names, outer = hiding(variables, bindings)
     found: dict[Compound, Bindings] = {}
-    for solution in solve(condition, outer):
-        found.setdefault(tuple([substitute(name, solution) for name in names]), solution)
+    for solution in conditions.solve(condition, outer):
+        found.setdefault(tuple([solution.get(name, name) for name in names]), solution)
     return found
 
 
@@ -72,7 +74,7 @@ def unknown(conditions: Conditions, bindings: Bindings, formula: Term) -> list[B
 def count(
     conditions: Conditions, bindings: Bindings, variables: Term, condition: Term, result: Term
 ) -> list[Bindings]:
-    found = distinct_solutions(conditions.solve, variables, condition, bindings)
+    found = _distinct(conditions, variables, condition, bindings)
     return matches(result, len(found), bindings)
 
 
@@ -86,7 +88,7 @@ def total(
 ) -> list[Bindings]:
     # One thing may have several amounts, and each counts.
     names = set_of([*members_of(variables), *(v for v in free_variables(key) if v not in bindings)])
-    found = distinct_solutions(conditions.solve, names, condition, bindings)
+    found = _distinct(conditions, names, condition, bindings)
     amount = sum(as_number(key, each, "what `sum` adds up") for each in found.values())
     return matches(result, number(amount), bindings)
 

@@ -31,15 +31,9 @@ class Chances:
     def rebuild(self) -> None:
         self._kept: tuple[object, Odds] | None = None
 
-    def of(self, formula: Term, solve: Solve) -> Bounds:
+    def of(self, formula: Term, solve: Solve, setting: object) -> Bounds:
         kb = self._kb
-        state = (
-            kb.version,
-            kb.distinct_variables,
-            kb.priors.catalogue(),
-            list(self._named.values()),
-            list(self._attached),
-        )
+        state = (kb.version, kb.priors.catalogue(), setting)
         if self._kept and self._kept[0] == state:
             return self._kept[1].of(formula)
         odds = kb.odds(solve)

@@ -9,11 +9,12 @@ from acting.conditions.chances import Chances
 from acting.form import Form, Forms
 from kr.arithmetic import passes
 from kr.chance.odds import Bounds
-from kr.errors import InputError, Place, StackError
-from kr.excerpts import unbound
+from kr.errors import InputError, LimitError, Place, StackError
+from kr.excerpts import abridged, unbound
 from kr.formulas import atoms_in, fact_of, unify
 from kr.journal import Journal, Scratch, Table
 from kr.knowledge import KnowledgeBase
+from kr.limits import how_to_raise
 from kr.matching import canonical, is_ground, matches, solve_test, substitute
 from kr.schemas import ABOUT_ACTS, POLICIES, is_about_acts
 from kr.statements import NamedCondition
@@ -49,13 +50,29 @@ class Conditions:
     def __init__(self, journal: Journal, kb: KnowledgeBase, forms: Forms) -> None:
         self.kb = kb
         self.limits = kb.limits
-        self.named: Table[Compound, tuple[NamedCondition, ...]] = Table(journal)
-        self.attached: Table[Term, Attached] = Table(journal)
+        self.named: Table[Compound, tuple[NamedCondition, ...]] = Table(
+            journal, on_change=self._redefined
+        )
+        self.attached: Table[Term, Attached] = Table(journal, on_change=self._redefined)
         self.on_asked: Scratch[Callable[[Term], None] | None] = Scratch(journal, None)
         self._forms = forms
         self._chances = Chances(journal, kb, self.named, self.attached)
         self._is_weighing = Scratch(journal, False)
         kb.hooks.vet = self._refuse_as_belief
+        self.rebuild()
+        journal.views.append(self)
+
+    def rebuild(self) -> None:
+        #: A measure of the work done so far.
+        self.beliefs_read = 0
+        self._redefined()
+
+    def _redefined(self) -> None:
+        self._definitions = object()
+
+    def setting(self) -> object:
+        """Changes with anything but beliefs and Python that a condition's meaning depends on."""
+        return self._definitions, self.kb.distinct_variables
 
     def define(self, definition: NamedCondition) -> None:
         row = row_of(definition.head)
@@ -116,7 +133,9 @@ class Conditions:
             raise InputError("the range of a prior cannot depend on a chance")
         self.vet_chance(formula)
         weigh = partial(
-            self._is_weighing.during, True, lambda: self._chances.of(formula, self.solve)
+            self._is_weighing.during,
+            True,
+            lambda: self._chances.of(formula, self.solve, self.setting()),
         )
         return self.on_asked.during(None, weigh)
 
@@ -134,12 +153,15 @@ class Conditions:
         if self.on_asked.value is not None:
             self.on_asked.value(substitute(formula, bindings))
         found = self.kb.solutions(formula, bindings)
+        self.beliefs_read += len(found)
         if self.kb.distinct_variables:
-            return [each for each in found if self._keeps_apart((formula,), each)]
+            return [each for each in found if self.keeps_apart((formula,), each)]
         return found
 
-    def _keeps_apart(self, formulas: Compound, bindings: Bindings) -> bool:
+    def keeps_apart(self, formulas: Compound, bindings: Bindings) -> bool:
         """Whether the variables that beliefs have bound all differ, as `uvbr on` demands."""
+        if not self.kb.distinct_variables:
+            return True
         atoms = [atom for atom in atoms_in((GROUP, *formulas)) if not self.is_worked_out(atom)]
         values = [bindings.get(name, name) for name in free_variables((GROUP, *atoms))]
         return len(set(values)) == len(values)
@@ -182,7 +204,7 @@ class Conditions:
 
     def _solve_all(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
         """Depth first, with a stack of its own so that a long `and` needs no recursion."""
-        stack = [(iter([bindings]), members)]
+        stack, room = [(iter([bindings]), members)], self.limits.answers
         while stack:
             solutions, rest = stack[-1]
             found = next(solutions, None)
@@ -190,8 +212,16 @@ class Conditions:
                 stack.pop()
             elif rest:
                 stack.append(self._next_member(rest, found))
-            elif not self.kb.distinct_variables or self._keeps_apart(members, found):
+            elif self.keeps_apart(members, found):
+                if (room := room - 1) < 0:
+                    raise self.too_many(conjunction(members))
                 yield found
+
+    def too_many(self, condition: Term) -> LimitError:
+        return LimitError(
+            f"{abridged(condition)} has more than {self.limits.answers:,} solutions. Narrow it, "
+            f"ask for the first few, as in P?(10), or {how_to_raise('answers')}"
+        )
 
     def _next_member(
         self, members: Compound, found: Bindings

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from acting.causes import Cause
-from acting.conditions.ordering import in_order
+from acting.conditions.choices import Choice
 from acting.executive.ifdo import Unanswered, consult
 from acting.executive.runtime import Runtime
 from acting.executive.triggers import Policy
@@ -64,10 +64,9 @@ class ActContext:
             candidates[0] if len(candidates) == 1 else self.runtime.random.edit().choice(candidates)
         )
 
-    def solutions(self, condition: Term) -> Generator[ActContext, None, list[Bindings]]:
+    def solutions(self, condition: Term) -> Generator[ActContext, None, Sequence[Bindings]]:
         """Use with `yield from`: all the ways that a condition holds, in a fixed order."""
-        solve = self.runtime.conditions.solve
-        return (yield from self.asking(lambda: in_order(solve(condition, self.bindings))))
+        return self.asking(lambda: self.runtime.choices.among(Choice(condition), self.bindings))
 
     def asking(self, ask: Callable[[], T]) -> Generator[ActContext, None, T]:
         """Call `ask`, first doing the act of each `ifdo` that its questions wake."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from itertools import chain, islice
 
 from acting.causes import ActFailedError
-from acting.conditions.builtins import as_number, distinct_solutions
-from acting.conditions.ordering import in_order, sorted_rows
+from acting.conditions.builtins import hiding
+from acting.conditions.choices import Choice
+from acting.conditions.ordering import in_order
 from acting.executive.context import ActContext, Steps
 from acting.executive.performing import see_to
 from kr.matching import substitute
@@ -74,15 +75,13 @@ def withsome(
     context: ActContext, variables: Term, condition: Term, act: Term, otherwise: Term | None = None
 ) -> Steps:
     found = yield from _bindings_of(context, variables, condition)
-    if found:
-        return context.then(act, context.pick(found), condition)
-    return None if otherwise is None else context.then(otherwise)
+    return _with_one(context, found, condition, act, otherwise)
 
 
 def withall(
     context: ActContext, variables: Term, condition: Term, act: Term, otherwise: Term | None = None
 ) -> Steps:
-    found = yield from _bindings_of(context, variables, condition)
+    found = list((yield from _bindings_of(context, variables, condition)))
     for bindings in found[:-1]:
         yield context.then(act, bindings, condition)
     if found:
@@ -100,29 +99,32 @@ def withleast(
 ) -> Steps:
     hidden = members_of(variables)
     outer = {name: value for name, value in context.bindings.items() if name not in hidden}
-    found = yield from context.then(context.act, outer).solutions(condition)
-    if not found:
-        return None if otherwise is None else context.then(otherwise)
-    keys = [as_number(key, bindings, "the key of withleast") for bindings in found]
-    least = min(keys)
-    best = [bindings for bindings, value in zip(found, keys, strict=True) if value == least]
-    return context.then(act, context.pick(best), condition)
+    choice = Choice(condition, key=key)
+    found = yield from context.asking(lambda: context.runtime.choices.among(choice, outer))
+    return _with_one(context, found, condition, act, otherwise)
 
 
-def _spread(arguments: Iterable[Term]) -> list[Term]:
-    return [member for argument in arguments for member in members_of(argument)]
+def _with_one(
+    context: ActContext,
+    found: Sequence[Bindings],
+    condition: Term,
+    act: Term,
+    otherwise: Term | None,
+) -> ActContext | None:
+    if found:
+        return context.then(act, context.pick(found), condition)
+    return None if otherwise is None else context.then(otherwise)
 
 
 def _bindings_of(
     context: ActContext, variables: Term, condition: Term
-) -> Generator[ActContext, None, list[Bindings]]:
-    solve = context.runtime.conditions.solve
-    found = yield from context.asking(
-        lambda: distinct_solutions(
-            lambda *asked: in_order(solve(*asked)), variables, condition, context.bindings
-        )
-    )
-    return [found[row] for row in (sorted_rows(found) if len(found) > 1 else found)]
+) -> Generator[ActContext, None, Sequence[Bindings]]:
+    names, outer = hiding(variables, context.bindings)
+    return context.asking(lambda: context.runtime.choices.among(Choice(condition, names), outer))
+
+
+def _spread(arguments: Iterable[Term]) -> list[Term]:
+    return [member for argument in arguments for member in members_of(argument)]
 
 
 def _branches(
@@ -147,7 +149,7 @@ def _choose(
 ) -> Generator[ActContext, None, ActContext | None]:
     """A branch whose condition holds: the first if `in_turn`, and otherwise any."""
 
-    def open_branches() -> list[tuple[Compound, list[Bindings]]]:
+    def open_branches() -> list[tuple[Compound, Sequence[Bindings]]]:
         found = []
         for branch in branches:
             if ways := _ways(context, branch[1], branch[2]):
@@ -163,15 +165,17 @@ def _choose(
     return context.then(act, context.pick(ways), condition)
 
 
-def _ways(context: ActContext, condition: Term, act: Term) -> list[Bindings]:
+def _ways(context: ActContext, condition: Term, act: Term) -> Sequence[Bindings]:
     """The solutions to choose among. One will do if the act uses nothing that they bind."""
-    solutions = iter(context.runtime.conditions.solve(condition, context.bindings))
-    ways = list(islice(solutions, 1))
-    if not ways or len(ways[0]) == len(context.bindings):
-        return ways
-    ways += islice(solutions, 1)
-    if len(ways) == 1 or all(
-        each in context.bindings or each not in ways[0] for each in free_variables(act)
-    ):
-        return ways[:1]
-    return in_order(chain(ways, solutions))
+    conditions, choices = context.runtime.conditions, context.runtime.choices
+    bindings = context.bindings
+    choice, read_before = Choice(condition), conditions.beliefs_read
+    kept = choices.kept(choice, bindings)
+    solutions = iter(conditions.solve(condition, bindings) if kept is None else kept)
+    ways: Sequence[Bindings] = list(islice(solutions, 1))
+    second = next(solutions, None) if ways and len(ways[0]) > len(bindings) else None
+    if second and any(each in ways[0] and each not in bindings for each in free_variables(act)):
+        ways = kept or in_order(chain(ways, [second], solutions))
+    if kept is None:
+        choices.note_cost(choice, bindings, read_before)
+    return ways

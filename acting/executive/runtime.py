@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from acting.causes import ActFailedError, Cause
+from acting.conditions.choices import Choices
 from acting.conditions.solver import Conditions
 from acting.events import NARRATION, Acted, Listeners, Said
 from acting.executive.policies import Policies
@@ -42,6 +43,7 @@ class Runtime:
         self.kb = conditions.kb
         self.limits = conditions.kb.limits
         self.plans = PlanLibrary(self.kb, conditions)
+        self.choices = Choices(journal, conditions)
         self.policies = Policies(journal, conditions)
         self.random = Cell(journal, Random(seed))
         self.narration = Fixture(journal, NARRATION[-1])

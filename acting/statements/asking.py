@@ -38,22 +38,20 @@ def tell(interpreter: Interpreter, statement: Tell) -> None:
 
 def ask(interpreter: Interpreter, statement: Ask) -> None:
     variables = free_variables(statement.formula)
+    merges = not statement.show_bindings and TermSet in map(type, subterms(statement.formula))
+    signs, most = (statement.positive, statement.negative), statement.most
     believed, denied = find(
-        interpreter.executive, statement.formula, statement.positive, statement.negative
+        interpreter.executive, statement.formula, *signs, None if merges else most
     )
-    rows = [(statement.formula, row) for row in believed] + [
-        (negate(statement.formula), row) for row in denied
-    ]
-    if not statement.show_bindings and TermSet in map(type, subterms(statement.formula)):
+    rows = [(statement.formula, row) for row in believed]
+    rows += [(negate(statement.formula), row) for row in denied]
+    if merges:
         rows = _one_for_each_term(rows, variables)
-    bound = [
-        (formula, dict(zip(variables, row, strict=True))) for formula, row in rows[: statement.most]
-    ]
+    bound = [(formula, dict(zip(variables, row, strict=True))) for formula, row in rows[:most]]
     answers = [(substitute(*each), each[1]) for each in bound]
     interpreter.tracer.answering(statement.formula, (each for each, _ in answers))
-    interpreter.listeners.emit(
-        Answered(statement, answers, supports(interpreter, (each for each, _ in answers)))
-    )
+    support = supports(interpreter, (each for each, _ in answers))
+    interpreter.listeners.emit(Answered(statement, answers, support, len(rows) > len(answers)))
 
 
 def _one_for_each_term(rows: list[_Row], variables: list[Var]) -> list[_Row]:

@@ -2,45 +2,89 @@
 
 from __future__ import annotations
 
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from acting.answers import Answer, Answers, Truth
 from acting.conditions.ordering import sorted_rows
+from acting.conditions.solver import Conditions
 from acting.executive.executive import Executive
 from kr.formulas import atoms_in, has_quantifier
-from kr.matching import is_ground
-from kr.terms import Bindings, Compound, Term, free_variables, negate
+from kr.matching import is_ground, solve_test
+from kr.terms import (
+    TESTS,
+    Bindings,
+    Compound,
+    Term,
+    conjunction,
+    conjuncts,
+    free_variables,
+    functor_of,
+    negate,
+    split_sign,
+)
+
+_DEEPEST = 50
 
 
 def find(
-    executive: Executive, question: Term, positive: bool, negative: bool
-) -> tuple[list[Compound], ...]:
-    """The values of the question's variables that make it believed, and believed false."""
+    executive: Executive, question: Term, positive: bool, negative: bool, most: int | None = None
+) -> tuple[list[Compound], list[Compound]]:
+    """The values of the question's variables that make it believed, and believed false.
+
+    Once there are more than `most` in all, the rest may be left out.
+    """
     variables, conditions = free_variables(question), executive.runtime.conditions
 
-    def rows(solutions: list[Bindings]) -> list[Compound]:
-        try:
-            columns = [list(map(itemgetter(name), solutions)) for name in variables]
-        except KeyError:
-            # A variable that occurs only under `unless` or the like stays a variable.
-            columns = [[each.get(name, name) for each in solutions] for name in variables]
-        return sorted_rows(
-            dict.fromkeys(zip(*columns, strict=True) if columns else [()] * len(solutions))
-        )
+    def rows(formula: Term) -> list[Compound]:
+        # An `ifdo` is woken by all that the question asks, and so for one nothing is left out.
+        if most is None or conditions.on_asked.value:
+            return _rows(conditions, question, conditions.solve(formula, {}))
+        return list(islice(_rows_lazily(conditions, formula, conjuncts(formula), {}), most + 1))
 
-    def ask() -> tuple[list[Compound], ...]:
-        solve = conditions.solve
-        believed = rows(list(solve(question, {}))) if positive else []
-        if not negative or (believed and not variables):
+    def ask() -> tuple[list[Compound], list[Compound]]:
+        believed = rows(question) if positive else []
+        if not negative or (believed and not variables) or (most is not None and believed[most:]):
             return believed, []
         if not positive or (is_ground(question) and not has_quantifier(question)):
-            return believed, rows(list(solve(negate(question), {})))
+            return believed, rows(negate(question))
         # Where a test fails, the question is not so much denied as beside the point.
         if any(map(conditions.is_worked_out, atoms_in(question))):
             return believed, []
-        return believed, rows(conditions.kb.denials(question))
+        return believed, _rows(conditions, question, conditions.kb.denials(question))
 
     return executive.asking(ask)
+
+
+def _rows(conditions: Conditions, question: Term, solutions: Iterable[Bindings]) -> list[Compound]:
+    variables = free_variables(question)
+    # A variable that occurs only under `unless` or the like stays a variable.
+    rows = dict.fromkeys(tuple(map(each.get, variables, variables)) for each in solutions)
+    if len(rows) > conditions.limits.answers:
+        raise conditions.too_many(question)
+    return sorted_rows(rows)
+
+
+def _rows_lazily(
+    conditions: Conditions, question: Term, members: Sequence[Term], found: Bindings
+) -> Iterator[Compound]:
+    """The same rows in the same order, each as it is needed, for as long as each member of a
+    conjunction gives values to all of its own variables."""
+    first, depth = members[0] if members else question, len(conjuncts(question)) - len(members)
+    is_waiting = functor_of(split_sign(first)[0]) in TESTS and solve_test(first, found) is None
+    if members and not is_waiting and depth < _DEEPEST:
+        variables, solutions = free_variables(first), list(conditions.solve(first, found))
+        if all(name in each for each in solutions for name in variables):
+            rows = {tuple([each[name] for name in variables]): each for each in solutions}
+            for row in sorted_rows(rows):
+                yield from _rows_lazily(conditions, question, members[1:], rows[row])
+            return
+    solutions = [
+        each
+        for each in conditions.solve(conjunction(members), found)
+        if conditions.keeps_apart((question,), each)
+    ]
+    yield from _rows(conditions, question, solutions)
 
 
 def answers_to(executive: Executive, question: Term) -> Answers:
