@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from kr.engine.candidates import Candidates
 from kr.engine.compiler import quote
 from kr.engine.denials import Denials
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.indexes import ground_parts
-from kr.engine.individuals import SOMEONE
+from kr.engine.individuals import SOMEONE, is_of_someone
 from kr.engine.network import Atom, Literal
+from kr.engine.places import Places
 from kr.engine.quantified import instantiated
 from kr.engine.reasoner import Reasoner
+from kr.engine.recipes import THING
 from kr.engine.refutations import Refutations
 from kr.engine.relations import Relation
+from kr.engine.unseen import Unseen, open_compounds
 from kr.errors import InputError
 from kr.formulas import atoms_in, fact_of, has_quantifier, key_of, signature
 from kr.matching import bindable_variables, is_ground, matches, solve_test, substitute
@@ -37,7 +41,6 @@ from kr.terms import (
     negate,
     parts_of,
     split_sign,
-    subterms,
 )
 
 
@@ -49,6 +52,7 @@ class Questions:
         self._candidates = Candidates(reasoner)
         self._refutations = Refutations(reasoner)
         self._refutes = self._refutations.refutes
+        self._last_places: tuple[tuple[int, ...], Places] | None = None
 
     def believes(self, formula: Term) -> bool:
         """Whether a formula without free variables is believed."""
@@ -135,6 +139,36 @@ class Questions:
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
         pattern = substitute(pattern, bindings)
+        found = self._among_known(pattern, bindings)
+        if not self._may_hold_of_unseen(pattern):
+            return found
+        with self.reasoner.meeting(pattern):
+            solve = partial(self._among_known, bindings={})
+            unseen = Unseen(pattern, self.reasoner, self._places(), solve).solutions()
+        variables = free_variables(pattern)
+        found += [bindings | each for each in self._named(unseen)]
+        return list({tuple([each[v] for v in variables]): each for each in found}.values())
+
+    def _may_hold_of_unseen(self, pattern: Term) -> bool:
+        """Whether an answer could have a compound term that nothing has mentioned."""
+        if type(pattern) is not tuple:
+            return False
+        if pattern[0] in CONNECTIVES:
+            return not is_ground(pattern) and bool(open_compounds(pattern))
+        if not (self.reasoner.grounder.ranging_rules or self.reasoner.ground.true_by_default):
+            return False
+        return bool(open_compounds(pattern)) and (
+            type(pattern[0]) is Var or self._places().is_open_to_strangers(pattern)
+        )
+
+    def _places(self) -> Places:
+        grounder = self.reasoner.grounder
+        state = id(grounder), self.reasoner.version, len(grounder.rules)
+        if self._last_places is None or self._last_places[0] != state:
+            self._last_places = state, Places(grounder)
+        return self._last_places[1]
+
+    def _among_known(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         if not self.reasoner.grounder.ranging_rules:
             return self._solutions(pattern, bindings)
         if is_ground(pattern):
@@ -144,10 +178,9 @@ class Questions:
 
     def _named(self, solutions: list[Bindings]) -> list[Bindings]:
         """Without those that speak of the nameless someone who stands in while nobody is known."""
-        individuals = self.reasoner.grounder.individuals
-        if individuals.count or not individuals.tracked:
+        if self.reasoner.ground.find((THING, SOMEONE)) is None:
             return solutions
-        return [each for each in solutions if SOMEONE not in subterms(("", *each.values()))]
+        return [each for each in solutions if not is_of_someone(each.values())]
 
     def _solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         if type(pattern) is tuple and type(pattern[0]) is str and TermSet not in map(type, pattern):
