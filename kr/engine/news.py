@@ -83,19 +83,22 @@ class Watcher:
             if True in atom.relation.awaited:
                 if self.doubts and belief and not belief.forced:
                     self._doubted[atom] = belief = None
-                rules_affected |= self._stand_in(atom, belief)
+                rules_affected |= self._stand_for(atom, belief)
         if self.doubts and not rules_affected:
             doubted, self._doubted, self.doubts = self._doubted, {}, False
             for atom in doubted:
-                rules_affected |= self._stand_in(atom, atom.known)
+                rules_affected |= self._stand_for(atom, atom.known)
         return rules_affected
 
     def glance(self, forced: Iterable[Literal]) -> bool:
-        """Pass on what counting has forced, without cases. True if a rule was waiting for it."""
+        """Pass on what counting has forced, without cases. True if a rule was waiting for it.
+
+        It takes nothing away, since that could hide a conflict that has yet to be looked for.
+        """
         rules_affected = False
         for literal in forced:
             if literal.forced and True in literal.atom.relation.awaited:
-                rules_affected |= self._stand_in(literal.atom, literal)
+                rules_affected |= self._stand_in(literal)
         return rules_affected
 
     def retire(self) -> None:
@@ -119,17 +122,18 @@ class Watcher:
         if literal and not literal.atom.relation.private and not is_of_someone(literal.atom.row):
             self._news.record(literal.formula, gained)
 
-    def _stand_in(self, atom: Atom, belief: Literal | None) -> bool:
+    def _stand_for(self, atom: Atom, belief: Literal | None) -> bool:
         """Keep the private atom that tells rules what is believed, and say if it has changed."""
-        if belief and not atom.relation.awaited[belief is atom.yes]:
-            belief = None
-        stand_ins, changed = self._stand_ins, False
+        changed = belief is not None and self._stand_in(belief)
         for literal in (atom.yes, atom.no):
-            if literal is not belief and literal in stand_ins:
-                self._ground.discard(stand_ins.pop(literal))
+            if literal is not belief and literal in self._stand_ins:
+                self._ground.discard(self._stand_ins.pop(literal))
                 changed = True
-        if belief is None or belief in stand_ins:
-            return changed
-        believed = (BELIEVED[belief is atom.yes], *atom.row)
-        stand_ins[belief] = self._ground.state(believed, True, None)
+        return changed
+
+    def _stand_in(self, belief: Literal) -> bool:
+        atom, positive = belief.atom, belief.positive
+        if belief in self._stand_ins or not atom.relation.awaited[positive]:
+            return False
+        self._stand_ins[belief] = self._ground.state((BELIEVED[positive], *atom.row), True, None)
         return True
