@@ -22,6 +22,7 @@ from acting.executive.primitives import PythonAct, PythonPredicate
 from acting.executive.run import Run
 from acting.form import control_form
 from acting.statements.explaining import inquiry
+from acting.statements.interpreter import parse_source
 from acting.statements.questions import answers_to
 from acting.statements.saving import save
 from acting.values import check_used, fill_in, to_term
@@ -31,7 +32,7 @@ from kr.errors import InputError, ParseError, Place
 from kr.limits import Limits
 from kr.matching import substitute
 from kr.statements import Statement, Tell, terms_of, with_terms
-from kr.syntax import parse_program, parse_term
+from kr.syntax import parse_term
 from kr.terms import Term
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -73,7 +74,7 @@ class Mind:
         """Run statements. One formula alone needs no full stop."""
         interpreter = self._interpreter
         parse = _statements if len(program) > _SHORT else _remembered_statements
-        statements, has_names = parse(program, interpreter.kb.limits), "wff" in program
+        statements, has_names = parse(program, interpreter.kb.limits)
 
         def run() -> None:
             for statement in self._filled(statements, has_names, values) if values else statements:
@@ -179,7 +180,6 @@ class Mind:
 
         def attach(name: str, function: F) -> None:
             self._interpreter.conditions.attached.put(name, PythonPredicate(name, function))
-            self._interpreter.runtime.policies.reconsider(name)
 
         return self._decorate(target, attach)
 
@@ -235,12 +235,15 @@ class Mind:
         self._interpreter.atomically(lambda: self._interpreter.executive.perform(act))
 
 
-def _statements(program: str, limits: Limits) -> list[Statement]:
+def _statements(program: str, limits: Limits) -> tuple[list[Statement], bool]:
+    """The statements, and whether they may have `wffN` names in them."""
     try:
-        return parse_program(program, _TEXT, limits)
+        return parse_source(program, _TEXT, limits)
     except ParseError as error:
         try:
-            return [Tell(Place(_TEXT, 1, 1, program), parse_term(program, _TEXT, limits))]
+            return [
+                Tell(Place(_TEXT, 1, 1, program), parse_term(program, _TEXT, limits))
+            ], "wff" in program
         except ParseError:
             raise error from None
 

@@ -10,7 +10,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from kr.errors import InputError
+from kr.arithmetic import MOST_BITS
+from kr.errors import InputError, LimitError
 from kr.matching import substitute
 from kr.syntax import show
 from kr.terms import Op, Term, TermSet, Var, free_variables, number, set_of, sort_key
@@ -54,9 +55,9 @@ def to_term(value: object, depth: int = 0) -> Term:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, numbers.Rational):
-        return number(Fraction(int(value.numerator), int(value.denominator)))
+        return _number(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, numbers.Real | Decimal) and math.isfinite(value):
-        return number(Fraction(str(value)))
+        return _number(Fraction(str(value)))
     if isinstance(value, Op | Var):
         return value
     if isinstance(value, tuple) and value and isinstance(value[0], str | Op | Var):
@@ -67,6 +68,12 @@ def to_term(value: object, depth: int = 0) -> Term:
         f"{value!r} has no form in the language; give a string, a finite number, a set, "
         'or a tuple that starts with a name, such as ("cell", 1, 2)'
     )
+
+
+def _number(value: Fraction) -> Term:
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MOST_BITS:
+        raise LimitError(f"a Python number needs more than {MOST_BITS:,} bits")
+    return number(value)
 
 
 def fill_in(term: Term, parameters: Mapping[str, object]) -> Term:

@@ -121,7 +121,6 @@ class KnowledgeBase:
         journal.views += [reasoner, self]
         usual = {name: values[0] for name, values in SETTINGS.items()}
         self.settings = Table(journal, usual, on_change=self._apply_settings)
-        self._questions = Questions(reasoner)
         self._reviser = Reviser(reasoner, self.settings)
         self.hypotheses: Mapping[Term, Hypothesis] = reasoner.hypotheses
         self.fluents = self._reviser.fluents
@@ -133,6 +132,7 @@ class KnowledgeBase:
 
     def rebuild(self) -> None:
         self._announced = -1
+        self._questions = Questions(self._reasoner)
         self._apply_settings()
         self.schemas: dict[Term, SchemaIndex] = {name: SchemaIndex() for name in sorted(ABOUT_ACTS)}
         for hypothesis in self.hypotheses.values():

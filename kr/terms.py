@@ -18,6 +18,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from fractions import Fraction
+from threading import Lock
 from typing import Any, ClassVar, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -70,14 +71,17 @@ class Var:
 
     __slots__ = ("__weakref__", "name")
     _named: ClassVar[WeakValueDictionary[str, Var]] = WeakValueDictionary()
+    # Minds in two threads must not each make their own.
+    _naming = Lock()
     name: str
 
     def __new__(cls, name: str) -> Var:
         variable = cls._named.get(name)
         if variable is None:
-            variable = super().__new__(cls)
-            variable.name = name
-            cls._named[name] = variable
+            made = super().__new__(cls)
+            made.name = name
+            with cls._naming:
+                variable = cls._named.setdefault(name, made)
         return variable
 
     def __reduce__(self) -> tuple[type[Var], tuple[str]]:

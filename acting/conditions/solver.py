@@ -68,11 +68,12 @@ class Conditions:
         self._redefined()
 
     def _redefined(self) -> None:
-        self._definitions = object()
+        #: A new object after each change of the named conditions or attached predicates.
+        self.definitions = object()
 
     def setting(self) -> object:
         """Changes with anything but beliefs and Python that a condition's meaning depends on."""
-        return self._definitions, self.kb.distinct_variables
+        return self.definitions, self.kb.distinct_variables
 
     def define(self, definition: NamedCondition) -> None:
         row = row_of(definition.head)

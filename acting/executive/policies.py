@@ -13,7 +13,7 @@ from kr.knowledge import Change, Hypothesis
 from kr.matching import substitute
 from kr.schema_index import HeldSchema
 from kr.schemas import POLICIES
-from kr.terms import Bindings, Term, functor_of, sort_key, split_sign
+from kr.terms import Bindings, Term, sort_key
 
 Found = tuple[Policy, Bindings]
 _ON_BELIEF = ("whendo", "wheneverdo")
@@ -48,6 +48,7 @@ class Policies:
 
     def rebuild(self) -> None:
         self.adopted: dict[Hypothesis, list[Policy]] = {}
+        self._definitions = self.conditions.definitions
         self.ifdos: list[Policy] = []
         self._unarmed: dict[Policy, None] = {}
         self._index = TriggerIndex(self.conditions)
@@ -77,15 +78,20 @@ class Policies:
         if policy in self.ifdos:
             self.ifdos.remove(policy)
 
-    def reconsider(self, name: Term) -> None:
-        """A predicate has become a condition, so triggers that use it must be filed anew."""
-        for policies in self.adopted.values():
-            for policy in policies:
-                if any(functor_of(split_sign(each)[0]) == name for each in policy.literals):
-                    self._disarm(policy)
-                    self._unarmed[policy] = None
+    def reconsider(self, _name: Term) -> None:
+        self._refile()
+
+    def _refile(self) -> None:
+        """A predicate may have become a condition, or ceased to be one."""
+        self._definitions = self.conditions.definitions
+        for policy in [each for filed in self.adopted.values() for each in filed]:
+            if policy.kind != "ifdo" and policy.literals != self._index.literals_of(policy):
+                self._disarm(policy)
+                self._unarmed[policy] = None
 
     def _arm(self) -> None:
+        if self._definitions is not self.conditions.definitions:
+            self._refile()
         for policy in self._unarmed:
             if policy.kind == "ifdo":
                 insort(self.ifdos, policy, key=lambda each: each.schema.order())
@@ -121,9 +127,8 @@ class Policies:
         for formula in dict.fromkeys([*gained, *(each.formula for each in asserted)]):
             for policy, seed in self._index.woken_by(formula):
                 if policy.kind != "whendropped":
-                    found += (
-                        [(policy, seed)] if policy.is_one_literal else self._solve(policy, seed)
-                    )
+                    is_sure = policy.is_one_literal and policy not in self._index.general
+                    found += [(policy, seed)] if is_sure else self._solve(policy, seed)
         for formula in dict.fromkeys(lost):
             for policy, seed in self._index.woken_by(formula):
                 if policy.kind == "whendropped":

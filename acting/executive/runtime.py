@@ -35,7 +35,7 @@ class Runtime:
     """`effects_due` are those of the external act that is out, and `place` the statement's."""
 
     def __init__(
-        self, journal: Journal, listeners: Listeners, conditions: Conditions, seed: int | None
+        self, journal: Journal, listeners: Listeners, conditions: Conditions, seed: int
     ) -> None:
         self.journal = journal
         self.listeners = listeners
@@ -45,6 +45,7 @@ class Runtime:
         self.plans = PlanLibrary(self.kb, conditions)
         self.choices = Choices(journal, conditions)
         self.policies = Policies(journal, conditions)
+        self.seed = Cell(journal, seed)
         self.random = Cell(journal, Random(seed))
         self.narration = Fixture(journal, NARRATION[-1])
         self.said: Log[str] = Log(journal)
@@ -65,6 +66,10 @@ class Runtime:
         self.recent_acts.edit().append(cause)
         if self.listeners.want(Acted):
             self.listeners.emit(Acted(cause.term, cause))
+
+    def reseed(self, seed: int) -> None:
+        self.seed.set(seed)
+        self.random.set(Random(seed))
 
     def is_heard(self, level: str) -> bool:
         return NARRATION.index(level) <= NARRATION.index(self.narration.value)

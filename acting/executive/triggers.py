@@ -56,16 +56,16 @@ class TriggerIndex:
         self._waiting: defaultdict[Term, dict[tuple[Policy, Term], None]] = defaultdict(dict)
         self.general: dict[Policy, None] = {}
 
+    def literals_of(self, policy: Policy) -> list[Term]:
+        """The parts of its trigger that the news will tell of."""
+        return [part for part in _parts_of(policy) if self._is_plain(split_sign(part)[0])]
+
     def add(self, policy: Policy) -> None:
-        for part in dict.fromkeys(conjuncts(policy.trigger)):
-            atom = split_sign(part)[0]
-            if functor_of(atom) in TESTS:
-                continue
-            if not self._is_plain(atom):
-                self.general[policy] = None
-                continue
-            policy.literals.append(part)
-            self._waiting[_key(part, is_ground(atom))][policy, part] = None
+        policy.literals = self.literals_of(policy)
+        if policy.literals != _parts_of(policy):
+            self.general[policy] = None
+        for part in policy.literals:
+            self._waiting[_key(part, is_ground(part))][policy, part] = None
             self._conditions.kb.watch(part, policy)
 
     def remove(self, policy: Policy) -> None:
@@ -96,6 +96,11 @@ class TriggerIndex:
             if is_ground(policy.trigger) and key_of(policy.trigger) == key_of(formula):
                 woken.append((policy, {}))
         return woken
+
+
+def _parts_of(policy: Policy) -> list[Term]:
+    parts = dict.fromkeys(conjuncts(policy.trigger))
+    return [part for part in parts if functor_of(split_sign(part)[0]) not in TESTS]
 
 
 def _key(literal: Term, exact: bool) -> Term:

@@ -13,9 +13,10 @@ from acting.statements.tracing import Tracer
 from acting.statements.wffs import Wffs
 from kr.errors import StackError, ThinkaloudError
 from kr.journal import Cell
+from kr.limits import Limits
 from kr.statements import Statement, Taken, Tell, terms_of, with_terms
 from kr.syntax import parse_program, show_statement
-from kr.syntax.version import has_header
+from kr.syntax.saved import parse_saved
 
 T = TypeVar("T")
 
@@ -67,9 +68,7 @@ class Interpreter:
         self.loader.load(name, naming_file, partial(self._run_text, echo=echo))
 
     def parse(self, text: str, file: str) -> tuple[list[Statement], bool]:
-        """The statements of a file, and whether they may have `wffN` names in them."""
-        is_saved = has_header(text, file)
-        return parse_program(text, file, self.kb.limits), "wff" in text and not is_saved
+        return parse_source(text, file, self.kb.limits)
 
     def admit(self, statement: Statement, has_names: bool) -> Statement:
         """The statement with its names spelt out. Its terms get names of their own."""
@@ -97,3 +96,10 @@ class Interpreter:
             if echo:
                 self.listeners.emit(Listed([f": {show_statement(statement)}"]))
             self.run(statement, has_names)
+
+
+def parse_source(text: str, file: str, limits: Limits) -> tuple[list[Statement], bool]:
+    """The statements of a program or a saved mind, and whether `wffN` is a name in them."""
+    if (saved := parse_saved(text, file, limits)) is not None:
+        return saved, False
+    return parse_program(text, file, limits), "wff" in text

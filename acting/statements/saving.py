@@ -2,34 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+import struct
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from random import Random
 
 from acting.statements.declaring import attachments
 from acting.statements.interpreter import Interpreter
 from acting.statements.loader import beside
 from kr.contexts import DEFAULT_CONTEXT
-from kr.errors import InputError, LimitError, ParseError, Place
+from kr.errors import InputError, Place
 from kr.files import write_atomically
-from kr.knowledge import SETTINGS
+from kr.knowledge import SETTINGS, KnowledgeBase
 from kr.limits import how_to_raise
 from kr.statements import (
     Attach,
     ChangeContext,
+    Display,
     EnterContext,
     Fluent,
     Format,
     Load,
+    Part,
+    RandomState,
     Save,
+    Setting,
     Spent,
+    Statement,
     Taken,
     Tell,
 )
-from kr.syntax import parse_program, show_statement
-from kr.syntax.version import FORMAT, check_format
+from kr.syntax.saved import END, FORMAT, check_format, faithful_lines
 from kr.terms import sort_key
 
 _NOWHERE = Place("<saved>", 1)
+# The Mersenne Twister's 624 words, and its position among them.
+_TWISTER = struct.Struct(">625I")
 
 
 def load(interpreter: Interpreter, statement: Load) -> None:
@@ -38,6 +48,22 @@ def load(interpreter: Interpreter, statement: Load) -> None:
 
 def check_version(_interpreter: Interpreter, statement: Format) -> None:
     check_format(statement.version)
+
+
+def stray_part(_interpreter: Interpreter, _statement: Part) -> None:
+    raise InputError("`part ?name = TERM` stands only in a saved mind, before a line that uses it")
+
+
+def random_state(interpreter: Interpreter, statement: RandomState) -> None:
+    if re.fullmatch(r"-?[0-9]{1,999}", statement.state):
+        interpreter.runtime.reseed(int(statement.state))
+        return
+    dice = Random(0)
+    try:
+        dice.setstate((Random.VERSION, _TWISTER.unpack(b64decode(statement.state)), None))
+    except (ValueError, struct.error):
+        raise InputError("this random state is damaged; delete the line, or give a seed") from None
+    interpreter.runtime.random.set(dice)
 
 
 def save_beside(interpreter: Interpreter, statement: Save) -> None:
@@ -49,64 +75,67 @@ def save(interpreter: Interpreter, path: Path) -> None:
     if interpreter.loader.files.sealed:
         # A replayed agent goes on as it did when recorded, but may not touch the user's files.
         return
-    text = saved_text(interpreter)
     if interpreter.loader.is_loading(path):
         raise InputError(f"{path} is the program that is running; save to another file")
-    if len(text.encode()) > interpreter.kb.limits.file_bytes:
-        raise LimitError(f"{path} would be too large to load; {how_to_raise('file_bytes')}")
-    try:
-        parse_program(text, str(path), interpreter.kb.limits)
-    except (ParseError, LimitError) as error:
-        raise type(error)(f"{path} is not saved, as it would not load: {error.message}") from None
+    text = saved_text(interpreter)
     write_atomically(path, text)
+    if (size := len(text.encode())) > interpreter.kb.limits.file_bytes:
+        message = f"{path} has {size:,} bytes, past the limit; to load it, "
+        interpreter.listeners.warn(message + how_to_raise("file_bytes"), None)
 
 
 def saved_text(interpreter: Interpreter) -> str:
-    named = interpreter.conditions.named
-    sections = {
+    """Conditions come after hypotheses, which could not be told of a name that has become one."""
+    kb, spent = interpreter.kb, interpreter.runtime.policies.spent
+    fired = sorted([(policy, instance) for (_, instance), policy in spent.items()], key=sort_key)
+    sections: dict[str, Iterable[Statement]] = {
         "Settings": _settings(interpreter),
-        "Glosses": map(show_statement, interpreter.kb.glossary.glosses()),
-        "Conditions": (show_statement(each) for listed in named.values() for each in listed),
-        "Priors": map(show_statement, interpreter.kb.priors.in_order()),
-        "Hypotheses, from old to new. An act took on those marked `taken`.": _contexts(interpreter),
-        "The instances that each whendo has fired on": _spent(interpreter),
+        "Glosses": kb.glossary.glosses(),
+        "Priors": kb.priors.in_order(),
+        "Hypotheses, from old to new. An act took on those marked `taken`.": _contexts(kb),
+        "Conditions": (each for listed in interpreter.conditions.named.values() for each in listed),
+        "The instances that each whendo has fired on": (Spent(_NOWHERE, *each) for each in fired),
+        "Where its random choices have got to": [RandomState(_NOWHERE, _dice(interpreter))],
     }
-    parts = ["; A mind, saved by thinkaloud.", f"format {FORMAT}"]
-    for title, lines in sections.items():
-        if listed := list(lines):
-            parts += ["", f"; {title}", *listed]
-    return "\n".join(parts) + "\n"
+    # The version comes first of all, so that no beginning of the file is a program of its own.
+    lines = [f"format {FORMAT}  ; A mind, saved by thinkaloud. You may edit it."]
+    for title, statements in sections.items():
+        if listed := list(statements):
+            lines += ["", f"; {title}", *faithful_lines(listed, kb.limits)]
+    closing = f"format {END}  ; Keep this line: it shows that none are lost."
+    return "\n".join([*lines, "", closing, ""])
 
 
-def _settings(interpreter: Interpreter) -> Iterator[str]:
-    yield from (f"{name} {interpreter.kb.settings[name]}" for name in SETTINGS)
-    yield interpreter.display.value
-    if interpreter.kb.fluents:
-        yield show_statement(Fluent(_NOWHERE, tuple(sorted(map(str, interpreter.kb.fluents)))))
-    for attachment in attachments(interpreter):
-        yield show_statement(Attach(_NOWHERE, attachment))
+def _dice(interpreter: Interpreter) -> str:
+    seed, state = interpreter.runtime.seed.value, interpreter.runtime.random.value.getstate()
+    if type(seed) is int and seed.bit_length() < 999 and state == Random(seed).getstate():
+        return str(abs(seed))
+    return b64encode(_TWISTER.pack(*state[1])).decode()
 
 
-def _contexts(interpreter: Interpreter) -> Iterator[str]:
-    contexts = interpreter.kb.contexts
+def _settings(interpreter: Interpreter) -> Iterator[Statement]:
+    kb = interpreter.kb
+    yield from (Setting(_NOWHERE, (kb.settings[name],), name) for name in SETTINGS)
+    yield Display(_NOWHERE, interpreter.display.value)
+    if fluents := sorted(name for name in kb.fluents if type(name) is str):
+        yield Fluent(_NOWHERE, tuple(fluents))
+    yield from (Attach(_NOWHERE, pair) for pair in attachments(interpreter))
+
+
+def _contexts(kb: KnowledgeBase) -> Iterator[Statement]:
+    contexts = kb.contexts
     if contexts.names() == [DEFAULT_CONTEXT]:
-        yield from _hypotheses(interpreter, DEFAULT_CONTEXT)
+        yield from _hypotheses(kb, DEFAULT_CONTEXT)
         return
-    yield "br-mode auto  ; so that a context can be filled though it is inconsistent"
+    # Under `auto`, a context can be filled though it is inconsistent.
+    yield Setting(_NOWHERE, ("auto",), "br-mode")
     for name in sorted(contexts.names(), key=lambda name: name == contexts.current):
-        yield from ("", show_statement(ChangeContext(_NOWHERE, name, (), "add-to-context")))
-        yield show_statement(EnterContext(_NOWHERE, name))
-        yield from _hypotheses(interpreter, name)
-    yield from ("", f"br-mode {interpreter.kb.settings['br-mode']}")
+        yield ChangeContext(_NOWHERE, name, (), "add-to-context")
+        yield EnterContext(_NOWHERE, name)
+        yield from _hypotheses(kb, name)
+    yield Setting(_NOWHERE, (kb.settings["br-mode"],), "br-mode")
 
 
-def _hypotheses(interpreter: Interpreter, context: str) -> Iterator[str]:
-    for formula, _, taken in interpreter.kb.contexts.members(context).values():
-        yield show_statement((Taken if taken else Tell)(_NOWHERE, formula))
-
-
-def _spent(interpreter: Interpreter) -> Iterator[str]:
-    spent = [
-        (policy, instance) for (_, instance), policy in interpreter.runtime.policies.spent.items()
-    ]
-    return (show_statement(Spent(_NOWHERE, *each)) for each in sorted(spent, key=sort_key))
+def _hypotheses(kb: KnowledgeBase, context: str) -> Iterator[Statement]:
+    for formula, place, taken in kb.contexts.members(context).values():
+        yield (Taken if taken else Tell)(place or _NOWHERE, formula)

@@ -26,6 +26,8 @@ _DECLARATIONS: dict[type, Callable[[Interpreter, Any], None]] = {
     kinds.Clear: declaring.clear,
     kinds.Skipped: declaring.skipped,
     kinds.Format: saving.check_version,
+    kinds.Part: saving.stray_part,
+    kinds.RandomState: saving.random_state,
     kinds.ChangeContext: contexts.change,
     kinds.EnterContext: contexts.enter,
 }

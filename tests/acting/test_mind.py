@@ -4,6 +4,7 @@ import pytest
 
 import thinkaloud
 from acting.driver import Driver
+from tests.acting.running import printed
 from tests.inside import kb_of
 from thinkaloud import (
     Acted,
@@ -106,10 +107,8 @@ def test_a_copy_goes_its_own_way():
     twin.believe("B() and C()")
     assert [event.text for event in said] == ["once"]
     assert (mind.ask("A()").truth, twin.ask("A()").truth) == (Truth.TRUE, Truth.FALSE)
-    assert (
-        mind._interpreter.runtime.random.value.random()
-        == twin._interpreter.runtime.random.value.random()
-    )
+    toss = "perform do-one({say(1), say(2), say(3)})\n" * 9
+    assert printed(mind, toss) == printed(twin, toss)
 
 
 def test_events_tell_the_story_of_a_revision():

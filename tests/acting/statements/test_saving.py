@@ -16,7 +16,7 @@ from kr.syntax import show
 from tests import ROOT
 from tests.acting.running import held, printed, reloaded
 from tests.kr import generate
-from thinkaloud import ActFailedError, ContradictionError, InputError, Limits, Mind, ThinkaloudError
+from thinkaloud import ActFailedError, ContradictionError, InputError, Limits, Mind
 
 SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "15")))
 PROGRAMS = [
@@ -140,8 +140,8 @@ def test_save_is_relative_to_the_file_that_names_it(tmp_path):
 
 
 def test_a_newer_format_is_refused_before_its_syntax_is_read(tmp_path):
-    (tmp_path / "new.snlog").write_text("; saved\nformat 2\n@@ something new\n")
-    with pytest.raises(InputError, match=r"new.snlog:2:1: this file is in format 2.*upgrade"):
+    (tmp_path / "new.snlog").write_text("; saved\nformat 3\n@@ something new\n")
+    with pytest.raises(InputError, match=r"new.snlog:2:1: this file is in format 3.*upgrade"):
         Mind().load(tmp_path / "new.snlog")
 
 
@@ -180,12 +180,14 @@ def test_a_sealed_mind_writes_nothing(old):
     assert old.read_text() == OLD
 
 
-def test_what_would_not_load_is_not_saved(old):
+def test_what_is_nested_past_the_limit_loads_under_it(tmp_path):
     mind = Mind("Deep(a).", limits=Limits(nesting=5))
     for _ in range(6):
         mind.perform("withall(?x, Deep(?x), believe(Deep(f(?x))))")
-    with pytest.raises(ThinkaloudError, match="would not load"):
-        mind.save(old)
+    mind.save(tmp_path / "deep.snlog")
+    twin = Mind(limits=Limits(nesting=5))
+    twin.load(tmp_path / "deep.snlog")
+    assert held(twin) == held(mind)
 
 
 @pytest.mark.parametrize(("name", "cause"), [("no/x.snlog", "no folder"), (".", "not an ordinary")])
