@@ -14,13 +14,13 @@ EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 RULE = "all(x)(Owl(x) => Hunts(x))."
 
 
-def _warm_up() -> None:
+def warm_up() -> None:
     """Load the parser's tables and clingo, as the baselines have theirs loaded."""
     Mind("all(x)(A(x) or B(x)). nand{A(a), B(a)}. A(a) or B(a)?")
 
 
-def _answering(lines: Iterable[str], question: str, expected: int) -> Figures:
-    _warm_up()
+def answering(lines: Iterable[str], question: str, expected: int) -> Figures:
+    warm_up()
     mind = Mind()
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "facts.snlog")
@@ -38,22 +38,22 @@ def _owls(size: int) -> list[str]:
 
 
 def facts(size: int) -> Figures:
-    return _answering(_owls(size), "Hunts(?x)", size)
+    return answering(_owls(size), "Hunts(?x)", size)
 
 
 def weddings(size: int) -> Figures:
     lines = ["all(x, y)(Wed(x, y) <=> Wed(y, x)).", *(f"Wed(a{n}, b{n})." for n in range(size))]
-    return _answering(lines, "Wed(?x, ?y)", 2 * size)
+    return answering(lines, "Wed(?x, ?y)", 2 * size)
 
 
 def one_set(size: int) -> Figures:
     members = ", ".join(f"o{n}" for n in range(size))
-    return _answering([RULE, f"Owl({{{members}}})."], "Hunts(?x)", size)
+    return answering([RULE, f"Owl({{{members}}})."], "Hunts(?x)", size)
 
 
 def chain() -> Figures:
     rules = (f"all(x)(P{n}(x) => P{n + 1}(x))." for n in range(1000))
-    return _answering(["P0(a).", *rules], "P1000(?x)", 1)
+    return answering(["P0(a).", *rules], "P1000(?x)", 1)
 
 
 def closure() -> Figures:
@@ -61,14 +61,14 @@ def closure() -> Figures:
         "all(x, y)(Edge(x, y) => Path(x, y)).",
         "all(x, y, z)({Edge(x, y), Path(y, z)} &=> Path(x, z)).",
     ]
-    return _answering(
+    return answering(
         [*rules, *(f"Edge({n}, {n + 1})." for n in range(399))], "Path(?x, ?y)", 79_800
     )
 
 
 def puzzle(name: str) -> Figures:
     """The example checks its own solution."""
-    _warm_up()
+    warm_up()
     return timed(lambda: Mind().load(EXAMPLES / f"{name}.snlog"))
 
 

@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 Figures = dict[str, float]
 
+# Work is run with the garbage collector as the command line tunes it, unless it ends in this word.
+UNTUNED = "--default-collector"
+
 
 class Row(NamedTuple):
     """`work` and `against` name functions, as "module function argument...". With no `against`,
@@ -28,6 +31,12 @@ def _scaling(title: str, work: str, size: int, caps: tuple[tuple[str, float], ..
     return Row(title, f"{work} {size * 10}", f"{work} {size}", f"{size:,}", 12, caps)
 
 
+def _growth(title: str, work: str, size: int) -> Row:
+    work = f"growth {work}"
+    title = f"Growth: {title.format(f'{size * 10:,}')}"
+    return Row(title, f"{work} {size * 10}", f"{work} {size}", f"{size:,}", 13)
+
+
 def _flat(title: str, work: str, early: str) -> list[Row]:
     return [
         Row(f"{title}: time", work, None, early, 1.5),
@@ -44,6 +53,14 @@ ROWS = [
     *_flat("Step 20,000 of a stream", "loops stream", "step 200"),
     *_flat("Game 1,000", "games series", "game 10"),
     _scaling("100,000 facts", "inference facts", 10_000, (("seconds", 15), ("megabytes", 1000))),
+    Row(
+        "100,000 facts, with Python's default collector",
+        f"inference facts 100000 {UNTUNED}",
+        "inference facts 100000",
+        "tuned",
+        None,
+        (("seconds", 15),),
+    ),
     _scaling("100,000 symmetric facts", "inference weddings", 10_000),
     _scaling("A set of 10,000", "inference one_set", 1000),
     Row(
@@ -60,6 +77,17 @@ ROWS = [
     Row("Retract among 100,000", "inference retract 100000", "inference retract 1000", "1,000", 2),
     Row("`why` among 100,000", "inference why 100000", "inference why 1000", "1,000", 2),
     Row("`run` of three lines", "start_up run", "start_up imports", "`import clingo, lark`", 2),
+    _growth("a rule that joins inside {} compounds", "compound_rule", 10_000),
+    _growth("a condition that joins inside {} compounds", "compound_condition", 10_000),
+    _growth("the neighbours of {} cells", "neighbours", 1000),
+    Row("Growth: the worst order of antecedents", "growth orders 1000", None, "the best", 2),
+    _growth("a recursive rule over {} links", "nothing_reached", 2000),
+    _growth("an `nexists` total over {} cells", "mines", 480),
+    Row("Growth: a total of 99 in 480", "growth mines 480", "growth mines 480 0", "no total", 2),
+    _growth("`withsome` picks {} times", "picking", 500),
+    _growth("{} revisions by sources", "sources", 200),
+    _growth("{} glosses of one functor", "glosses", 2000),
+    _growth("refusing all the fours of {} facts", "too_many_answers", 200),
 ]
 
 _taken: dict[tuple[str, int], Figures] = {}

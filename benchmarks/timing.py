@@ -9,7 +9,8 @@ import time
 from collections.abc import Callable
 from importlib import import_module
 
-from benchmarks.table import Figures
+from benchmarks.table import UNTUNED, Figures
+from thinkaloud.collector import tune_collector
 
 
 def megabytes() -> float:
@@ -32,6 +33,8 @@ def require(found: object, expected: object) -> None:
 
 
 if __name__ == "__main__":
-    module, function, *arguments = sys.argv[1:]
+    if UNTUNED not in sys.argv:
+        tune_collector()
+    module, function, *arguments = (each for each in sys.argv[1:] if each != UNTUNED)
     values = [int(each) if each.isdigit() else each for each in arguments]
     print(json.dumps(getattr(import_module(f"benchmarks.{module}"), function)(*values)))
