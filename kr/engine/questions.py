@@ -209,7 +209,9 @@ class Questions:
         atoms: Collection[Atom] = relation.departed
         if known:
             index = relation.index(tuple(known))
-            atoms = index.buckets.get(index.key(pattern), ())
+            alike = index.buckets.get(index.key(pattern), ())
+            # With only a functor to go by, the atoms that are true in the witness may be far fewer.
+            atoms = alike if fixed else min(alike, atoms, key=len)
         believed = [
             atom
             for atom in list(atoms)

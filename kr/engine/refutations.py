@@ -20,7 +20,17 @@ from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Nested, Rule, Signed
 from kr.errors import InputError, LimitError
 from kr.formulas import fact_of, has_quantifier, signature
-from kr.terms import CONNECTIVES, GROUP, Term, conjuncts, disjunction, functor_of, negate
+from kr.terms import (
+    CONNECTIVES,
+    GROUP,
+    Term,
+    conjuncts,
+    disjunction,
+    functor_of,
+    negate,
+    row_of,
+    split_sign,
+)
 
 # In units of `Network.work`: what one supposition may take on average, and all of them at first.
 _COSTLY = 40
@@ -36,6 +46,7 @@ class Refutations:
         self._reasoner = reasoner
         self._expected: Iterator[Term] | None = None
         self._state: tuple[int, ...] = ()
+        self._last: Term = ""
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -74,7 +85,7 @@ class Refutations:
         is_costly = self._spent > max(self._patience, _COSTLY * self._count)
         if is_costly and self._count >= _FEWEST_SUPPOSITIONS:
             self._decide_together(self._expected or self._fellows(formula))
-        self._state = self._present_state()
+        self._state, self._last = self._present_state(), formula
         return refuted
 
     def _literal(self, formula: Term) -> Literal | None:
@@ -83,10 +94,17 @@ class Refutations:
         return None
 
     def _fellows(self, formula: Term) -> Iterator[Term]:
-        """The literals with the same predicate and sign."""
-        if fact := fact_of(formula):
-            atoms = list(self._reasoner.ground.relation(signature(fact[0])).atoms)
-            yield from atoms if fact[1] else map(negate, atoms)
+        """Literals with the same predicate and sign: those in the network, if this one is."""
+        if (fact := fact_of(formula)) is None:
+            return
+        atoms = list(self._reasoner.ground.relation(signature(fact[0])).atoms)
+        row, last = row_of(fact[0]), row_of(split_sign(self._last)[0])
+        if not self._literal(formula) and (row[0], len(row)) == (last[0], len(last)):
+            # Go on changing the argument that has just changed.
+            changed = [i for i, part in enumerate(row) if part != last[i]][-1:]
+            known = self._reasoner.grounder.individuals.known()
+            atoms = [(*row[:i], each, *row[i + 1 :]) for i in changed for each in known]
+        yield from atoms if fact[1] else map(negate, atoms)
 
     def _decide_together(self, formulas: Iterator[Term]) -> None:
         reasoner, network = self._reasoner, self._reasoner.grounder.network

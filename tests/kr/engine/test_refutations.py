@@ -36,6 +36,10 @@ GRAPHS = {
     "chain": lambda size: graph((n, n + 1) for n in range(size)),
     "backward": lambda size: graph((n + 1, n) for n in range(size)),
     "cycle": lambda size: graph((n, (n + 1) % size) for n in range(size)),
+    "unmentioned": lambda size: (
+        "all(e, x, y)({From(e, x), To(e, y), Reached(x)} &=> Reached(y))."
+        + "".join(f"From({n}, {n}). To({n}, {n + 1}). Node({n}). " for n in range(size))
+    ),
     "by cases": lambda size: (
         GRAPHS["chain"](size) + f"Reached({size // 2}) => {{A() <=> B(), xor{{A(), B()}}}}."
     ),
@@ -48,6 +52,7 @@ GRAPHS = {
         ("chain", "Reached(?x)", 0, 0),
         ("backward", "~Reached(?x)", 0, 0),
         ("cycle", "Node(?x) and unknown(Reached(?x))", 400, 0),
+        ("unmentioned", "Node(?x) and unknown(Reached(?x))", 400, 0),
         ("chain", "Reached(?x) or Lost(?x)", 0, 0),
         ("by cases", "Reached(?x)", 0, 201),
         ("by cases", "Node(?x) and Reached(?x)", 0, 201),
