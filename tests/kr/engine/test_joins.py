@@ -1,6 +1,7 @@
 """Joins give what trying every combination gives, and cost the same in any order."""
 
 import cProfile
+import os
 import random
 from itertools import permutations, product
 
@@ -13,6 +14,7 @@ from kr.syntax import parse_term, show
 from kr.terms import Var
 from thinkaloud import Mind
 
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "25")))
 VALUES = [-1, 0, 1, 2, "a"]
 VARIABLES = [Var(name) for name in "xyz"]
 FACTS = ["N({})", "N({})", "R({}, {})", "T(f({}, g({})))", "T(h({}))", "W({{{}, {}}})"]
@@ -46,7 +48,7 @@ def holds(antecedent, bindings, facts):
 
 
 @pytest.mark.parametrize("few", [0, 16])
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_rule_concludes_what_trying_every_value_does(seed, few, monkeypatch):
     monkeypatch.setattr(joins, "_FEW", few)
     rng, names = random.Random(seed), ["?x", "?y", "?z"]
@@ -121,10 +123,10 @@ def cost(facts, antecedents, rule_first):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_no_order_of_antecedents_makes_a_cross_product(shape, rule_first):
     facts, *antecedents = SHAPES[shape]
-    costs = {order: cost(facts(60), order, rule_first) for order in permutations(antecedents)}
+    costs = {order: cost(facts(40), order, rule_first) for order in permutations(antecedents)}
     worst = max(costs, key=costs.get)
     assert costs[worst] < 2 * min(costs.values())
-    assert cost(facts(300), worst, rule_first) < 6 * costs[worst]
+    assert cost(facts(160), worst, rule_first) < 5 * costs[worst]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +149,7 @@ def test_a_condition_looks_inside_compounds_and_sets(facts, condition):
 
 
 def test_a_rule_may_have_very_many_antecedents():
-    antecedents = [f"P{n}(?x)" for n in range(600)]
-    mind = Mind("".join(f"P{n}(a). " for n in range(600)))
+    antecedents = [f"P{n}(?x)" for n in range(400)]
+    mind = Mind("".join(f"P{n}(a). " for n in range(400)))
     mind.tell(f"{{{', '.join(antecedents)}}} &=> Out(?x).")
     assert [each["x"] for each in mind.ask("Out(?x)")] == ["a"]

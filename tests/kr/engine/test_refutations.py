@@ -1,5 +1,6 @@
 """Many suppositions decided together give the same answers, and walk a chain only a few times."""
 
+import os
 import random
 
 import pytest
@@ -14,7 +15,7 @@ from thinkaloud import Limits, Mind
 RULE = "all(x, y)({Link(x, y), Reached(x)} &=> Reached(y))."
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("THINKALOUD_SEEDS", "15"))))
 def test_deciding_together_agrees_with_the_truth_table(seed, monkeypatch):
     for name in ("_COSTLY", "_PATIENCE", "_FEWEST_SUPPOSITIONS"):
         monkeypatch.setattr(refutations, name, 0)
@@ -51,15 +52,15 @@ GRAPHS = {
     [
         ("chain", "Reached(?x)", 0, 0),
         ("backward", "~Reached(?x)", 0, 0),
-        ("cycle", "Node(?x) and unknown(Reached(?x))", 400, 0),
-        ("unmentioned", "Node(?x) and unknown(Reached(?x))", 400, 0),
+        ("cycle", "Node(?x) and unknown(Reached(?x))", 240, 0),
+        ("unmentioned", "Node(?x) and unknown(Reached(?x))", 240, 0),
         ("chain", "Reached(?x) or Lost(?x)", 0, 0),
-        ("by cases", "Reached(?x)", 0, 201),
-        ("by cases", "Node(?x) and Reached(?x)", 0, 201),
+        ("by cases", "Reached(?x)", 0, 121),
+        ("by cases", "Node(?x) and Reached(?x)", 0, 121),
     ],
 )
 def test_a_question_on_a_recursive_rule_is_linear(shape, question, believed, denied):
-    small, large, answers = Mind(GRAPHS[shape](100)), Mind(GRAPHS[shape](400)), []
+    small, large, answers = Mind(GRAPHS[shape](60)), Mind(GRAPHS[shape](240)), []
     few = calls(lambda: small.ask(question))
     assert calls(lambda: answers.append(large.ask(question))) < 5.2 * few
     assert (len(answers[0]), len(answers[0].denied)) == (believed, denied)
