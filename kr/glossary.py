@@ -3,35 +3,74 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
 
 from kr.arithmetic import NUMBERS, calculate
 from kr.errors import InputError
-from kr.journal import Journal, Table
-from kr.matching import canonical, matches, reductions
+from kr.journal import Cell, Journal, Table
+from kr.matching import canonical, is_ground, matches, reductions
 from kr.statements import CaseFrame, Gloss
 from kr.syntax import show
-from kr.terms import NOT, Bindings, Term, TermSet, Var, free_variables, row_of, split_sign, subterms
+from kr.terms import (
+    NOT,
+    Bindings,
+    Term,
+    TermSet,
+    Var,
+    free_variables,
+    members_of,
+    row_of,
+    sort_key,
+    split_sign,
+    subterms,
+)
 
 _HOLE = re.compile(r"\{([^{}\s]+)\}")
 _SINGULAR_VERB = re.compile(r" (?:is|was|has|isn't|doesn't|[a-z]{2,}[b-hj-rtv-z]s)\b")
 _SLOT = re.compile(r"\[([^\[\]\s]+)\]")
+_LONGEST_TRAIL = 32
+
+
+# The positions that lead down to a part of a term.
+_Path = tuple[int, ...]
+# A functor and its length, then the path and the value of each constant of a pattern, in order.
+_Trail = tuple[Hashable, ...]
+
+
+class _Entry(NamedTuple):
+    specificity: int
+    age: int
+    gloss: Gloss
 
 
 class Glossary:
-    """Of the glosses that fit a term, the most specific is used, and of those the newest."""
+    """Of the glosses that fit a term, the most specific is used, and of those the newest.
+
+    They are filed in a discrimination tree, where `_forks` says which paths to look at next.
+    """
 
     def __init__(self, journal: Journal) -> None:
-        self.entries: Table[tuple[Term, int], tuple[Gloss, ...]] = Table(journal)
+        self.entries: Table[_Trail, tuple[_Entry, ...]] = Table(journal)
+        self._forks: Table[_Trail, tuple[_Path, ...]] = Table(journal)
+        self._clock = Cell(journal, 0)
 
     def add(self, gloss: Gloss) -> None:
         names = {variable.name for variable in free_variables(gloss.pattern)}
         for hole in _HOLE.findall(f"{gloss.affirmed} {gloss.denied}"):
             if hole not in names:
                 raise InputError(f"{{{hole}}} is not an argument of {show(gloss.pattern)}")
-        key, same = _key(gloss.pattern), canonical(gloss.pattern)
-        others = [old for old in self.entries.get(key, ()) if canonical(old.pattern) != same]
-        self.entries.put(key, tuple(sorted([gloss, *others], key=_generality)))
+        trail, same = _root(gloss.pattern), canonical(gloss.pattern)
+        for path, value in islice(_constants(gloss.pattern, ()), _LONGEST_TRAIL):
+            if path not in (paths := self._forks.get(trail, ())):
+                self._forks.put(trail, (*paths, path))
+            trail += (path, value)
+        self._clock.set(self._clock.value + 1)
+        specificity = sum(type(part) is not Var for part in subterms(gloss.pattern))
+        kept = [old for old in self.entries.get(trail, ()) if canonical(old.gloss.pattern) != same]
+        self.entries.put(trail, (*kept, _Entry(specificity, self._clock.value, gloss)))
 
     def add_frame(self, frame: CaseFrame) -> None:
         """A frame's first slot holds the predicate itself, and the others its arguments."""
@@ -51,7 +90,10 @@ class Glossary:
 
     def glosses(self) -> list[Gloss]:
         """Every gloss, in an order that gives the same glossary when they are added again."""
-        return [gloss for entry in self.entries.values() for gloss in reversed(entry)]
+        by_functor: dict[_Trail, list[_Entry]] = {}
+        for trail, entries in self.entries.items():
+            by_functor.setdefault(trail[:2], []).extend(entries)
+        return [entry.gloss for entries in by_functor.values() for entry in sorted(entries)]
 
     def gloss(self, term: Term) -> str | None:
         """The English of a gloss that fits the term, or fits what it denies and has a negation."""
@@ -82,12 +124,15 @@ class Glossary:
                 return f"it is not the case that {denied}"
         return show(term)
 
-    def _fitting(self, term: Term) -> list[tuple[Gloss, Bindings]]:
-        return [
-            (gloss, bindings)
-            for gloss in self.entries.get(_key(term), ())
-            for bindings in matches(gloss.pattern, term, {})[:1] or _with_sets(gloss.pattern, term)
-        ]
+    def _fitting(self, term: Term) -> Iterator[tuple[Gloss, Bindings]]:
+        trails = [_root(term)]
+        for trail in trails:
+            for path in self._forks.get(trail, ()):
+                trails += [(*trail, path, value) for value in _values_at(path, term)]
+        entries = [entry for trail in trails for entry in self.entries.get(trail, ())]
+        for _, _, gloss in sorted(entries, reverse=True):
+            for bindings in matches(gloss.pattern, term, {})[:1] or _with_sets(gloss.pattern, term):
+                yield gloss, bindings
 
     def _fill(self, text: str, bindings: Bindings) -> str:
         def filled(hole: re.Match[str]) -> str:
@@ -98,12 +143,30 @@ class Glossary:
         return _HOLE.sub(filled, text)
 
 
-def _key(term: Term) -> tuple[Term, int]:
+def _root(term: Term) -> _Trail:
     return (term[0], len(term)) if type(term) is tuple else (term, 0)
 
 
-def _generality(gloss: Gloss) -> int:
-    return -sum(type(part) is not Var for part in subterms(gloss.pattern))
+def _constants(pattern: Term, path: _Path) -> Iterator[tuple[_Path, Term]]:
+    """Symbols and numbers that whatever fits the pattern has in the same places."""
+    if type(pattern) is TermSet:
+        for member in sorted(filter(is_ground, pattern), key=sort_key):
+            yield from _constants(member, path)
+    elif type(pattern) is tuple:
+        if type(pattern[0]) is str or pattern[0] is NOT:
+            for position in range(0 if path else 1, len(pattern)):
+                yield from _constants(pattern[position], (*path, position))
+    elif path and type(pattern) is not Var:
+        yield path, pattern
+
+
+def _values_at(path: _Path, term: Term) -> dict[Term, None]:
+    """The parts at the end of a path, which goes through each member of a set."""
+    parts = [term]
+    for position in path:
+        rows = [each for each in parts if type(each) is tuple and position < len(each)]
+        parts = [member for row in rows for member in members_of(row[position])]
+    return dict.fromkeys(parts)
 
 
 def _with_sets(pattern: Term, term: Term) -> list[Bindings]:
