@@ -5,12 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from kr.engine.rules import Rule, Signed
+from kr.engine.rules import Counted, Rule, Signed
 from kr.formulas import bound_through
 from kr.matching import is_ground
 from kr.program.cases import with_whole_bound
 from kr.program.spelling import LARGEST, Spelling, fits_clingo, variable_names
-from kr.terms import EQUAL, GROUP, UNEQUAL, Op, Term, free_variables, parts_of, row_of, subterms
+from kr.terms import (
+    EQUAL,
+    GROUP,
+    UNEQUAL,
+    Op,
+    Term,
+    free_variables,
+    functor_of,
+    parts_of,
+    row_of,
+    subterms,
+)
 
 
 class Constraints:
@@ -31,7 +42,7 @@ class Constraints:
         rule = self._rule
         if self._table or not rule.variables:
             return self._for_every_case([self._table] if self._table else [])
-        forced = [each.atom for each in rule.literals if not each.positive]
+        forced = [each.atom for each in rule.literals if not (each.positive or _is_counted(each))]
         tested = list(rule.literals if rule.is_clause else rule.guards)
         lines = []
         for triggers in self._triggers():
@@ -46,7 +57,8 @@ class Constraints:
         return sorted(dict.fromkeys(lines), key=lambda line: line.startswith(":-"))
 
     def _for_every_case(self, body: list[str]) -> list[str]:
-        atoms = dict.fromkeys(self._atom(each.atom) for each in self._rule.literals)
+        chosen = (each for each in self._rule.literals if not _is_counted(each))
+        atoms = dict.fromkeys(self._atom(each.atom) for each in chosen)
         opening = [_rule(f"open({'; '.join(atoms)})", body)] if atoms else []
         return [*opening, self._constraint(body)]
 
@@ -76,6 +88,9 @@ class Constraints:
     def _constraint(self, domain: list[str]) -> str:
         rule = self._rule
         literals = [self._literal(each) for each in rule.literals]
+        if rule.members and _is_counted(rule.members[0]):
+            # Derived, not chosen: then clingo sees that both bounds count the same atoms.
+            return _rule(self._atom(rule.members[0].atom), [*domain, *literals[:-1], *self._tests])
         if not rule.is_clause:
             members = enumerate(literals[len(rule.guards) :], 1)
             elements = "; ".join(f"{position}: {member}" for position, member in members)
@@ -102,6 +117,10 @@ class Constraints:
 
     def _term(self, term: Term) -> str:
         return self._spelling.term(term, self.names)
+
+
+def _is_counted(literal: Signed) -> bool:
+    return isinstance(functor_of(literal.atom), Counted)
 
 
 def _rule(head: str, body: Sequence[str]) -> str:

@@ -140,12 +140,13 @@ class ClingoProgram:
             variables = [f"X{position}" for position in range(1, arity + 1)]
             atom = applied(name, variables)
             yield f"\n% {name}/{arity}{_meaning(functor)}"
-            yield f"{{ {atom}; -{atom} }} = 1 :- open({atom})."
             if isinstance(functor, Counted):
                 counted = variables[1 + functor.shared :]
                 group = applied(name, [*variables[: 1 + functor.shared], *"_" * len(counted)])
                 yield f":- {group}, #count {{ {', '.join(counted)}: {atom} }} > X1."
-            elif type(functor) is str:
+                continue
+            yield f"{{ {atom}; -{atom} }} = 1 :- open({atom})."
+            if type(functor) is str:
                 ranges = "".join(f", thing({variable})" for variable in variables)
                 if sample not in self._with_sets:
                     yield f"open({atom}) :- everything = 1{ranges}."
