@@ -35,7 +35,7 @@ class Cases:
         """Mend the witness, or give hypotheses that cannot all hold (none unless `explain`)."""
         network = self._network
         if broken := network.broken():
-            return support([broken], broken.true_literals()) if explain else []
+            return support([broken], broken.culprits()) if explain else []
         strained = network.strained
         while strained:
             constraint = strained[-1]

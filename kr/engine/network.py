@@ -152,6 +152,12 @@ class Constraint:
         candidates = self.literals if self.leaning is None else self.leaning
         return [literal for literal in candidates if literal.forced]
 
+    def culprits(self) -> list[Literal]:
+        """Forced literals that break it: all of them, unless that is far more than it takes."""
+        if self.guards or self.leaning is None or self.slack >= -WIDE:
+            return self.true_literals()
+        return list(islice((each for each in self.leaning if each.forced), self.capacity + 1))
+
 
 class Network:
     """Changes are logged for whoever keeps more derived state: the literals `forced` and

@@ -3,120 +3,122 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
 
 from kr.engine.hypothesis import Hypothesis
+from kr.engine.indexes import Members
 from kr.engine.questions import Questions
 from kr.formulas import key_of
 from kr.revision.conflicts import Rank
-from kr.terms import Term, Var, row_of
+from kr.revision.posets import Poset
+from kr.terms import Compound, Term, Var, row_of
 
 ORDERS = ("fluent", "explicit", "source", "null-order")
 FLUENT, TAKEN, LITERAL, TOLD, FOREMOST = range(5)
-_TOP = object()
+_STATED, _UNSOURCED, _BEING_BELIEVED, _UNCONTESTED = range(4)
 
 
 def default_rank(fluents: Container[Term], foremost: Collection[Hypothesis] = ()) -> Rank:
     """Higher is more entrenched. `foremost` are being believed, and replace their old values."""
+    replaced: set[Hashable] = set()
 
     def rank(hypothesis: Hypothesis) -> tuple[int, int]:
         if hypothesis in foremost:
             return FOREMOST, hypothesis.age
         if hypothesis.fact is None:
             return TAKEN if hypothesis.taken else TOLD, hypothesis.age
-        atom, positive = hypothesis.fact
-        row = row_of(atom)
-        if row[0] in fluents:
+        if row_of(hypothesis.fact[0])[0] in fluents:
             return FLUENT, hypothesis.age
-        for new in foremost:
-            if new.fact and new.fact[1] == positive:
-                rival = row_of(new.fact[0])
-                if rival[0] == row[0] and len(rival) == len(row):
-                    return FLUENT, hypothesis.age
-        return LITERAL, hypothesis.age
+        if not replaced:
+            replaced.update([new.fact and _kind(*new.fact) for new in foremost])
+        return FLUENT if _kind(*hypothesis.fact) in replaced else LITERAL, hypothesis.age
 
     return rank
 
 
-class StatedOrder(NamedTuple):
-    """A partial order. Hypotheses of one standing tie; None is that of the unmentioned ones."""
+def _kind(atom: Term, positive: bool) -> Hashable:
+    row = row_of(atom)
+    return row[0], len(row), positive
 
-    standing: Callable[[Hypothesis], Any]
-    less: Callable[[Any, Any], bool]
 
-    def under(self, foremost: Container[Hypothesis]) -> StatedOrder:
-        """The same order with these above everything."""
-        return StatedOrder(
-            lambda each: _TOP if each in foremost else self.standing(each),
-            lambda one, other: one is not _TOP and (other is _TOP or self.less(one, other)),
+class StatedOrder:
+    """The partial order that the current beliefs state for some hypotheses.
+
+    Each has a *standing*: its sources, or under the explicit order itself. Only the beliefs that
+    bear on these are read. `foremost` are above everything.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        questions: Questions,
+        hypotheses: Iterable[Hypothesis],
+        foremost: Container[Hypothesis],
+    ) -> None:
+        self._foremost = foremost
+        if name == "source":
+            sources = _related("HasSource", 1, questions)
+            self.standings = {each: frozenset(sources(each.key)) for each in hypotheses}
+            above = _related("IsBetterSource", 2, questions)
+        else:
+            self.standings = {each: frozenset([each.key]) for each in hypotheses}
+            above = _related("IsLessEntrenched", 1, questions) if name == "explicit" else _nothing
+        self._poset = Poset([term for each in self.standings.values() for term in each], above)
+        self.says_nothing = (
+            not any(self.standings.values()) if name == "source" else self._poset.is_flat
         )
+
+    def _tier(self, hypothesis: Hypothesis) -> int:
+        if hypothesis in self._foremost:
+            return _BEING_BELIEVED
+        return _STATED if self.standings[hypothesis] else _UNSOURCED
 
     def lowest(self, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
         """Those with none of the others below them."""
-        standings = dict.fromkeys(map(self.standing, hypotheses))
+        tier = min(map(self._tier, hypotheses))
+        peers = {each: self.standings[each] for each in hypotheses if self._tier(each) == tier}
+        rivals = set(peers.values()) if tier == _STATED else ()
         return [
             each
-            for each in hypotheses
-            if not any(self.less(other, self.standing(each)) for other in standings)
+            for each, standing in peers.items()
+            if not any(self._poset.is_below(other, standing) for other in rivals)
         ]
 
     def as_rank(self, contested: Iterable[Hypothesis], tie_break: Rank) -> Rank:
         """A total order that extends this one, built from the bottom; all else ranks above."""
-        peers: dict[Hashable, list[Hypothesis]] = {}
-        for hypothesis in sorted(contested, key=tie_break, reverse=True):
-            peers.setdefault(self.standing(hypothesis), []).append(hypothesis)
-        beneath = {one: {other for other in peers if self.less(other, one)} for one in peers}
-        places: dict[Hypothesis, int] = {}
-        while peers:
-            free = (each for each in peers if peers.keys().isdisjoint(beneath[each]))
-            standing = min(free, key=lambda each: tie_break(peers[each][-1]))
-            places[peers[standing].pop()] = len(places)
-            if not peers[standing]:
-                del peers[standing]
-        return lambda hypothesis: (places.get(hypothesis, len(places)), tie_break(hypothesis))
+        tiers = {each: self._tier(each) for each in sorted(contested, key=tie_break)}
+        stated = [each for each, tier in tiers.items() if tier == _STATED]
+        order = self._poset.in_order([self.standings[each] for each in stated])
+        places = {stated[position]: place for place, position in enumerate(order)}
+        return lambda each: (tiers.get(each, _UNCONTESTED), places.get(each, 0), tie_break(each))
 
 
-def read_order(name: str, questions: Questions) -> StatedOrder:
-    """The partial order that the current beliefs state."""
-    if name == "explicit":
-        pairs = _pairs("IsLessEntrenched", questions)
-        ranked = {key for pair in pairs for key in pair}
-        return StatedOrder(
-            lambda each: each.key if each.key in ranked else None, _strict_closure(pairs)
-        )
-    if name != "source":
-        return StatedOrder(lambda _: None, lambda _one, _other: False)
-    better = _strict_closure(_pairs("IsBetterSource", questions))
-    sources: dict[Term, frozenset[Term]] = {}
-    for proposition, source in _pairs("HasSource", questions):
-        sources[proposition] = sources.get(proposition, frozenset()) | {source}
+class _Proposition(Members):
+    """Files an atom under the hypothesis that one argument is, however that is spelled."""
 
-    def less(mine: frozenset[Term] | None, theirs: frozenset[Term] | None) -> bool:
-        if mine is None or theirs is None:
-            return mine is not None
-        return all(any(better(rival, source) for rival in theirs) for source in mine)
-
-    return StatedOrder(lambda each: sources.get(each.key), less)
+    def keys(self, row: Compound) -> Sequence[Hashable]:
+        return (key_of(row[self.position]),)
 
 
-def _pairs(predicate: str, questions: Questions) -> list[tuple[Term, Term]]:
-    one, other = Var("one"), Var("other")
-    found = questions.solutions((predicate, one, other), {})
-    return [(key_of(each[one]), key_of(each[other])) for each in found]
+def _related(predicate: str, position: int, questions: Questions) -> Callable[[Term], list[Term]]:
+    """From one argument of a two-place predicate, the others that it is believed to go with."""
+    relation = questions.reasoner.ground.relations.get((predicate, 3))
+    if relation is None:
+        return _nothing
+    if relation.default:
+        # Atoms that are true by default are in no index.
+        pattern: Compound = (predicate, Var("one"), Var("other"))
+        given, wanted = pattern[position], pattern[3 - position]
+        others: dict[Term, list[Term]] = {}
+        for found in questions.solutions(pattern, {}):
+            others.setdefault(key_of(found[given]), []).append(key_of(found[wanted]))
+        return lambda key: others.get(key, [])
+    buckets = relation.index(_Proposition(position)).buckets
+    return lambda key: [
+        key_of(atom.row[3 - position])
+        for atom in list(buckets.get(key, ()))
+        if questions.believes_literal(atom.yes)
+    ]
 
 
-def _strict_closure(pairs: list[tuple[Term, Term]]) -> Callable[[Term, Term], bool]:
-    """Whether a chain of the pairs leads from one term to another, and none leads back."""
-    if not pairs:
-        return lambda _one, _other: False
-    import networkx
-
-    graph: networkx.DiGraph[Term] = networkx.DiGraph(pairs)
-    reached: dict[Term, set[Term]] = {}
-
-    def leads(start: Term, end: Term) -> bool:
-        if start not in reached:
-            reached[start] = networkx.descendants(graph, start) if start in graph else set()
-        return end in reached[start]
-
-    return lambda one, other: leads(one, other) and not leads(other, one)
+def _nothing(_key: Term) -> list[Term]:
+    return []

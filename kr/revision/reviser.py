@@ -10,7 +10,7 @@ from kr.engine.reasoner import Reasoner
 from kr.errors import ContradictionError
 from kr.journal import Table
 from kr.revision.conflicts import minimal_conflict
-from kr.revision.orders import StatedOrder, default_rank, read_order
+from kr.revision.orders import StatedOrder, default_rank
 from kr.revision.revise import Loss, are_held, revise, take_back
 from kr.terms import Term, negate
 
@@ -71,17 +71,19 @@ class Reviser:
         losses = revise(reasoner, by_default, foreseen)
         if not losses or order == "fluent":
             return losses
-        stated = read_order(order, Questions(reasoner))
-        is_ranked = any(
-            stated.standing(each) is not None for loss in losses for each in loss.involved
-        )
-        stated = stated.under(foremost)
+        involved = {each: None for loss in losses for each in loss.involved}
+        stated = StatedOrder(order, Questions(reasoner), involved, foremost)
         # Only hypotheses that are in some conflict need places, and a new ranking can find more.
         contested: dict[Hypothesis, None] = {}
-        while is_ranked and (
+        while not stated.says_nothing and (
             new := [each for loss in losses for each in loss.conflict if each not in contested]
         ):
-            contested.update(dict.fromkeys(new))
+            contested |= dict.fromkeys(new)
+            if any(each not in stated.standings for each in new):
+                # The order is always read from what the default order would keep.
+                take_back(reasoner, losses)
+                losses = revise(reasoner, by_default)
+                stated = StatedOrder(order, Questions(reasoner), involved | contested, foremost)
             take_back(reasoner, losses)
             losses = revise(reasoner, stated.as_rank(contested, by_default))
         if may_ask and self.arbiter and self.settings["br-tie-mode"] == "manual":
