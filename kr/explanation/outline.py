@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from kr.explanation.closure import counts_only_the_named
 from kr.explanation.english import English
 from kr.explanation.steps import By, Proof, Step
 from kr.syntax import show
@@ -50,6 +51,8 @@ def outline(proof: Proof, english: English) -> list[str]:
                 pending += [(ground, depth + 1) for ground in reversed(step.grounds)]
             opening = "" if step.by in _LEAVES else "I believe that "
             lines.append(f"{'  ' * (depth - 1)}- {line}" if depth else opening + line)
+    if counts_only_the_named(proof):
+        lines.append("This rests on counting only the individuals that I have names for.")
     return lines
 
 
