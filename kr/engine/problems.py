@@ -8,7 +8,7 @@ negative literal is a negated atom.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 Row = tuple[int, tuple[tuple[int, int], ...]]
@@ -25,57 +25,45 @@ class Problem(NamedTuple):
 class Lumped:
     """A problem in which each large set of atoms that no row tells apart is one binary number.
 
-    A solver that counts such atoms one by one tries each way to choose them. The rows keep their
-    places, and the `digits` of the numbers are the last atoms.
+    A solver that counts such atoms one by one tries each way to choose them. `lumps` has each set,
+    even of one, with the place value of each of its digits. The rows keep their places.
 
     >>> lumped = Lumped(Problem(10, ((4, tuple((atom, 1) for atom in range(1, 11))),)))
     >>> lumped.problem
     Problem(atoms=4, rows=((4, ((1, 1), (2, 2), (3, 4), (4, 3))),))
-    >>> lumped.any_way([2]), lumped.every_way([2])
-    ((1, 2), ())
+    >>> lumped.atoms_for([2])
+    (1, 2)
     """
 
     def __init__(self, problem: Problem) -> None:
-        lumps = _alike(problem)
-        members = {atom for lump in lumps for atom in lump}
-        self._singles = [atom for atom in range(1, problem.atoms + 1) if atom not in members]
-        self._lumps: list[tuple[list[int], dict[int, int]]] = []
-        size = len(self._singles)
-        for lump in lumps:
+        large = _alike(problem)
+        members = {atom for lump in large for atom in lump}
+        singles = [atom for atom in range(1, problem.atoms + 1) if atom not in members]
+        self.lumps = [([atom], {digit: 1}) for digit, atom in enumerate(singles, 1)]
+        size = len(singles)
+        for lump in large:
             digits = dict(enumerate(_place_values(len(lump)), size + 1))
-            self._lumps.append((lump, digits))
+            self.lumps.append((lump, digits))
             size += len(digits)
-        self.digits = range(len(self._singles) + 1, size + 1)
-        self.problem = Problem(size, self._rewritten(problem.rows)) if lumps else problem
+        self.large_digits = range(len(singles) + 1, size + 1)
+        self.problem = Problem(size, tuple(self._rewritten(problem.rows))) if large else problem
 
-    def _rewritten(self, rows: tuple[Row, ...]) -> tuple[Row, ...]:
-        instead = {old: {new: 1} for new, old in enumerate(self._singles, 1)}
-        instead.update((lump[0], digits) for lump, digits in self._lumps)
+    def _rewritten(self, rows: tuple[Row, ...]) -> Iterator[Row]:
+        digits = {lump[0]: own.items() for lump, own in self.lumps}
+        for capacity, terms in rows:
+            rewritten = [
+                (digit if literal > 0 else -digit, weight * value)
+                for literal, weight in terms
+                for digit, value in digits.get(abs(literal), ())
+            ]
+            yield capacity, tuple(rewritten)
 
-        def rewrite(terms: tuple[tuple[int, int], ...]) -> Iterator[tuple[int, int]]:
-            for literal, weight in terms:
-                if (atom := abs(literal)) in instead:
-                    for new, value in instead[atom].items():
-                        yield new if literal > 0 else -new, weight * value
-
-        return tuple([(capacity, tuple(rewrite(terms))) for capacity, terms in rows])
-
-    def any_way(self, true: Collection[int]) -> tuple[int, ...]:
+    def atoms_for(self, model: Iterable[int]) -> tuple[int, ...]:
         """The true atoms of a model of the first problem, from those of a model of this one."""
-        atoms = self._single(true)
-        for lump, digits in self._lumps:
-            atoms += lump[: sum(value for digit, value in digits.items() if digit in true)]
+        true, atoms = set(model), []
+        for lump, digits in self.lumps:
+            atoms += lump[: sum([digits[digit] for digit in true.intersection(digits)])]
         return tuple(atoms)
-
-    def every_way(self, fixed: Collection[int]) -> tuple[int, ...]:
-        """The atoms that have some value in every model, from those of this problem that do."""
-        atoms = self._single(fixed)
-        for lump, digits in self._lumps:
-            atoms += lump if all(digit in fixed for digit in digits) else ()
-        return tuple(atoms)
-
-    def _single(self, atoms: Collection[int]) -> list[int]:
-        return [self._singles[atom - 1] for atom in atoms if atom < self.digits.start]
 
 
 def _alike(problem: Problem) -> list[list[int]]:

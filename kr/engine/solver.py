@@ -161,9 +161,11 @@ def find_model(problem: Problem, limits: Limits) -> tuple[int, ...] | None:
     """The true atoms of a model that has few of them."""
     lumped = Lumped(problem)
     problem = lumped.problem
-    search = Search(problem, Allowance(problem, limits), ["--sign-def=neg"], late=lumped.digits)
+    search = Search(
+        problem, Allowance(problem, limits), ["--sign-def=neg"], late=lumped.large_digits
+    )
     true = search.model(range(1, problem.atoms + 1))
-    return None if true is None else lumped.any_way(true)
+    return None if true is None else lumped.atoms_for(true)
 
 
 @_remembered
@@ -174,18 +176,18 @@ def consequences(problem: Problem, value: bool, limits: Limits) -> tuple[int, ..
     lumped = Lumped(problem)
     problem = lumped.problem
     options = ["--enum-mode=cautious", "--models=0", f"--sign-def={'neg' if value else 'pos'}"]
-    search = Search(problem, Allowance(problem, limits), options, late=lumped.digits)
+    search = Search(problem, Allowance(problem, limits), options, late=lumped.large_digits)
     with search.control.backend() as backend:
-        for atom in range(1, problem.atoms + 1):
-            shown = backend.add_atom(clingo.Function("v", [clingo.Number(atom)]))
-            backend.add_rule([shown], [atom if value else -atom])
-    found: set[int] = set()
+        for position, (_, digits) in enumerate(lumped.lumps):
+            shown = backend.add_atom(clingo.Function("v", [clingo.Number(position)]))
+            backend.add_rule([shown], [digit if value else -digit for digit in digits])
+    found: list[int] = []
 
     def read(model: clingo.Model) -> None:
-        found.update(symbol.arguments[0].number for symbol in model.symbols(shown=True))
+        found[:] = sorted(symbol.arguments[0].number for symbol in model.symbols(shown=True))
 
     search.solve(on_last=read)
-    return lumped.every_way(found)
+    return tuple([atom for position in found for atom in lumped.lumps[position][0]])
 
 
 def _with_selectors(

@@ -82,6 +82,8 @@ class Tabulation:
 
     def _matters(self, rule: Rule) -> bool:
         """That a quantified formula is believed is of use only to rules that test for it."""
+        if rule.bound >= len(rule.members):
+            return False  # It only keeps an atom live.
         denied = (each.atom for each in rule.literals if not each.positive)
         return self._reads_quotes or QUOTED not in map(functor_of, denied)
 

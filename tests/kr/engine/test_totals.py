@@ -184,3 +184,10 @@ def test_a_question_near_a_clue_does_not_walk_the_whole_total(monkeypatch):
         mind.tell(f"xor{{Mine({n}), Mine({n + 1})}}.")
         assert mind.ask(f"Mine({n})").truth is Truth.UNKNOWN
     assert 0 < max(sizes) < 20
+
+
+def test_many_clues_that_fix_their_share_of_the_total():
+    pairs = [f"Mine({n}), Mine({n + 1})" for n in range(0, 75, 3)]
+    clues = [f"xor{{{pair}}}. xor{{{pair}, Mine({3 * n + 2})}}." for n, pair in enumerate(pairs)]
+    mind = Mind(CELLS + TOTAL + "".join(clues), limits=LITTLE_WORK)
+    assert len(mind.ask("Mine(?c)").denied) == 25
