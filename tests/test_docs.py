@@ -10,7 +10,7 @@ import pytest
 from tests import ROOT
 from thinkaloud import Limits, Mind
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 SOURCES = [
     path
     for package in ("thinkaloud", "domains", "acting", "kr")
