@@ -101,8 +101,10 @@ class Forms(dict[Term, Form]):
         return Forms((name, form) for name, form in self.items() if form.kind in kinds)
 
     def named(self, name: Term) -> Form | None:
-        if name in self or type(name) is not str or not name[-1:].isdigit():
-            return self.get(name)
+        if name in self:
+            return self[name]
+        if type(name) is not str or name[-1:] not in "0123456789":
+            return None
         form = self.get(re.sub(r"/?\d+$", "", name))
         return form if form and form.numbered else None
 

@@ -55,29 +55,25 @@ class Journal:
         self.states: list[State] = []
         self.views: list[View] = []
         self.minor: set[State] = set()
-        self._layers: list[dict[State, dict[Any, Any]]] = []
+        self.layers: list[dict[State, dict[Any, Any]]] = []
 
-    def note(self, state: State, key: Hashable, old: object, _new: object = None) -> None:
+    def note(self, state: State, key: Hashable, old: object) -> None:
         """Call before an entry changes."""
-        if self._layers:
-            layer = self._layers[-1]
+        if self.layers:
+            layer = self.layers[-1]
             if state not in layer:
                 layer[state] = {key: old}
             elif key not in layer[state]:
                 layer[state][key] = old
 
-    def is_shared(self, state: State) -> bool:
-        """Whether the newest snapshot still counts on this state as it is."""
-        return bool(self._layers) and state not in self._layers[-1]
-
     def snapshot(self) -> Snapshot:
-        self._layers.append({})
-        return Snapshot(len(self._layers) - 1)
+        self.layers.append({})
+        return Snapshot(len(self.layers) - 1)
 
     def has_changed(self, snapshot: Snapshot) -> bool:
         return any(
             state.entry(key) != old
-            for layer in self._layers[snapshot:]
+            for layer in self.layers[snapshot:]
             for state, olds in layer.items()
             if state not in self.minor
             for key, old in olds.items()
@@ -93,32 +89,32 @@ class Journal:
 
     def release(self, snapshot: Snapshot) -> None:
         """Keep what has changed since. Earlier snapshots can still take it back."""
-        layers = self._layers
+        layers = self.layers
         while len(layers) > snapshot:
             if len(layers) == 1:
                 layers.pop()
                 return
-            below = layers[-2]
+            below, transient = layers[-2], []
             for state, olds in layers[-1].items():
                 if (earlier := below.setdefault(state, olds)) is not olds:
                     for key, old in olds.items():
-                        earlier.setdefault(key, old)
+                        if earlier.setdefault(key, old) is None and old is not None:
+                            transient.append((earlier, state, key))
+            layers.pop()
             # What came and went leaves nothing, so an endless loop needs no more memory.
-            for state, olds in layers.pop().items():
-                if (earlier := below[state]) is not olds:
-                    for key in olds:
-                        if earlier[key] is None and state.entry(key) is None:
-                            del earlier[key]
+            for earlier, state, key in transient:
+                if state.entry(key) is None:
+                    del earlier[key]
 
     def atomically(self, work: Callable[[], T], undo_errors: bool = True) -> T:
         """Do all of the work or none. Without `undo_errors`, only an interruption is undone.
 
         It is no context manager, since Ctrl-C can keep the `__exit__` of one from running.
         """
-        snapshot = Snapshot(len(self._layers))
+        snapshot = Snapshot(len(self.layers))
         try:
             try:
-                self._layers.append({})
+                self.layers.append({})
                 result = work()
             except ThinkaloudError as error:
                 if error.is_orderly:
@@ -153,11 +149,11 @@ class Journal:
 
     def _unwind(self, snapshot: Snapshot) -> None:
         """A layer goes only once it is all undone, so this can be broken off and begun again."""
-        while len(self._layers) > snapshot:
-            for state, olds in self._layers[-1].items():
+        while len(self.layers) > snapshot:
+            for state, olds in self.layers[-1].items():
                 for key, old in olds.items():
                     state.restore(key, old)
-            self._layers.pop()
+            self.layers.pop()
 
     def _recover(self, snapshot: Snapshot) -> None:
         while True:
@@ -222,6 +218,7 @@ class Cell(Generic[V]):
     ) -> None:
         self.value = value
         self._journal = journal
+        self._layers = journal.layers
         self._export = export
         journal.states.append(self)
         if minor:
@@ -233,7 +230,7 @@ class Cell(Generic[V]):
 
     def edit(self) -> V:
         """The value, to change in place. Each snapshot costs one copy, so it must be small."""
-        if self._journal.is_shared(self):
+        if self._layers and self not in self._layers[-1]:
             self.set(copy(self.value))
         return self.value
 
@@ -280,8 +277,7 @@ class Log(Generic[V]):
         journal.minor.add(self)
 
     def append(self, item: V) -> None:
-        if self._journal.is_shared(self):
-            self._journal.note(self, None, self.entry(None))
+        self._journal.note(self, None, self.entry(None))
         self.items.append(item)
 
     def start_over(self, items: list[V]) -> None:
