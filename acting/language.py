@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from acting.conditions import aggregates, presumptions, solutions
 from acting.conditions import builtins as conditions
 from acting.executive import controls, mental
 from acting.executive.context import ActContext
@@ -81,6 +82,18 @@ FORMS = Forms.of([
          conditions.total, "Adds up the key over the solutions of C."),
     Form("Chance(P, ?low, ?high)", Kind.CONDITION, (TOPIC, RESULT, RESULT), conditions.chance,
          "The bounds on the probability of P. Chance(P, ?p) needs them to be equal.", optional=1),
+    Form("collect(?x, C, ?list)", Kind.CONDITION, (NAMES, PROBE, RESULT), aggregates.collect,
+         "The values of ?x that satisfy C, sorted and with no repeats.", gives_way=True),
+    Form("least(key, C, ?n)", Kind.CONDITION, (TOPIC, PROBE, RESULT), aggregates.least,
+         "The smallest value of the key among the solutions of C.", gives_way=True),
+    Form("most(key, C, ?n)", Kind.CONDITION, (TOPIC, PROBE, RESULT), aggregates.most,
+         "The largest value of the key among the solutions of C.", gives_way=True),
+    Form("certain(C)", Kind.CONDITION, (CONDITION,), presumptions.certain,
+         "Holds when C does without any presumption.", gives_way=True),
+    Form("Solution(pattern, ?list)", Kind.CONDITION, (TOPIC, RESULT), solutions.solution,
+         "The list is a smallest set of instances that are true in some model.", gives_way=True),
+    Form("Best(pattern, ?list, ?cost)", Kind.CONDITION, (TOPIC, RESULT, RESULT), solutions.best,
+         "A solution from a model of the least cost, and that cost.", gives_way=True),
 
     Form("whendo(P, A)", Kind.POLICY, (CONDITION, ACT),
          help="Does A the first time that each instance of P comes to be believed."),

@@ -16,6 +16,7 @@ from kr.terms import Number, Term
 Written: TypeAlias = Term
 # What follows a command without being a term.
 Word: TypeAlias = str
+USUAL_SOLUTIONS = 10
 
 
 class Tell(NamedTuple):
@@ -202,6 +203,65 @@ class Format(NamedTuple):
     word: str = "format"
 
 
+class Normally(NamedTuple):
+    """`normally [name:] P`."""
+
+    place: Place
+    formula: Written
+    name: Word | None = None
+    word: str = "normally"
+
+
+class Prefer(NamedTuple):
+    place: Place
+    better: Word
+    worse: Word
+    word: str = "prefer"
+
+
+class Abandon(NamedTuple):
+    place: Place
+    name: Word
+    word: str = "abandon"
+
+
+class LoadTable(NamedTuple):
+    """`load FILE as P, Q`."""
+
+    place: Place
+    file: Word
+    patterns: tuple[Written, ...]
+    word: str = "load"
+
+
+class SaveTable(NamedTuple):
+    """`save FILE from C`."""
+
+    place: Place
+    file: Word
+    condition: Written
+    word: str = "save"
+
+
+class AskSolutions(NamedTuple):
+    """`solutions [n | all] P, Q`, where `most` is None for all; or `best P, Q`."""
+
+    place: Place
+    patterns: tuple[Written, ...]
+    most: int | None = USUAL_SOLUTIONS
+    word: str = "solutions"
+
+
+class Cost(NamedTuple):
+    """`cost P amount [for C]`."""
+
+    place: Place
+    proposition: Written
+    amount: Written
+    range: Written | None = None
+    word: str = "cost"
+
+
 class Part(NamedTuple):
     """`part ?name = TERM`, with which a saved mind spells out what it could not write whole."""
 
@@ -263,6 +323,7 @@ class Clear(NamedTuple):
 Command: TypeAlias = (
     (Perform | Expect | Taken | Spent | AskChance | AskWhy | Show | ListTerms | ListBeliefs)
     | (ChangeContext | EnterContext | ListContexts | Load | Save | Format | Part | RandomState)
+    | (Normally | Prefer | Abandon | LoadTable | SaveTable | AskSolutions | Cost)
     | (Fluent | Attach | Setting | Trace | Display | Clear)
 )
 Declaration: TypeAlias = Gloss | NamedCondition | Prior | PriorOne | PriorTable | CaseFrame

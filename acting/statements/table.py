@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from acting.statements import asking, contexts, declaring, explaining, listing, saving
+from acting.statements import (
+    asking,
+    contexts,
+    declaring,
+    defaults,
+    explaining,
+    listing,
+    saving,
+    solutions,
+    tables,
+)
 from acting.statements.interpreter import Handler, Interpreter
 from kr import statements as kinds
 
@@ -18,6 +28,10 @@ _DECLARATIONS: dict[type, Callable[[Interpreter, Any], None]] = {
     kinds.Prior: declaring.prior,
     kinds.PriorOne: declaring.prior,
     kinds.PriorTable: declaring.prior,
+    kinds.Normally: defaults.normally,
+    kinds.Prefer: defaults.prefer,
+    kinds.Abandon: defaults.abandon,
+    kinds.Cost: solutions.cost,
     kinds.Fluent: declaring.fluent,
     kinds.Setting: declaring.setting,
     kinds.Display: declaring.display,
@@ -38,6 +52,9 @@ HANDLERS: dict[type, Handler] = {
     kinds.Perform: Handler(asking.perform),
     kinds.Load: Handler(saving.load),
     kinds.Save: Handler(saving.save_beside),
+    kinds.LoadTable: Handler(tables.load, tables.vet_load),
+    kinds.SaveTable: Handler(tables.save, tables.vet_save),
+    kinds.AskSolutions: Handler(solutions.ask, solutions.vet, asks=True),
     kinds.Ask: Handler(asking.ask, asks=True),
     kinds.Expect: Handler(asking.expect, asks=True),
     kinds.AskChance: Handler(asking.chance, asking.vet_chance, asks=True),

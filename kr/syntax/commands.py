@@ -11,13 +11,17 @@ from lark import Token, Tree
 
 from kr.errors import Place
 from kr.statements import (
+    USUAL_SOLUTIONS,
+    Abandon,
     Ask,
     AskChance,
+    AskSolutions,
     AskWhy,
     Attach,
     CaseFrame,
     ChangeContext,
     Clear,
+    Cost,
     Display,
     EnterContext,
     Expect,
@@ -28,14 +32,18 @@ from kr.statements import (
     ListContexts,
     ListTerms,
     Load,
+    LoadTable,
     NamedCondition,
+    Normally,
     Part,
     Perform,
+    Prefer,
     Prior,
     PriorOne,
     PriorTable,
     RandomState,
     Save,
+    SaveTable,
     Setting,
     Show,
     Skipped,
@@ -48,7 +56,7 @@ from kr.statements import (
 from kr.syntax.formulas import Node, TermBuilder, is_a, listed, members
 from kr.syntax.lexicon import unquote
 from kr.syntax.source import Source
-from kr.terms import Number, Term, Var, free_variables
+from kr.terms import Number, Term, Var, conjunction, free_variables
 
 HOLE = r"\{\??([\w/-]+)\}"
 
@@ -82,6 +90,8 @@ _WORD_COMMANDS = {
     "save": _Shape(Save, 1, 1, _FILE),
     "format": _Shape(Format, 1, 1, "a version number"),
     "random-state": _Shape(RandomState, 1, 1, "a seed, or the state that `save` wrote"),
+    "abandon": _Shape(Abandon, 1, 1, "the name of one default"),
+    "prefer": _Shape(Prefer, 3, 3, "the names of two defaults, as in `prefer doves to hawks`"),
     "fluent": _Shape(Fluent, 1, _MANY, "the names of predicates, as in `fluent In, Facing`", True),
     "attach-primaction": _Shape(Attach, as_one_value=True),
     "set-order": _Shape(Setting, 0, 1, "the name of one order", True),
@@ -183,6 +193,8 @@ class StatementBuilder:
             culprit = tokens[most] if len(tokens) > most else word
             fact = f"; for a fact, write no space in `{name}(`" if culprit[0] == "(" else ""
             raise self.terms.error(f"`{name}` takes {wanted}{fact}", culprit)
+        if make is Prefer and tokens.pop(1) != "to":
+            raise self.terms.error(f"`prefer` takes {wanted}", word)
         if make in (Load, Save):
             return make(self.place, tokens[0].strip('"'), name)
         for token in tokens:
@@ -190,6 +202,20 @@ class StatementBuilder:
                 raise self.terms.error(f"`{name}` takes bare names, with no brackets", token)
         words = tuple(map(_text_of, tokens))
         return make(self.place, *([words] if as_one_value else words), word=name)
+
+    def _table(self, word: Token, file: Any, _: Token, formulas: Tree[Token]) -> Statement:
+        name, terms = file.children[0].strip('"'), tuple(map(self.terms.formula, _spread(formulas)))
+        if word == "load":
+            return LoadTable(self.place, name, terms)
+        return SaveTable(self.place, name, conjunction(terms) if terms[1:] else terms[0])
+
+    def _default(self, _word: Token, name: Token | None, node: Node) -> Statement:
+        return Normally(self.place, self.terms.formula(node), name and name.value)
+
+    def _solutions(self, word: Token, count: Token | None, formulas: Tree[Token]) -> Statement:
+        most = USUAL_SOLUTIONS if count is None else None if count == "all" else int(count)
+        patterns = tuple(map(self.terms.formula, _spread(formulas)))
+        return AskSolutions(self.place, patterns, most, word.value)
 
     def _show(
         self, _word: Token, why: Token | None, formulas: Tree[Token] | None, picture: Token | None
@@ -213,9 +239,11 @@ class StatementBuilder:
             raise self.terms.error("expected a name and its variables, as in Untried(?c)", head)
         return NamedCondition(self.place, self.terms.formula(head), self.terms.formula(body))
 
-    def _prior(self, _word: Token, node: Node, chance: Node, among: Node | None) -> Statement:
+    def _prior(self, word: Token, node: Node, chance: Node, among: Node | None) -> Statement:
         proposition = self.terms.formula(node)
         condition = None if among is None else self.terms.formula(among)
+        if word == "cost":
+            return Cost(self.place, proposition, self.terms.quantity(chance), condition)
         return Prior(self.place, proposition, self._chance(chance), condition)
 
     def _prior_one(self, _word: Token, node: Node, among: Node, size: Node | None) -> Statement:

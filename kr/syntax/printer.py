@@ -8,17 +8,24 @@ from fractions import Fraction
 from functools import lru_cache
 
 from kr.statements import (
+    USUAL_SOLUTIONS,
     Ask,
+    AskSolutions,
     CaseFrame,
     ChangeContext,
     Command,
+    Cost,
     Gloss,
     Load,
+    LoadTable,
     NamedCondition,
+    Normally,
+    Prefer,
     Prior,
     PriorOne,
     PriorTable,
     Save,
+    SaveTable,
     Show,
     Skipped,
     Statement,
@@ -236,6 +243,16 @@ def _command(command: Command) -> str:
             parts = [f'"{file}"']
         case Show(_, _, of_proof, picture):
             parts = ["why" * of_proof, terms and f"{{{terms}}}", f'"{picture}"' if picture else ""]
+        case LoadTable(_, file) | SaveTable(_, file):
+            parts = [f'"{file}"', "as" if command.word == "load" else "from", terms]
+        case Normally(_, _, name):
+            parts = [f"{name}:" if name else "", terms]
+        case Prefer(_, better, worse):
+            parts = [better, "to", worse]
+        case AskSolutions(most=most):
+            parts = ["all" if most is None else str(most) * (most != USUAL_SOLUTIONS), terms]
+        case Cost(_, proposition, amount, among):
+            parts = [_prior_parts(proposition, show(amount)), f"for {show(among)}" if among else ""]
         case ChangeContext(_, context):
             parts = [_functor(context), f"{{{terms}}}"]
         case _:

@@ -51,8 +51,12 @@ _COMMAND_WORD = re.compile(
 )
 # These words came after the first release. Each is a command only before an operand on its line,
 # which never parsed, so that no older program changes its meaning.
-_LATER_COMMANDS = frozenset({"part", "random-state"})
-_OPERAND_FOLLOWS = re.compile(r'[^\S\n]+[?-]?["\w]')
+_LATER_COMMANDS = frozenset(
+    {"part", "random-state", "normally", "prefer", "abandon", "solutions", "best", "cost"}
+)
+_OPERAND_FOLLOWS = re.compile(r'[^\S\n]+(?:[?-]?["\w]|[~{])')
+_HOW_MANY = re.compile(r"[^\S\n]+([0-9]{1,9}|all)[^\S\n]+(?=[\w\"?~])")
+_TABLE_WORDS = {"load": "as", "save": "from"}
 _WFF_NAME = re.compile(r"wff[0-9]+")
 _STARTS_INFIX = re.compile(_INFIX)
 _LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
@@ -62,7 +66,9 @@ _PRIOR_WORDS = {"for": "FOR", "of": "OF"}
 _KEYWORDS = frozenset({*BEFORE_BRACES, *BEFORE_BRACKETS, *_PRIOR_WORDS, "one", "why"})
 _CHAINING = frozenset({"ARROW", "ADDITION", "MULTIPLICATION", "TILDE"})
 _SEPARATING = frozenset({"COMMA", "AND", "OR", "IFF"})
-_NEEDS_MORE = _CHAINING | _SEPARATING | {"COMPARISON", "DEFINED_AS", "FOR", "OF", "CONNECTIVE"}
+_NEEDS_MORE = (
+    _CHAINING | _SEPARATING | {"COMPARISON", "DEFINED_AS", "FOR", "OF", "CONNECTIVE", "TABLE"}
+)
 _BRACKETS_AFTER = {"ALL": 2, "ANDOR": 2, "THRESH": 2, "NEXISTS": 3}
 
 
@@ -126,6 +132,9 @@ class _Scanner:
         self.offset = found.end()
         if self.command == "WORD_COMMAND":
             self.token_pattern = re.compile(_WORD_TOKEN)
+        elif word == "solutions" and (number := _HOW_MANY.match(self.text, self.offset)):
+            self._add("HOW_MANY", number[1], number.start(1))
+            self.offset = number.end()
         elif self.command == "DEFINE_FRAME":
             self.token_pattern = re.compile(_FRAME_TOKEN)
 
@@ -143,6 +152,13 @@ class _Scanner:
                 if self._follows_wff_name(value):
                     self._add("COMMA", ",", start)
                 self._add(self._kind_of_name(value), value, start)
+            elif (
+                kind == "WORD"
+                and len(self.tokens) == 2
+                and _TABLE_WORDS.get(self.tokens[0]) == value
+            ):
+                self._add("TABLE", value, start)
+                self.command, self.token_pattern = "TABLE", _FORMULA_TOKEN
             elif kind == "NEWLINE":
                 following = skip_gap(self.source, start)
                 if following == len(self.text):
