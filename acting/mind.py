@@ -77,8 +77,8 @@ class Mind:
         statements, has_names = parse(program, interpreter.kb.limits)
 
         def run() -> None:
-            for statement in self._filled(statements, has_names, values) if values else statements:
-                interpreter.run(statement, has_names and not values)
+            filled = self._filled(statements, has_names, values) if values else statements
+            interpreter.run_all(filled, has_names and not values)
 
         interpreter.atomically(run)
 
@@ -208,7 +208,7 @@ class Mind:
     ) -> list[Statement]:
         """Names are resolved first, so that no value is ever taken for one."""
         if has_names:
-            statements = [with_terms(each, self._interpreter.wffs.resolve) for each in statements]
+            statements = list(map(self._interpreter.wffs.spell_out, statements))
         check_used(values, [term for each in statements for term in terms_of(each)])
         return [with_terms(each, lambda term: fill_in(term, values)) for each in statements]
 

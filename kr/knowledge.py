@@ -26,9 +26,9 @@ from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Rule
 from kr.errors import ContradictionError, LimitError, Place
 from kr.excerpts import unbound
-from kr.formulas import key_of, signature
+from kr.formulas import key_of
 from kr.glossary import Glossary
-from kr.journal import Cell, Journal, Table
+from kr.journal import Cell, Journal, Scratch, Table
 from kr.limits import Limits, how_to_raise
 from kr.matching import is_ground, is_too_big, substitute
 from kr.revision.orders import ORDERS
@@ -128,6 +128,8 @@ class KnowledgeBase:
         self.glossary = Glossary(journal)
         self.priors = Priors(journal)
         self.given_up: Cell[dict[Term, Loss]] = Cell(journal, {}, export=_detached)
+        #: While this is set, nobody is asked about a conflict, whatever the modes say.
+        self.order_decides = Scratch(journal, False)
         self.rebuild()
 
     def rebuild(self) -> None:
@@ -195,12 +197,20 @@ class KnowledgeBase:
         reasoner = self._reasoner
         self.hooks.prepare()
         if not reasoner.settled or reasoner.news or self._announced != reasoner.version:
-            self._announce((), self._reviser.resolve())
+            self._announce((), self._resolve())
             self.hooks.overlook()
+
+    def _resolve(self) -> list[Loss]:
+        return self._reviser.revise() if self.order_decides.value else self._reviser.resolve()
+
+    @property
+    def is_manual(self) -> bool:
+        """Whether a conflict is for a person to decide, and so may not wait."""
+        return self.settings["br-mode"] == "manual" and not self.order_decides.value
 
     def check(self) -> None:
         """See that what was told can be held. Under `br-mode auto` a conflict may wait."""
-        if self.settings["br-mode"] == "manual":
+        if self.is_manual:
             self.settle()
         else:
             self.is_consistent()
@@ -345,7 +355,7 @@ class KnowledgeBase:
         """Add a hypothesis as a statement does, and make news of all that follows."""
         hypothesis = self.tell(formula, place)
         self.hooks.prepare()
-        losses = self._reviser.resolve()
+        losses = self._resolve()
         self._reasoner.settle(thoroughly=True)
         return self._announce([hypothesis], losses)
 
@@ -389,10 +399,6 @@ class KnowledgeBase:
     def concludes_about_acts(self) -> bool:
         """Whether beliefs about acts can follow like any other, as from `A or ActPlan(...)`."""
         return self._current().grounder.has_opaque_rules
-
-    def has_met(self, atom: Term) -> bool:
-        """Whether a hypothesis asserts or denies something with this predicate."""
-        return signature(atom) in self._current().ground.relations
 
     def derived_literals(self) -> list[Term]:
         """What open questions on every predicate would give, beyond the hypotheses."""

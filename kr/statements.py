@@ -93,6 +93,14 @@ class Skipped(NamedTuple):
 
     place: Place
     reason: str
+    makes_terms: bool = False
+
+
+class Replies(NamedTuple):
+    """What a file answers to SNePS's questions about a contradiction, such as `r`, `d` and `1`."""
+
+    place: Place
+    words: tuple[str, ...]
 
 
 class Perform(NamedTuple):
@@ -266,7 +274,7 @@ Command: TypeAlias = (
     | (Fluent | Attach | Setting | Trace | Display | Clear)
 )
 Declaration: TypeAlias = Gloss | NamedCondition | Prior | PriorOne | PriorTable | CaseFrame
-Statement: TypeAlias = Tell | Ask | Declaration | Command | Skipped
+Statement: TypeAlias = Tell | Ask | Declaration | Command | Skipped | Replies
 S = TypeVar("S", bound=Statement)
 
 

@@ -8,7 +8,7 @@ from acting.form import Form
 from acting.statements.interpreter import Interpreter
 from acting.statements.tracing import TOPICS
 from kr.chance.priors import AnyPrior
-from kr.errors import InputError
+from kr.errors import InputError, ParseError
 from kr.knowledge import SETTINGS
 from kr.matching import canonical
 from kr.statements import (
@@ -19,6 +19,7 @@ from kr.statements import (
     Fluent,
     Gloss,
     NamedCondition,
+    Replies,
     Setting,
     Skipped,
     Spent,
@@ -27,9 +28,13 @@ from kr.statements import (
     Trace,
 )
 from kr.syntax import show
-from kr.terms import functor_of
+from kr.terms import functor_of, parts_of
 
 _SNEPS_TOPICS = ("parsing", "translation")
+_SNEPS_ACTS = (
+    *("believe", "disbelieve", "adopt", "unadopt", "achieve", "do-all", "do-one"),
+    *("snsequence", "snif", "sniterate", "withall", "withall/3", "withsome", "withsome/3"),
+)
 
 
 def hypothesis(interpreter: Interpreter, statement: Tell) -> None:
@@ -57,7 +62,6 @@ def case_frame(interpreter: Interpreter, statement: CaseFrame) -> None:
 
 def condition(interpreter: Interpreter, statement: NamedCondition) -> None:
     interpreter.conditions.define(statement)
-    interpreter.runtime.policies.reconsider(functor_of(statement.head))
 
 
 def prior(interpreter: Interpreter, statement: AnyPrior) -> None:
@@ -66,6 +70,17 @@ def prior(interpreter: Interpreter, statement: AnyPrior) -> None:
 
 def skipped(interpreter: Interpreter, statement: Skipped) -> None:
     interpreter.listeners.warn(statement.reason, statement.place)
+
+
+def replies(interpreter: Interpreter, statement: Replies) -> None:
+    """With no contradiction to reply to, letters are likelier to be facts."""
+    kb, (place, words) = interpreter.kb, statement
+    kb.settle()
+    fact = "" if any(map(str.isdigit, words)) else f"for a fact, write `{words[0]}.`"
+    if fact and not kb.given_up.value:
+        raise ParseError(f"a full stop is missing: {fact}")
+    message = f"`{' '.join(words)}` is skipped as a reply to SNePS's revision dialogue"
+    interpreter.listeners.warn(f"{message}: the order decides{fact and '; '}{fact}", place)
 
 
 def fluent(interpreter: Interpreter, statement: Fluent) -> None:
@@ -118,14 +133,18 @@ def clear(interpreter: Interpreter, statement: Clear) -> None:
 
 
 def attach(interpreter: Interpreter, statement: Attach) -> None:
-    """An act attached to one of ours is that act. One attached to Lisp says itself instead."""
+    """An act attached to one of ours is that act. One attached to Lisp says itself instead.
+
+    A built-in act that SNePS lacks, such as `say`, gives way to the file's own. SNePS's do not.
+    """
     repertoire, names = interpreter.executive.repertoire, statement.names
     defined, builtins = repertoire.defined, repertoire.builtins
     for action, function in zip(names[::2], names[1::2], strict=False):
-        if action in builtins or action in defined:
+        if action in _SNEPS_ACTS or action in defined:
             continue
         name = function.lower()
-        way = defined.get(name) or builtins.get(name) or defined.get(function)
+        builtin = None if name == action else builtins.get(name)
+        way = defined.get(name) or builtin or defined.get(function)
         defined.put(action, way or say_itself)
         if not way:
             message = f"{action} is attached to Lisp, which is never run: doing it only says so"
@@ -143,4 +162,8 @@ def attachments(interpreter: Interpreter) -> list[tuple[str, str]]:
 
 
 def say_itself(context: ActContext) -> None:
-    context.runtime.say(context.runtime.kb.glossary.gloss(context.act) or show(context.act))
+    """Say the act's gloss, or else the act; but an act of speech says its words."""
+    act, glossary = context.act, context.runtime.kb.glossary
+    is_speech = functor_of(act) in ("say", "remark")
+    plain = " ".join(map(glossary.phrase, parts_of(act)[1:])) if is_speech else show(act)
+    context.runtime.say(glossary.gloss(act) or plain)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ from acting.statements.wffs import Wffs
 from kr.errors import StackError, ThinkaloudError
 from kr.journal import Cell
 from kr.limits import Limits
-from kr.statements import Statement, Taken, Tell, terms_of, with_terms
+from kr.statements import Replies, Statement, Taken, Tell
 from kr.syntax import parse_program, show_statement
 from kr.syntax.saved import parse_saved
 
@@ -43,7 +43,7 @@ class Interpreter:
         self.conditions = runtime.conditions
         self.listeners = runtime.listeners
         self.loader = Loader(runtime.journal, runtime.limits)
-        self.wffs = Wffs(runtime.journal)
+        self.wffs = Wffs(runtime.journal, runtime.listeners.warn)
         self.tracer = Tracer(runtime)
         self.display = Cell(runtime.journal, "normal", minor=False)
 
@@ -73,9 +73,8 @@ class Interpreter:
     def admit(self, statement: Statement, has_names: bool) -> Statement:
         """The statement with its names spelt out. Its terms get names of their own."""
         if has_names:
-            statement = with_terms(statement, self.wffs.resolve)
-        for term in terms_of(statement):
-            self.wffs.note(term)
+            statement = self.wffs.spell_out(statement)
+        self.wffs.note(statement)
         return statement
 
     def run(self, statement: Statement, has_names: bool = True) -> None:
@@ -83,15 +82,25 @@ class Interpreter:
         kind = type(statement)
         try:
             admitted = self.admit(statement, has_names)
-            if kind is not Tell and kind is not Taken and self.kb.settings["br-mode"] == "manual":
+            if kind is not Tell and kind is not Taken and self.kb.is_manual:
                 self.kb.settle()
             self.runtime.place.set(statement.place)
             self.handlers[kind].run(self, admitted)
         except ThinkaloudError as error:
             raise error.at(statement.place) from None
 
+    def run_all(self, statements: Sequence[Statement], has_names: bool, echo: bool = False) -> None:
+        """Up to the last reply to SNePS's revision dialogue, the order decides in its place."""
+        if Replies in map(type, statements):
+            end = 1 + max(i for i, each in enumerate(statements) if type(each) is Replies)
+            answered, statements = statements[:end], statements[end:]
+            self.kb.order_decides.during(True, partial(self._run_each, answered, has_names, echo))
+        self._run_each(statements, has_names, echo)
+
     def _run_text(self, text: str, file: str, echo: bool) -> None:
-        statements, has_names = self.parse(text, file)
+        self.run_all(*self.parse(text, file), echo)
+
+    def _run_each(self, statements: Sequence[Statement], has_names: bool, echo: bool) -> None:
         for statement in statements:
             if echo:
                 self.listeners.emit(Listed([f": {show_statement(statement)}"]))

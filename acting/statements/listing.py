@@ -1,50 +1,95 @@
-"""Listing what a mind holds."""
+"""Listing what a mind holds. A conflict that waits for its ranks is left waiting."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from acting.events import Listed, support_lines
+from acting.statements import explaining
 from acting.statements.interpreter import Interpreter
 from acting.statements.labels import labelled, supports
-from kr.knowledge import KnowledgeBase
+from kr.formulas import atoms_in, fact_of, key_of, signature
 from kr.matching import is_ground, matches, reductions
 from kr.schemas import is_about_acts
-from kr.statements import ListBeliefs, ListTerms
+from kr.statements import ListBeliefs, ListTerms, Show
 from kr.syntax import show
 from kr.terms import CONNECTIVES, Term, functor_of, subterms
+
+_WAITING = "These are as they were told: some conflict, and the next question, `!` or act decides."
 
 
 def list_beliefs(interpreter: Interpreter, statement: ListBeliefs) -> None:
     """The hypotheses from old to new, then the literals that open questions would add."""
     kb, (_, context, subjects, _) = interpreter.kb, statement
+    waits = False
     if context is not None and context != kb.contexts.current:
         members = kb.contexts.members(context).values()
         lines = [labelled(interpreter, each.formula, believed=True) for each in members]
     else:
-        derived = kb.derived_literals()
+        waits = not kb.is_consistent()
+        derived = [] if waits else kb.derived_literals()
         beliefs = [
             belief
             for belief in (*(each.formula for each in kb.in_order()), *derived)
             if not subjects or any(_fits(part, subjects) for part in subterms(belief))
         ]
-        lines = list(_belief_lines(interpreter, beliefs))
+        lines = list(_belief_lines(interpreter, beliefs, waits))
     about = f" about {' or '.join(map(show, subjects))}" if subjects else ""
-    interpreter.listeners.emit(Listed(lines or [f"Nothing is believed{about}."]))
+    _emit(interpreter, lines or [f"Nothing is believed{about}."], waits)
 
 
 def list_terms(interpreter: Interpreter, statement: ListTerms) -> None:
-    kb, patterns, what = interpreter.kb, statement.patterns, "such term"
+    from acting.explaining.conditions import ConditionEnglish
+
+    kb, (_, patterns, word), what = interpreter.kb, statement, "such term"
     terms = [term for term in interpreter.wffs.terms() if not patterns or _fits(term, patterns)]
-    if statement.word == "list-wffs":
-        terms, what = [term for term in terms if _is_proposition(kb, term)], "proposition"
-    lines = list(_term_lines(interpreter, terms, statement.word == "describe-terms"))
-    interpreter.listeners.emit(Listed(lines or [f"No {what} has been written."]))
+    waits = not kb.is_consistent()
+    standings = _standings(interpreter, terms, waits)
+    if word == "list-wffs":
+        terms, what = list(standings), "proposition"
+    english = ConditionEnglish(interpreter.conditions)
+    lines: list[str] = []
+    for term in terms:
+        if standings.get(term):
+            lines += _belief_lines(interpreter, [term], waits)
+        else:
+            lines.append(labelled(interpreter, term))
+        if word == "describe-terms":
+            words = english.clause(term) if term in standings else kb.glossary.phrase(term)
+            lines += [f"  {words}"] * (words != show(term))
+    _emit(interpreter, lines or [f"No {what} has been written."], waits)
 
 
-def _is_proposition(kb: KnowledgeBase, term: Term) -> bool:
-    """Whether the term is of a kind that the mind's hypotheses assert or deny."""
-    return functor_of(term) in CONNECTIVES or is_about_acts(term) or kb.has_met(term)
+def draw(interpreter: Interpreter, statement: Show) -> None:
+    """A proof answers a question. A picture of the network shows what the order would keep."""
+    if statement.of_proof or interpreter.kb.is_consistent():
+        explaining.show(interpreter, statement)
+    else:
+        interpreter.kb.supposing((), lambda: explaining.show(interpreter, statement))
+
+
+def _emit(interpreter: Interpreter, lines: list[str], waits: bool) -> None:
+    interpreter.listeners.emit(Listed([*lines, _WAITING] if waits else lines))
+
+
+def _standings(interpreter: Interpreter, terms: Sequence[Term], waits: bool) -> dict[Term, bool]:
+    """Whether each proposition among the terms is believed.
+
+    A term is one if it is believed, or is of a kind that has been told or taken on.
+    """
+    from acting.explaining.conditions import prover_of
+
+    kb, prover = interpreter.kb, None if waits else prover_of(interpreter.conditions)
+    formulas = (*interpreter.wffs.told(), *(each.formula for each in kb.hypotheses.values()))
+    kinds = {signature(atom) for formula in formulas for atom in atoms_in(formula)}
+    standings = {}
+    for term in terms:
+        is_told = signature(term) in kinds or functor_of(term) in CONNECTIVES or is_about_acts(term)
+        if is_told or (fact_of(term) and not interpreter.conditions.is_special(term)):
+            is_believed = prover.believes(term) if prover else key_of(term) in kb.hypotheses
+            if is_told or is_believed:
+                standings[term] = is_believed
+    return standings
 
 
 def _fits(term: Term, patterns: Sequence[Term]) -> bool:
@@ -60,26 +105,9 @@ def _is_instance(term: Term, pattern: Term) -> bool:
     return bool(matches(pattern, term, {}))
 
 
-def _belief_lines(interpreter: Interpreter, beliefs: Sequence[Term]) -> Iterator[str]:
-    support = supports(interpreter, beliefs)
+def _belief_lines(interpreter: Interpreter, beliefs: Sequence[Term], waits: bool) -> Iterator[str]:
+    support = None if waits else supports(interpreter, beliefs)
     for position, belief in enumerate(beliefs):
         yield labelled(interpreter, belief, believed=True)
         if support:
             yield from support_lines(belief, support[position])
-
-
-def _term_lines(interpreter: Interpreter, terms: Sequence[Term], in_english: bool) -> Iterator[str]:
-    from acting.explaining.conditions import ConditionEnglish, prover_of
-
-    kb, conditions = interpreter.kb, interpreter.conditions
-    prover, english = prover_of(conditions), ConditionEnglish(conditions)
-    for term in terms:
-        asserts = _is_proposition(kb, term)
-        if asserts and prover.believes(term):
-            yield from _belief_lines(interpreter, [term])
-        else:
-            yield labelled(interpreter, term)
-        if in_english:
-            words = english.clause(term) if asserts else kb.glossary.phrase(term)
-            if words != show(term):
-                yield f"  {words}"

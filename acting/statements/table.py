@@ -35,6 +35,7 @@ _DECLARATIONS: dict[type, Callable[[Interpreter, Any], None]] = {
 HANDLERS: dict[type, Handler] = {
     **{kind: Handler(run, rehearse=run) for kind, run in _DECLARATIONS.items()},
     kinds.Tell: Handler(asking.tell, declaring.hypothesis),
+    kinds.Replies: Handler(declaring.replies),
     kinds.Perform: Handler(asking.perform),
     kinds.Load: Handler(saving.load),
     kinds.Save: Handler(saving.save_beside),
@@ -42,7 +43,7 @@ HANDLERS: dict[type, Handler] = {
     kinds.Expect: Handler(asking.expect, asks=True),
     kinds.AskChance: Handler(asking.chance, asking.vet_chance, asks=True),
     kinds.AskWhy: Handler(explaining.why, asks=True),
-    kinds.Show: Handler(explaining.show, asks=True),
+    kinds.Show: Handler(listing.draw, asks=True),
     kinds.ListTerms: Handler(listing.list_terms, asks=True),
     kinds.ListBeliefs: Handler(listing.list_beliefs, contexts.vet, asks=True),
     kinds.ListContexts: Handler(contexts.describe, contexts.vet, asks=True),

@@ -69,7 +69,8 @@ class Tracer:
             if on:
                 self._runtime.kb.watch_everything()
             # What was told before this statement belongs to the time before it.
-            self._runtime.kb.settle()
+            if self._runtime.kb.is_consistent():
+                self._runtime.kb.settle()
         self._topics.put(topic, on or None)
 
     def answering(self, question: Term, answers: Iterable[Term]) -> None:

@@ -171,7 +171,7 @@ class StatementBuilder:
     def _word_command(self, word: Token, tree: Any) -> Statement:
         name = word.value.removesuffix("-all")
         if name in _IGNORED:
-            return Skipped(self.place, f"`{name}` is skipped: {_IGNORED[name]}")
+            return Skipped(self.place, f"`{name}` is skipped: {_IGNORED[name]}", name == "activate")
         if name == "define-path":
             message = "`define-path` is not supported; say the same with a rule, `all(x, y)(...)`"
             raise self.terms.error(message, word)

@@ -201,7 +201,8 @@ class TermBuilder:
         return nodes
 
     def _counted(self, word: Token, brackets: Any, braces: Any) -> Term:
-        parts = self._formulas(self._some(listed(braces.children[1]), braces))
+        inside = listed(braces.children[1]) if is_a(braces, "brackets") else members(braces)
+        parts = self._formulas(self._some(inside, braces))
         nodes, size = listed(brackets.children[1]), len(parts)
         if len(nodes) != 2 and (word.type, len(nodes)) != ("THRESH", 1):
             raise self.error(f"{word} takes two bounds, as in {word}(1, 2){{...}}", brackets)

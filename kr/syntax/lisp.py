@@ -14,6 +14,9 @@ _TOKEN = (
     r'|\^\^|[()]|"(?:[^"\\]|\\.)*+"?|(?:#\\.|\|[^|\n]*\||[^\s()";])++'
 )
 _LONGEST_NAME = 40
+_DEFINITIONS = (["defun"], ["defmacro"], ["define-primaction"])
+# The functions of SNePS that make terms, and so use up `wffN` names.
+_BUILDERS = frozenset({"tell", "ask", "askwh", "assert", "add", "build", "deduce", "perform"})
 
 
 @dataclass(slots=True)
@@ -70,4 +73,5 @@ def _understand(form: list[str], source: Source, start: int) -> Statement:
         return Attach(place, tuple(words[1:]))
     name = words[0][:_LONGEST_NAME] if words and words[0].isprintable() else ""
     shown = f"({name} ...)" if form[0] == "(" else name
-    return Skipped(place, f"Lisp is not run, so `{shown}` is skipped")
+    makes_terms = head[:1] not in _DEFINITIONS and any(word.lower() in _BUILDERS for word in words)
+    return Skipped(place, f"Lisp is not run, so `{shown}` is skipped", makes_terms)

@@ -14,6 +14,7 @@ from kr.errors import LimitError, ParseError
 from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import ListTerms, Statement
 from kr.syntax.commands import StatementBuilder
+from kr.syntax.dialogue import read_replies
 from kr.syntax.facts import take_facts
 from kr.syntax.formulas import TermBuilder
 from kr.syntax.lisp import read_lisp, starts_lisp
@@ -115,6 +116,9 @@ def _take_statement(
         error, end = foreign_comment(source, start)
         errors.append(error)
         return end
+    if replies := read_replies(source, start):
+        statements.append(replies[0])
+        return replies[1]
     scanned = scan_statement(source, start)
     try:
         if scanned.tokens:

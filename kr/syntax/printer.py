@@ -18,6 +18,7 @@ from kr.statements import (
     Prior,
     PriorOne,
     PriorTable,
+    Replies,
     Save,
     Show,
     Skipped,
@@ -172,7 +173,7 @@ def _counted(term: Compound, bound: frozenset[str]) -> tuple[str, int]:
 
 
 def show_statement(statement: Statement) -> str:
-    """The statement on one line. Skipped Lisp becomes a comment."""
+    """The statement on one line. What is skipped becomes a comment."""
     match statement:
         case Tell(_, formula, forward):
             return _opening(formula) + ("!" if forward else ".")
@@ -197,6 +198,8 @@ def show_statement(statement: Statement) -> str:
             return f"define-frame {_symbol(name)}({' '.join(map(_symbol, slots))}){ending}"
         case Skipped(_, reason):
             return f"; {reason}"
+        case Replies(_, words):
+            return f"; {' '.join(words)}"
     return _command(statement)
 
 
@@ -239,6 +242,12 @@ def _command(command: Command) -> str:
         case ChangeContext(_, context):
             parts = [_functor(context), f"{{{terms}}}"]
         case _:
-            words = (word if word.isalnum() else _symbol(word) for word in words_of(command))
-            parts = [", ".join(words), terms]
+            parts = [", ".join(map(_word, words_of(command))), terms]
     return " ".join(filter(None, [command.word, *parts]))
+
+
+def _word(word: str) -> str:
+    """After a command that takes words, a string ends at the next `"`, as a path must."""
+    if word.isalnum():
+        return word
+    return re.sub(r"\\.", lambda escape: escape[0].replace('"', "u0022"), _symbol(word))

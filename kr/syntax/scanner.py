@@ -54,6 +54,11 @@ _COMMAND_WORD = re.compile(
 _LATER_COMMANDS = frozenset({"part", "random-state"})
 _OPERAND_FOLLOWS = re.compile(r'[^\S\n]+[?-]?["\w]')
 _WFF_NAME = re.compile(r"wff[0-9]+")
+# After a wff name and its `!`, what shows that the statement is not over.
+_GOES_ON = re.compile(r'[.!]|\?(?!\w)|(?:&|[0-9]+)?=>|[<>=]|(?:and|or)\s+[~("?\w]')
+_LONE_MEMBER = re.compile(
+    rf'[^\S\n]*~|[^\S\n]+(?!{_INFIX}|(?:and|or)\s*\{{|{pattern("PICTURE")})\??["\w]'
+)
 _STARTS_INFIX = re.compile(_INFIX)
 _LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
 
@@ -63,7 +68,7 @@ _KEYWORDS = frozenset({*BEFORE_BRACES, *BEFORE_BRACKETS, *_PRIOR_WORDS, "one", "
 _CHAINING = frozenset({"ARROW", "ADDITION", "MULTIPLICATION", "TILDE"})
 _SEPARATING = frozenset({"COMMA", "AND", "OR", "IFF"})
 _NEEDS_MORE = _CHAINING | _SEPARATING | {"COMPARISON", "DEFINED_AS", "FOR", "OF", "CONNECTIVE"}
-_BRACKETS_AFTER = {"ALL": 2, "ANDOR": 2, "THRESH": 2, "NEXISTS": 3}
+_BRACKETS_AFTER = {"ALL": 2, "NEXISTS": 3}
 
 
 @dataclass(slots=True)
@@ -109,6 +114,7 @@ class _Scanner:
         self.last = ""
         self.depth = 0
         self.brackets_owed = 0
+        self.bounds_depth = -1
         self.chained = 0
 
     def take_command_word(self) -> None:
@@ -143,6 +149,8 @@ class _Scanner:
                 if self._follows_wff_name(value):
                     self._add("COMMA", ",", start)
                 self._add(self._kind_of_name(value), value, start)
+                if value.startswith("wff") and self._is_marked(value, stop_at_line_end):
+                    self.offset += 1
             elif kind == "NEWLINE":
                 following = skip_gap(self.source, start)
                 if following == len(self.text):
@@ -177,6 +185,8 @@ class _Scanner:
         if value in "({":
             if not self.depth:
                 self.brackets_owed = max(0, _BRACKETS_AFTER.get(self.last, self.brackets_owed) - 1)
+            if self.last in ("ANDOR", "THRESH"):
+                self.bounds_depth = self.depth
             self.depth += 1
             # Some forms spend two brackets on one level; the exact depth is checked later.
             if self.depth > 2 * self.source.limits.nesting + 2:
@@ -184,6 +194,9 @@ class _Scanner:
         elif value in ")}":
             self.depth = max(0, self.depth - 1)
         self._add(PUNCTUATION[value], value, start)
+        if self.depth == self.bounds_depth:
+            # With its bounds, `andor` is a connective like `nor`, and its members are to come.
+            self.last, self.bounds_depth = "CONNECTIVE", -1
 
     def _take_picture(self) -> None:
         found = re.compile(rf"[^\S\n]++({pattern('PICTURE')})").match(self.text, self.offset)
@@ -196,6 +209,21 @@ class _Scanner:
         if self.command != "CONTEXT_COMMAND" or not self.depth:
             return False
         return bool(_WFF_NAME.fullmatch(name) and _WFF_NAME.fullmatch(self.tokens[-1]))
+
+    def _is_marked(self, name: str, in_statement: bool) -> bool:
+        """Whether a `!` follows that only marks a belief, as SNePS prints it, and ends nothing."""
+        after = self.text[self.offset : self.offset + 3]
+        if not _WFF_NAME.fullmatch(name) or not re.match("!(?!=(?!>))", after):
+            return False
+        if self.depth or not in_statement or (self.command and self.tokens[0] != "activate!"):
+            return True
+        return bool(_GOES_ON.match(self.text, skip_gap(self.source, self.offset + 1)))
+
+    def _opens_lone_member(self) -> bool:
+        """In `gloss xor "..."` and `prior xor ?p`, the word is a symbol with more after it."""
+        if self.last in OPERAND_ENDS or (self.command in ("GLOSS", "PRIOR") and not self.depth):
+            return False
+        return bool(_LONE_MEMBER.match(self.text, self.offset))
 
     def _kind_of_name(self, name: str) -> str:
         if name not in _KEYWORDS:
@@ -210,7 +238,8 @@ class _Scanner:
                 return _PRIOR_WORDS[name]
         if bracket == "(" and name in BEFORE_BRACKETS:
             return BEFORE_BRACKETS[name]
-        if bracket == "{" and name in BEFORE_BRACES and self.last != "CONTEXT_COMMAND":
+        is_connective = name in BEFORE_BRACES and self.last != "CONTEXT_COMMAND"
+        if is_connective and (bracket == "{" or self._opens_lone_member()):
             return "CONNECTIVE"
         is_modifier = (self.last, name) in (("PRIOR", "one"), ("SHOW", "why"))
         return (
