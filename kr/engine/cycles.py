@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from enum import Enum, auto
 
-from kr.engine.budget import DEEP_WEIGHT, Budget
+from kr.engine.budget import DEEP_WEIGHT, Allowance, Budget
 from kr.engine.feeding import Kind
 from kr.engine.instances import ENDLESS, ActiveRule, Instance
 from kr.limits import how_to_raise
@@ -42,16 +42,19 @@ class Cycle:
         self._stage = Stage.STALE
         self._rounds = self._rounds_by_cases = 0
 
+    @property
+    def is_cut(self) -> bool:
+        return any(budget.is_closed for budget in self.budgets)
+
     def disturb(self, is_loss: bool) -> None:
         """Take note of a change that bears on these rules."""
         budgets = self.budgets
-        if self._stage is Stage.STALE or not (self._rounds or any(b.is_closed for b in budgets)):
+        if self._stage is Stage.STALE or not (self._rounds or self.is_cut):
             return
         # Built individuals can keep one another known after what they came from has gone.
         may_be_unfounded = is_loss and any(b.allowance.feeds_on_individuals for b in budgets)
         is_within = all(budget.spent <= budget.allowance.most for budget in budgets)
-        is_cut = any(budget.is_closed for budget in budgets)
-        if is_cut or may_be_unfounded or not is_within or self._is_too_hard():
+        if self.is_cut or may_be_unfounded or not is_within or self._is_too_hard():
             self._make_stale()
         else:
             self._stage = Stage.MENDED
@@ -61,15 +64,23 @@ class Cycle:
         for budget in self.budgets:
             budget.reset(is_closed=True)
 
-    def advance(self, drop: Drop, after_cases: bool) -> bool:
-        """Take the next step, if there is one, once the network has settled."""
+    def clear(self, drop: Drop) -> bool:
+        """Drop every instance if the rounds must begin again, and say if so."""
         for budget in self.budgets:
             if budget.has_lost and self._rounds:
                 self.disturb(is_loss=False)
             budget.has_lost = False
-        if self._stage is Stage.STALE:
-            self._clear(drop)
-            return True
+        if self._stage is not Stage.STALE:
+            return False
+        self._stage, self._rounds, self._rounds_by_cases = Stage.CLEARED, 0, 0
+        for rule in self._rules():
+            # Dropping one instance may take with it others, of a rule that it specialised.
+            while rule.instances:
+                drop(next(reversed(rule.instances.values())))
+        return True
+
+    def advance(self, after_cases: bool) -> bool:
+        """Take the next step, if there is one, once the network has settled."""
         if not (after_cases or self._rounds):
             return False
         if self._stage is Stage.CLEARED:
@@ -82,13 +93,6 @@ class Cycle:
 
     def _rules(self) -> list[ActiveRule]:
         return [rule for rules in self.budgets.values() for rule in rules]
-
-    def _clear(self, drop: Drop) -> None:
-        self._stage, self._rounds, self._rounds_by_cases = Stage.CLEARED, 0, 0
-        for rule in self._rules():
-            # Dropping one instance may take with it others, of a rule that it specialised.
-            while rule.instances:
-                drop(next(reversed(rule.instances.values())))
 
     def _begin(self) -> None:
         self._stage = Stage.FRESH
@@ -106,7 +110,7 @@ class Cycle:
             waiting = list(budget.waiting)
             most = self._limit if is_first else budget.allowance.most
             is_flooded = not is_first and len(waiting) > _WIDEST * self._limit
-            if is_too_hard or is_flooded or budget.has_overflowed or not spend(budget, most):
+            if is_too_hard or is_flooded or budget.has_overflowed or not _spend(budget, most):
                 self._cut(budget)
             was_by_cases = was_by_cases or _by_cases(waiting)
         self._rounds_by_cases += was_by_cases
@@ -133,7 +137,29 @@ class Cycle:
             rule.warn(f"{ENDLESS} after {count} instances; {how_to_raise('built_terms')}")
 
 
-def spend(budget: RuleBudget, most: int) -> bool:
+class Visit(Cycle):
+    """The rounds under a supposition, which add to the cycles and leave them as they were."""
+
+    def __init__(self, most: int) -> None:
+        self.budget: RuleBudget = Budget(Allowance(most))
+        self.budget.reset(is_closed=False)
+        self.budget.widest = _WIDEST * most
+        super().__init__({self.budget: {}}, most)
+        self._stage, self._rounds = Stage.FRESH, 1
+        self._tried: list[Waiting] = []
+
+    def _round(self, due: Collection[RuleBudget]) -> None:
+        self._tried += self.budget.waiting
+        super()._round(due)
+
+    def take_back(self, drop: Drop) -> None:
+        self.budget.reset(is_closed=True)
+        for rule, values in reversed(self._tried):
+            if values in rule.instances:
+                drop(rule.instances[values])
+
+
+def _spend(budget: RuleBudget, most: int) -> bool:
     """Make the waiting instances, or if they would weigh too much, the smallest. True if all."""
     waiting = list(budget.waiting)
     budget.waiting.clear()

@@ -11,7 +11,8 @@ from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import Individuals, Opaque
 from kr.engine.instances import ActiveRule, Instance
-from kr.engine.joins import Rows, Trigger
+from kr.engine.joins import Trigger
+from kr.engine.layouts import Rows
 from kr.engine.network import Atom, Constraint, Network
 from kr.engine.recipes import INDIVIDUALS, recipes_for, usual_recipes
 from kr.engine.relations import Triggers
@@ -80,16 +81,17 @@ class Grounder:
 
     def suppose(self, hypothesis: Hypothesis) -> None:
         """Settle with a hypothesis that will be taken back before anything else is done."""
-        self.rounds.begin_supposing()
+        self.rounds.begin_visit(is_brief=True)
         self.install(hypothesis)
         self.settle()
-        while not self.network.broken() and self.rounds.advance_supposition():
+        while not self.network.broken() and self.rounds.advance(after_cases=True):
             self.settle()
 
     def unsuppose(self, hypothesis: Hypothesis) -> None:
+        self.rounds.take_back_visit()
         self.uninstall(hypothesis)
         self.settle()
-        self.rounds.end_supposing()
+        self.rounds.end_visit()
 
     def install(self, hypothesis: Hypothesis) -> None:
         if hypothesis.fact is not None:

@@ -10,7 +10,8 @@ from kr.engine.budget import Budget, weight_of
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import Individuals
-from kr.engine.joins import Builder, Layout, Rows, Trigger, constants_of
+from kr.engine.joins import Trigger
+from kr.engine.layouts import Builder, Layout, Rows, constants_of
 from kr.engine.network import Constraint, Literal
 from kr.engine.recipes import THING, Recipe
 from kr.engine.relations import Relation, Triggers, has_open_set
@@ -111,7 +112,7 @@ class ActiveRule:
             relation, echo = self.relation_of(pattern), Trigger(self, pattern, ())
             self._file(relation.echoes[positive], echo)
             departs = positive != relation.default
-            atoms = relation.live_like(echo.row) if departs else relation.like(echo.row)
+            atoms = relation.like(echo.row, live=departs)
             rows = [atom.row for atom in atoms if (atom.yes if positive else atom.no).forced]
             if rows:
                 self.make(echo.solutions(rows), needed=False)

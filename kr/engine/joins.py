@@ -16,7 +16,7 @@ from kr.arithmetic import CalculationError
 from kr.engine.equations import Inverse, flattened, has_value, inverse_of, sides, solvable
 from kr.engine.ground import Ground
 from kr.engine.indexes import FAULTY, View, ground_parts, picker
-from kr.engine.layouts import Builder, Layout, Rows, Steps, constants_of
+from kr.engine.layouts import Layout, Rows, Steps
 from kr.engine.network import Atom
 from kr.engine.recipes import Recipe
 from kr.engine.relations import Relation, has_open_set
@@ -24,8 +24,6 @@ from kr.errors import LimitError
 from kr.formulas import signature
 from kr.matching import is_ground
 from kr.terms import EQUAL, GROUP, Bindings, Compound, Term, Var, free_variables, row_of
-
-__all__ = ["Builder", "Layout", "Query", "Rows", "Trigger", "constants_of"]
 
 # Making this many rows costs less than looking for a better way.
 _FEW = 16

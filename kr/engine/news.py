@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from kr.engine.cases import Cases
 from kr.engine.ground import Ground
@@ -31,9 +31,6 @@ class Watcher:
 
     Reasoning by cases is spent only on watched literals and those already known. The other
     undecided atoms wait in `_unjudged` until someone asks for a thorough look.
-
-    By cases, a rule's instances can prove the very antecedents that they waited for. So while it
-    `doubts`, after a loss, such antecedents count as lost, until they follow without them.
     """
 
     def __init__(self, ground: Ground, cases: Cases, news: News) -> None:
@@ -43,8 +40,8 @@ class Watcher:
         self._pending: dict[Atom, None] = {}
         self._unjudged: dict[Atom, None] = {}
         self._stand_ins: dict[Literal, Constraint] = {}
-        self._doubted: dict[Atom, None] = {}
-        self.everything = self.is_watching = self.doubts = False
+        self.by_cases: dict[Literal, None] = {}
+        self.everything = self.is_watching = False
 
     def watch(self, predicate: Signature, positive: bool, for_a_rule: bool = False) -> None:
         relation = self._ground.relation(predicate)
@@ -81,14 +78,23 @@ class Watcher:
                 self._report(belief, True)
                 atom.known = belief
             if True in atom.relation.awaited:
-                if self.doubts and belief and not belief.forced:
-                    self._doubted[atom] = belief = None
                 rules_affected |= self._stand_for(atom, belief)
-        if self.doubts and not rules_affected:
-            doubted, self._doubted, self.doubts = self._doubted, {}, False
-            for atom in doubted:
-                rules_affected |= self._stand_for(atom, atom.known)
         return rules_affected
+
+    def retract(self, withdrawn: Iterable[Literal]) -> bool:
+        """Stop telling rules of what is no longer forced, until the next `look`. True if any."""
+        told = (each for each in withdrawn if each in self._stand_ins)
+        return self._retract([each for each in told if each not in self.by_cases])
+
+    def doubt_cases(self, trusted: Container[Literal]) -> bool:
+        """The same for what held by cases near a loss, since the instances that waited for such a
+        belief may be all that proves it now."""
+        near = (each for each in self.by_cases if each.atom in self._pending)
+        return self._retract([each for each in near if each not in trusted])
+
+    def _retract(self, literals: list[Literal]) -> bool:
+        steps = [self._stand_for(each.atom, None) for each in literals if not each.forced]
+        return any(steps)
 
     def glance(self, forced: Iterable[Literal]) -> bool:
         """Pass on what counting has forced, without cases. True if a rule was waiting for it.
@@ -128,12 +134,17 @@ class Watcher:
         for literal in (atom.yes, atom.no):
             if literal is not belief and literal in self._stand_ins:
                 self._ground.discard(self._stand_ins.pop(literal))
+                self.by_cases.pop(literal, None)
                 changed = True
         return changed
 
     def _stand_in(self, belief: Literal) -> bool:
         atom, positive = belief.atom, belief.positive
-        if belief in self._stand_ins or not atom.relation.awaited[positive]:
+        if not atom.relation.awaited[positive]:
+            return False
+        if not belief.forced:
+            self.by_cases[belief] = None
+        if belief in self._stand_ins:
             return False
         self._stand_ins[belief] = self._ground.state((BELIEVED[positive], *atom.row), True, None)
         return True

@@ -15,7 +15,7 @@ from kr.engine.cases import Cases
 from kr.engine.grounder import Grounder
 from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.individuals import Opaque
-from kr.engine.network import Constraint, support
+from kr.engine.network import Constraint, Literal, support
 from kr.engine.news import News, Watcher
 from kr.engine.polarity import better_default
 from kr.errors import LimitError, Place
@@ -68,7 +68,9 @@ class Reasoner:
         self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
         self._leaving: list[Hypothesis] = []
         self._offers = {key: self.grounder.offer(key[0]) for key in self._offers}
-        self._spoiled = self.settled = False
+        # Held by cases before the guest that is leaving came, and so in no doubt.
+        self._trusted: dict[Literal, None] = {}
+        self._spoiled = self.settled = self._has_lost = False
 
     def apart(self, hypotheses: Iterable[Hypothesis]) -> Reasoner:
         """Another reasoner with this one's settings, and only these hypotheses."""
@@ -185,7 +187,7 @@ class Reasoner:
         offer = self._offers.pop((atom, sponsor), None)
         if offer is not None and not self._spoiled:
             self.grounder.withdraw_offer(offer)
-            self.watcher.doubts, self.settled = True, False
+            self._has_lost, self.settled = True, False
 
     def _keep_false(self, predicate: Signature) -> None:
         self._false_by_default.add(predicate)
@@ -237,7 +239,7 @@ class Reasoner:
         while True:
             self._ground_changes()
             rounds = self.grounder.rounds
-            if rounds.cycles and self._count_on():
+            if self._take_back() or (rounds.cycles and self._count_on()):
                 continue
             conflict = self.cases.find_conflict()
             if conflict is not None:
@@ -246,8 +248,19 @@ class Reasoner:
             if self.watcher.is_watching and self.watcher.look(thoroughly):
                 continue
             if not (rounds.cycles and rounds.advance(after_cases=True)):
-                self.watcher.doubts = False
                 return None
+
+    def _take_back(self) -> bool:
+        """Take a step in dropping instances that have lost their ground, before they conflict."""
+        grounder, watcher = self.grounder, self.watcher
+        if grounder.network.withdrawn and watcher.retract(grounder.network.withdrawn):
+            return True
+        if self._has_lost and watcher.by_cases:
+            self._read_logs()
+            if watcher.doubt_cases(self._trusted):
+                return True
+        self._has_lost, self._trusted = False, {}
+        return bool(grounder.rounds.cycles) and grounder.rounds.clear()
 
     def _count_on(self) -> bool:
         """Take a step that needs no reasoning by cases, so that a long chain seldom pays for it."""
@@ -271,8 +284,7 @@ class Reasoner:
                 self.watcher.retire()
                 self._build()
             grounder = self.grounder
-            if self._leaving:
-                self.watcher.doubts = True
+            self._has_lost |= bool(self._leaving)
             is_changing = bool(self._leaving or self._arriving)
             if is_changing:
                 grounder.change(self._leaving, self._arriving)
@@ -344,14 +356,32 @@ class Reasoner:
     @contextmanager
     def supposing(self, guest: Hypothesis) -> Iterator[bool]:
         """Hold one more hypothesis for a while, if the others allow it, and say if they do."""
+        self.settle()
+        rounds, trusted = self.grounder.rounds, self.watcher.by_cases.copy()
+
+        def see_out() -> None:
+            if guest in self._guests:
+                self._guests.remove(guest)
+                self._depart(guest)
+                self.settled = False
+                if rounds is self.grounder.rounds and not self._spoiled:
+                    rounds.take_back_visit()
+                    self._trusted = trusted
+
+        rounds.begin_visit(is_brief=False)
         self.welcome(guest)
         try:
             if not (allowed := self.settle() is None):
-                self._see_out(guest)
+                see_out()
                 self.settle()
             yield allowed
+            see_out()
+            self.settle()
         finally:
-            self._see_out(guest)
+            see_out()
+            self._trusted = {}
+            rounds.end_visit()
+            self.settled &= not rounds.cycles
         self.settle()
 
     def welcome(self, guest: Hypothesis) -> None:
@@ -359,9 +389,3 @@ class Reasoner:
         self._guests.append(guest)
         self._arriving[guest] = None
         self.settled = False
-
-    def _see_out(self, guest: Hypothesis) -> None:
-        if guest in self._guests:
-            self._guests.remove(guest)
-            self._depart(guest)
-            self.settled = False

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from kr.arithmetic import is_arithmetic
+from kr.engine.equations import flattened
 from kr.engine.rules import QUOTED, Counted, Nested, Rule, Signed
 from kr.formulas import arithmetic_in, bound_through
 from kr.matching import bindable_variables, is_ground
@@ -168,12 +168,12 @@ def _recipe(rule: Rule, default: Default) -> Recipe:
     for literal in own:
         rest.remove(literal)
     literals = (*first, *rest) if rule.is_clause else (*first, *rest, *rule.members)
-    triggers, equations = _without_arithmetic([literal.atom for literal in first])
+    triggers, tests = flattened([literal.atom for literal in first], rule.tests)
     return Recipe(
         rule,
         rule.variables,
-        triggers,
-        (*rule.tests, *equations),
+        tuple(triggers),
+        tuple(tests),
         literals,
         guards=0 if rule.is_clause else len(first) + len(rest),
         bound=len(literals) - 1 if rule.is_clause else rule.bound,
@@ -288,20 +288,3 @@ def _echoes(rule: Rule, literals: tuple[Signed, ...], required: int) -> tuple[in
         and set(bindable_variables(literal.atom)).issuperset(rule.variables)
         and compounds.issubset(_compounds(literal.atom))
     )
-
-
-def _without_arithmetic(atoms: list[Term]) -> tuple[tuple[Term, ...], list[Term]]:
-    """`Num(x + 1)` as `Num(v)` and `v = x + 1`, so that it can be matched before x is known."""
-    equations: list[Term] = []
-
-    def plain(term: Term) -> Term:
-        if is_arithmetic(term):
-            equations.append((EQUAL, Var(f"={len(equations)}"), term))
-            return parts_of(equations[-1])[1]
-        if not arithmetic_in(term):
-            return term
-        parts = map(plain, parts_of(term))
-        return TermSet(parts) if type(term) is TermSet else tuple(parts)
-
-    triggers = (tuple(map(plain, atom)) if type(atom) is tuple else atom for atom in atoms)
-    return tuple(triggers), equations

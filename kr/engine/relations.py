@@ -93,12 +93,8 @@ class Relation:
             indexes[filing] = index
         return index
 
-    def live_like(self, pattern: Compound) -> Collection[Atom]:
-        """The live atoms that share the pattern's ground parts."""
-        return self.like(pattern, live=True)
-
     def like(self, pattern: Compound, live: bool = False) -> Collection[Atom]:
-        """The same among all atoms, unless `live`."""
+        """The atoms, or only the `live` ones, that share the pattern's ground parts."""
         if not (positions := tuple(ground_parts(pattern))):
             return self.live if live else self.atoms.values()
         index = self.index(positions, live)

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from kr.engine.budget import DEEP_WEIGHT, Allowance, Budget, allowance_of
-from kr.engine.cycles import Cycle, Drop, RuleBudget, spend
+from kr.engine.budget import DEEP_WEIGHT, Budget, allowance_of
+from kr.engine.cycles import Cycle, Drop, RuleBudget, Visit
 from kr.engine.feeding import Feeding, Kind, Outline, outline_of
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.instances import ENDLESS, ActiveRule
+from kr.engine.instances import ActiveRule
 from kr.engine.recipes import Recipe
 from kr.engine.rules import Rule
-from kr.limits import Limits, how_to_raise
+from kr.limits import Limits
 
 # The rules that a hypothesis is specialised into share a budget, if they have one outline.
 Builder = tuple[Hypothesis, Outline]
-# A question may suppose many things in turn, so each gets only this part of the limit.
-_SUPPOSITION_SHARE = 50
+# A question may suppose many things in turn. The limit must do for so many.
+_VISITS = 50
 
 
 class Rounds:
-    """Rules are outlined only once one that builds terms has something to do.
+    """Rules are outlined only once there is one that builds terms.
 
     Those that are `freed` no longer feed themselves, and must catch up with what they passed over.
     """
@@ -36,15 +36,13 @@ class Rounds:
         self._builders: dict[Builder, dict[ActiveRule, None]] = {}
         self._budgets: dict[Builder, RuleBudget] = {}
         self._is_wanted = self._has_lost_rules = False
-        self._supposition: RuleBudget | None = None
-        self._is_supposing = False
+        self._visit: Visit | None = None
+        self._set_aside: list[tuple[list[Cycle], Visit | None, bool]] = []
 
     def enter(self, held: object, source: Recipe | Rule, root: Hashable | None) -> None:
         """Take note of a rule at work, or of the constraint of a rule without variables."""
         self._unread[held] = (source, root)
-        # One that waits for more than beliefs may first have work when something is supposed.
-        if isinstance(source, Recipe) and source.builds:
-            self._is_wanted |= len(source.triggers) > len(source.awaited)
+        self._is_wanted |= isinstance(source, Recipe) and bool(source.builds)
 
     def leave(self, held: object) -> None:
         if self._unread.pop(held, None) is None and held in self._outlines:
@@ -56,9 +54,8 @@ class Rounds:
 
     def budget_of(self, builder: ActiveRule) -> RuleBudget | None:
         """What a rule that builds terms must queue its instances with, if it can feed itself."""
-        self._is_wanted = True
-        if self._is_supposing:
-            return self._budget_in_supposition(builder)
+        if self._set_aside:
+            return self._visitors_budget(builder)
         if self._unread:
             self.review(may_forget=False)
         return builder.budget
@@ -69,7 +66,7 @@ class Rounds:
         Only a change of hypotheses `may_forget` a rule, since rounds take away specialised rules
         that they will make again.
         """
-        if not self._is_wanted or not (self._unread or self._has_lost_rules):
+        if self._set_aside or not self._is_wanted or not (self._unread or self._has_lost_rules):
             return
         has_shrunk = may_forget and self._has_lost_rules and self._forget()
         new = self._read() if self._unread else ()
@@ -148,40 +145,44 @@ class Rounds:
             if not kinds.isdisjoint(cycle.upstream):
                 cycle.disturb(is_loss)
 
-    def advance(self, after_cases: bool) -> bool:
-        """Take one step in each cycle. False if none has any, short of cases unless after them."""
-        steps = [cycle.advance(self._drop, after_cases) for cycle in self.cycles]
+    def clear(self) -> bool:
+        """Drop the instances of the cycles that must begin again, and say if there were any."""
+        steps = [cycle.clear(self._drop) for cycle in self.cycles]
         return any(steps)
 
-    def begin_supposing(self) -> None:
-        """Until `end_supposing`, what might feed itself draws on one small budget of its own."""
-        self._is_supposing = True
+    def advance(self, after_cases: bool) -> bool:
+        """Take one step in each cycle. False if none has any, short of cases unless after them."""
+        steps = [cycle.advance(after_cases) for cycle in self.cycles]
+        return any(steps)
 
-    def _budget_in_supposition(self, builder: ActiveRule) -> RuleBudget | None:
-        if builder.budget and builder.budget.is_closed:
-            return builder.budget
+    def begin_visit(self, is_brief: bool) -> None:
+        """Set the cycles aside while something is supposed, so that it begins none again."""
+        self._set_aside.append((self.cycles, self._visit, is_brief))
+        self.cycles, self._visit = [], None
+
+    def _visitors_budget(self, builder: ActiveRule) -> RuleBudget | None:
         has_new_rules = any(root or each.variables for each, root in self._unread.values())
         if not (builder.budget or has_new_rules):
             return None
-        if self._supposition is None:
-            most = max(self._limit // _SUPPOSITION_SHARE, 2 * DEEP_WEIGHT)
-            self._supposition = Budget(Allowance(most))
-            self._supposition.reset(is_closed=False)
-            self._supposition.widest = self._limit
-        return self._supposition
+        if self._visit is None:
+            most = min(
+                (each.allowance.most for each in self._budgets.values()), default=self._limit
+            )
+            cycles, is_brief = self._set_aside[0][0], self._set_aside[-1][2]
+            if is_brief or any(cycle.is_cut for cycle in cycles):
+                most = min(most, max(self._limit // _VISITS, 2 * DEEP_WEIGHT))
+            self._visit = Visit(most)
+            self.cycles = [self._visit]
+        self._visit.budgets[self._visit.budget][builder] = None
+        return self._visit.budget
 
-    def advance_supposition(self) -> bool:
-        budget = self._supposition
-        if budget is None or not budget.waiting:
-            return False
-        rules = dict.fromkeys(rule for rule, _ in budget.waiting)
-        if budget.has_overflowed or not spend(budget, budget.allowance.most):
-            budget.reset(is_closed=True)
-            for rule in rules:
-                rule.warn(f"{ENDLESS} in answering a question; {how_to_raise('built_terms')}")
-        return True
+    def take_back_visit(self) -> None:
+        """Drop what was made for the supposition, which is no loss to the cycles."""
+        if self._visit is not None:
+            unharmed = [budget for budget in self._budgets.values() if not budget.has_lost]
+            self._visit.take_back(self._drop)
+            for budget in unharmed:
+                budget.has_lost = False
 
-    def end_supposing(self) -> None:
-        self._is_supposing, self._supposition = False, None
-        for budget in self._budgets.values():
-            budget.has_lost = False
+    def end_visit(self) -> None:
+        self.cycles, self._visit, _ = self._set_aside.pop()
