@@ -105,7 +105,6 @@ class Driver:
     ) -> None:
         """Add a predicate that is given its arguments as terms, and gives the rows that hold."""
         self._interpreter.conditions.attached.put(name, rows)
-        self._runtime.policies.reconsider(name)
 
     # Questions, which fire no policy and make no random choice.
 

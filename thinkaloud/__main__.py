@@ -11,10 +11,11 @@ def main() -> None:
         if sys.path and sys.path[0] in ("", here) and here != home:
             sys.path.append(sys.path.pop(0))
 
-        from thinkaloud.signals import quiet_interrupts
+        from thinkaloud.process.signals import quiet_interrupts
 
         with quiet_interrupts():
-            from thinkaloud.launch import start, tune_collector
+            from thinkaloud.launch import start
+            from thinkaloud.process.collector import tune_collector
 
             tune_collector(skip_last=sys.argv[1:2] == ["run"])
             start()

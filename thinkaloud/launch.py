@@ -8,10 +8,9 @@ import sys
 
 from kr.errors import ThinkaloudError
 from kr.limits import Limits
-from thinkaloud.collector import tune_collector as tune_collector
-from thinkaloud.exits import INTERRUPTED, as_error
-from thinkaloud.output import Output
-from thinkaloud.running import run_files
+from thinkaloud.process.exits import INTERRUPTED, as_error
+from thinkaloud.views.output import Output
+from thinkaloud.views.running import run_files
 
 
 def start() -> None:

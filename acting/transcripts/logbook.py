@@ -23,7 +23,8 @@ _EVENTS_REMEMBERED = 1000
 class Entry:
     """Something typed, with the files that it read and the answers given about its conflicts.
 
-    `paused` is how many moves of a game it had made when Ctrl-C stopped it.
+    `paused` is how many moves of a game it had made when Ctrl-C stopped it, and `most` how
+    many answers a question had given when it was cut off.
     """
 
     text: str
@@ -33,6 +34,7 @@ class Entry:
     sources: dict[str, str] = field(default_factory=dict)
     loads: dict[tuple[str, str], str] = field(default_factory=dict)
     paused: int | None = None
+    most: int | None = None
     error: str | None = None
 
 
@@ -106,6 +108,10 @@ class Logbook:
     def chose(self, candidates: Sequence[Hypothesis], chosen: Sequence[Hypothesis]) -> None:
         if self.current:
             self.current.choices.append([candidates.index(each) for each in chosen])
+
+    def abridged(self, answers: int) -> None:
+        if self.current:
+            self.current.most = answers
 
     def moved(self, is_interrupted: bool) -> bool:
         """Count a move. Gives whether to pause: for Ctrl-C now, or for one that was recorded."""

@@ -157,6 +157,7 @@ class Recorder:
             "choices": entry.choices,
             "files": has_read and self._names.files(entry.sources, entry.loads),
             "paused": entry.paused,
+            "most": entry.most,
             "error": entry.error and self._names.in_text(entry.error),
         }
         given = {name: value for name, value in optional.items() if value}

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from thinkaloud import __version__
-from thinkaloud.cli import check, compiling, evaluate, play, programs, repl, replay, wumpus
+from thinkaloud.cli import check, evaluate, play, programs, repl, replay, wumpus
 
 EXAMPLES = """\
 \b
@@ -34,7 +34,7 @@ app.command()(replay.replay)
 app.command()(programs.run)
 app.command()(programs.test)
 app.command()(check.check)
-app.command("compile")(compiling.compile_files)
+app.command("compile")(programs.compile_files)
 
 
 @app.callback(invoke_without_command=True)

@@ -9,7 +9,7 @@ import typer
 
 from kr.errors import ThinkaloudError
 from thinkaloud.cli.options import JsonOption, LimitOption, limits_from
-from thinkaloud.output import Output
+from thinkaloud.views.output import Output
 
 if TYPE_CHECKING:
     from acting.check import Given, Rehearsal

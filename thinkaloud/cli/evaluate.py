@@ -15,9 +15,9 @@ from kr.errors import InputError
 from thinkaloud.cli.games import MaxActionsOption
 from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
 from thinkaloud.cli.wumpus import NoiseOption, PitsOption, RulesOption, SizeOption, TellSizeOption
-from thinkaloud.exits import INTERRUPTED
-from thinkaloud.output import Output
-from thinkaloud.signals import deferred_interrupts
+from thinkaloud.process.exits import INTERRUPTED
+from thinkaloud.process.signals import deferred_interrupts
+from thinkaloud.views.output import Output
 
 if TYPE_CHECKING:
     from thinkaloud.evaluation.scoresheet import Scoresheet

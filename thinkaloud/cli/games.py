@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kr.errors import ThinkaloudError
-from kr.limits import Limits
-from thinkaloud.output import Output
+from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
+from thinkaloud.views.output import Output
 
 if TYPE_CHECKING:
     from acting.worlds.episode import Episode
     from acting.worlds.program import Program
     from acting.worlds.world import World
-    from thinkaloud.game_view import GameView
+    from thinkaloud.views.lines import LineView
 
 
 class Narration(StrEnum):
@@ -30,65 +31,78 @@ AgentOption = Annotated[
     str | None,
     typer.Option(metavar="NAME|FILE", help="A shipped agent, or a program with a plan for main()."),
 ]
-NarrateOption = Annotated[Narration, typer.Option(case_sensitive=False, help="How much is said.")]
 MaxActionsOption = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="Stop after N actions.  [default: 10000]")
 ]
-RecordOption = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Write a transcript, for `thinkaloud replay`.")
-]
 
 
-def make_episode(
-    world: World,
-    agent: str | Program | None,
-    seed: int,
-    max_actions: int | None,
-    narrate: Narration,
-    limits: Limits,
-) -> Episode:
-    """The episode that these options ask for."""
-    from acting.worlds.episode import Episode
-    from domains.registry import find_agent
-
-    program = find_agent(world, agent) if isinstance(agent, str) else agent
-    return Episode(
-        world, program, seed=seed, max_actions=max_actions, narration=narrate.value, limits=limits
+@dataclass
+class GameOptions:
+    seed: SeedOption = 0
+    narrate: Annotated[Narration, typer.Option(case_sensitive=False, help="How much is said.")] = (
+        Narration.BELIEFS
     )
+    max_actions: MaxActionsOption = None
+    record: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write a transcript, for `thinkaloud replay`."),
+    ] = None
+    as_json: JsonOption = False
+    limit: LimitOption = None
+
+    def __post_init__(self) -> None:
+        self.output, self.limits = Output(self.as_json), limits_from(self.limit)
+
+    def episode(self, world: World, agent: str | Program | None) -> Episode:
+        from acting.worlds.episode import Episode
+        from domains.registry import find_agent
+
+        self.output.cite_by_name(world)
+        return Episode(
+            world,
+            find_agent(world, agent) if isinstance(agent, str) else agent,
+            seed=self.seed,
+            max_actions=self.max_actions,
+            narration=self.narrate.value,
+            limits=self.limits,
+        )
 
 
-def play_aloud(episode: Episode, output: Output, record: str | None = None) -> None:
+def play_aloud(world: World, agent: str | None, options: GameOptions) -> None:
     """Play to the end. A game that began is closed with its result, even after an error."""
-    view = _view_for(episode, output)
-    recording = None
-    if record is not None:
-        from acting.transcripts.logbook import Logbook
-        from thinkaloud.replay.recording import Recording
+    from thinkaloud.session.commentary import commentate, game_over
+    from thinkaloud.session.events import Errored
 
-        recording = Recording(Logbook(episode), record)
+    episode = options.episode(world, agent)
+    view = _view_for(episode, options.output)
+    commentate(episode, view.show)
+    recording = None
+    if options.record is not None:
+        from acting.transcripts.logbook import Logbook
+        from thinkaloud.session.recording import Recording
+
+        recording = Recording(Logbook(episode), options.record)
     episode.start()
     try:
-        ending = episode.play()
+        episode.play()
         if recording:
             recording.close()
-        view.close(ending)
+        view.show(game_over(episode))
     except ThinkaloudError as error:
         if recording:
             recording.close(error)
-        view.report(error)
-        view.close(episode.ending())
+        view.show(Errored(error))
+        view.show(game_over(episode))
         raise typer.Exit(error.exit_status) from None
     finally:
         view.flush()
 
 
-def _view_for(episode: Episode, output: Output) -> GameView:
-    """The best view for where the output is going, already listening."""
+def _view_for(episode: Episode, output: Output) -> LineView:
+    """The best view for where the output is going."""
     from domains.wumpus.world import WumpusWorld
-    from thinkaloud.cave_view import CaveView
-    from thinkaloud.game_view import GameView, JsonView
+    from thinkaloud.views.cave import CaveView
+    from thinkaloud.views.lines import LineView
 
-    if output.as_json:
-        return JsonView(episode, output)
-    has_map = isinstance(episode.world, WumpusWorld) and sys.stdout.isatty()
-    return (CaveView if has_map else GameView)(episode, output)
+    has_map = isinstance(episode.world, WumpusWorld) and sys.stdout.isatty() and not output.as_json
+    return CaveView(episode, output) if has_map else LineView(output)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, replace
+from collections.abc import Callable
+from dataclasses import asdict, fields, is_dataclass, replace
+from functools import update_wrapper
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 import typer
@@ -43,3 +46,27 @@ def limits_from(settings: list[str] | None) -> Limits:
             )
         changes[name] = value if isinstance(defaults[name], float) else math.ceil(value)
     return replace(Limits(), **changes)
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fields of a dataclass as options, in place of a parameter of that type."""
+    groups: dict[str, Any] = {}
+    parameters: list[Parameter] = []
+    for name, parameter in signature(command, eval_str=True).parameters.items():
+        if is_dataclass(group := parameter.annotation) and isinstance(group, type):
+            groups[name] = group
+            parameters += signature(group, eval_str=True).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    def gathered(**values: Any) -> None:
+        for name, group in groups.items():
+            given = {each.name for each in fields(group)} & values.keys()
+            values[name] = group(**{option: values.pop(option) for option in given})
+        command(**values)
+
+    update_wrapper(gathered, command, ("__name__", "__doc__"))
+    flat = Signature([each.replace(kind=Parameter.KEYWORD_ONLY) for each in parameters])
+    vars(gathered)["__signature__"] = flat
+    gathered.__annotations__ = {each.name: each.annotation for each in parameters}
+    return gathered

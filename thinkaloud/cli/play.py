@@ -8,17 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from kr.errors import InputError
-from thinkaloud.cli.games import (
-    AgentOption,
-    MaxActionsOption,
-    NarrateOption,
-    Narration,
-    RecordOption,
-    make_episode,
-    play_aloud,
-)
-from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
-from thinkaloud.output import Output
+from thinkaloud.cli.games import AgentOption, GameOptions, play_aloud
+from thinkaloud.cli.options import with_groups
 
 WorldSettingOption = Annotated[
     list[str] | None,
@@ -26,19 +17,16 @@ WorldSettingOption = Annotated[
 ]
 
 
+@with_groups
 def play(
     world: Annotated[
         str,
         typer.Argument(metavar="WORLD", help="wumpus, tiger, blocks, frozenlake or module:name."),
     ],
     agent: AgentOption = None,
-    seed: SeedOption = 0,
     option: WorldSettingOption = None,
-    narrate: NarrateOption = Narration.BELIEFS,
-    max_actions: MaxActionsOption = None,
-    record: RecordOption = None,
-    as_json: JsonOption = False,
-    limit: LimitOption = None,
+    *,
+    game: GameOptions,
 ) -> None:
     """Play one game in any world, shipped or your own.
 
@@ -50,10 +38,7 @@ def play(
     """
     from domains.registry import make_world
 
-    limits = limits_from(limit)
-    made = make_world(world, limits, **world_options(option))
-    episode = make_episode(made, agent, seed, max_actions, narrate, limits)
-    play_aloud(episode, Output(as_json), record)
+    play_aloud(make_world(world, game.limits, **world_options(option)), agent, game)
 
 
 def world_options(settings: list[str] | None) -> dict[str, Any]:

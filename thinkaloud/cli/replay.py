@@ -10,7 +10,8 @@ import typer
 
 from kr.errors import InputError
 from thinkaloud.cli.options import LimitOption, limits_from
-from thinkaloud.output import Output
+from thinkaloud.cli.repl import converse
+from thinkaloud.views.output import Output
 
 if TYPE_CHECKING:
     from thinkaloud.replay.timeline import Timeline
@@ -73,15 +74,19 @@ def replay(
     if html is not None:
         _write_page(timeline, frame or 0, html, file, output)
     if repl or verify:
-        from thinkaloud.repl import open_session
         from thinkaloud.replay import reopening, verifying
         from thinkaloud.replay.rerun import Rerun
+        from thinkaloud.views.lines import LineView
 
         rerun = Rerun(transcript, limits, world, agent)
         if verify:
             raise typer.Exit(0 if verifying.verify(rerun, output) else 1)
         step = timeline.frames[-1].step if at is None else at
-        raise typer.Exit(open_session(reopening.reopen(rerun, step, output)))
+        session, view = reopening.reopen(rerun, step), LineView(output)
+        session.listener = view.show
+        if session.log.episode:
+            output.cite_by_name(session.log.episode.world)
+        converse(session, view)
     if html is None:
         _show(timeline, frame, speed, output)
 
@@ -98,10 +103,11 @@ def _write_page(timeline: Timeline, frame: int, path: str, source: str, output: 
 
 def _show(timeline: Timeline, frame: int | None, speed: float | None, output: Output) -> None:
     from thinkaloud.replay.plain import plain_lines
-    from thinkaloud.replay.player import Player
 
     is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if is_terminal and os.environ.get("TERM") != "dumb":
+        from thinkaloud.replay.player import Player
+
         Player(timeline, frame or 0, speed or _USUAL_SPEED, is_playing=speed is not None).run()
         return
     for line in plain_lines(timeline, frame):

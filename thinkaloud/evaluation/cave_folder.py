@@ -13,7 +13,7 @@ from domains.wumpus.cave_files import CaveFile, describe_ignored, is_meant_as_ca
 from kr.errors import InputError
 from kr.limits import Limits
 from kr.syntax import read_text
-from thinkaloud.wording import counted
+from thinkaloud.session.wording import counted
 
 # What people keep beside their caves, this command's own output included.
 _NOT_CAVES = re.compile(r"^\.|^readme|^licen[cs]e|\.(md|csv|svg|png|pdf|snlog)$", re.IGNORECASE)

@@ -15,7 +15,7 @@ from thinkaloud.evaluation.statistics import (
     paired_difference,
     scores_of,
 )
-from thinkaloud.wording import counted
+from thinkaloud.session.wording import counted
 
 Played = tuple[Game, Result]
 

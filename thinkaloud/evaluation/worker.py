@@ -11,8 +11,8 @@ import time
 
 from acting.worlds.episode import Episode
 from kr.errors import ThinkaloudError
-from thinkaloud.collector import tune_collector
 from thinkaloud.evaluation.games import Game, Result
+from thinkaloud.process.collector import tune_collector
 
 
 def episode_of(game: Game) -> Episode:

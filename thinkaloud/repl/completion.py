@@ -11,9 +11,9 @@ from prompt_toolkit.document import Document
 from acting.driver import FORMS, TOPICS
 from kr.knowledge import SETTINGS
 from kr.syntax import COMMANDS, show
-from thinkaloud.repl.help import topic_names
-from thinkaloud.repl.session import Session
-from thinkaloud.repl.vocabulary import CONNECTIVES
+from thinkaloud.repl.highlighting import CONNECTIVES
+from thinkaloud.session.base import Session
+from thinkaloud.session.help import topic_names
 
 _WORDS_AFTER: dict[str, Sequence[str]] = {
     **SETTINGS,

@@ -12,8 +12,9 @@ from prompt_toolkit.styles import Style
 
 from acting.driver import FORMS
 from kr.syntax import COMMANDS
-from kr.syntax.lexicon import pattern
-from thinkaloud.repl.vocabulary import CONNECTIVES
+from kr.syntax.lexicon import BEFORE_BRACES, BEFORE_BRACKETS, pattern
+
+CONNECTIVES = (*BEFORE_BRACKETS, *BEFORE_BRACES)
 
 # The terminal's own sixteen colours suit both light and dark backgrounds.
 STYLE = Style.from_dict(
@@ -57,4 +58,4 @@ class StatementLexer(Lexer):
             return "command"
         if word in CONNECTIVES:
             return "logic"
-        return "form" if word in FORMS and has_arguments else "plain"
+        return "form" if FORMS.named(word) and has_arguments else "plain"

@@ -1,39 +1,49 @@
-"""What Ctrl-C does while a statement runs."""
+"""What Ctrl-C does while a session works."""
 
 from __future__ import annotations
 
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
+
+from thinkaloud.session.base import Session
+from thinkaloud.views.lines import LineView
 
 _SECONDS_TO_TIDY = 1.0
 
 
 @contextmanager
-def interruptible(spared: int = 0) -> Iterator[Callable[[], bool]]:
-    """Let Ctrl-C raise, once in a while.
+def working(session: Session, view: LineView) -> Iterator[None]:
+    """Let Ctrl-C reach the session, and afterwards print all that has come of the work."""
+    try:
+        with interruptible(session.pause):
+            yield
+    finally:
+        view.flush()
+        sys.stdout.flush()
 
-    The first `spared` presses are only noted. What this gives says whether there has been one.
-    """
-    presses, deaf_until = 0, 0.0
 
-    def handle(_signal: int, _frame: FrameType | None) -> None:
-        nonlocal presses, deaf_until
+@contextmanager
+def interruptible(pause: Callable[[], bool]) -> Iterator[None]:
+    """Have Ctrl-C call `pause`, and raise if that is not enough."""
+    deaf_until = 0.0
+
+    def handle(*_: object) -> None:
+        nonlocal deaf_until
         # A hasty second press must not break into the undoing of the first.
-        if time.monotonic() < deaf_until:
-            return
-        presses, deaf_until = presses + 1, time.monotonic() + _SECONDS_TO_TIDY
-        if presses > spared:
-            raise KeyboardInterrupt
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + _SECONDS_TO_TIDY
+            if not pause():
+                raise KeyboardInterrupt
 
     if threading.current_thread() is not threading.main_thread():
-        yield lambda: False
+        yield
         return
     before = signal.signal(signal.SIGINT, handle)
     try:
-        yield lambda: presses > 0
+        yield
     finally:
         signal.signal(signal.SIGINT, before)

@@ -9,21 +9,25 @@ from typing import BinaryIO
 from kr.errors import LimitError
 from kr.limits import Limits, how_to_raise
 from kr.syntax import decode
-from thinkaloud.exits import INTERRUPTED
-from thinkaloud.repl.entries import gather
-from thinkaloud.repl.session import Session
+from thinkaloud.process.exits import INTERRUPTED
+from thinkaloud.repl.interrupts import working
+from thinkaloud.session.base import Session
+from thinkaloud.session.entries import gather
+from thinkaloud.views.lines import LineView
 
 _SOURCE = "<stdin>"
 
 
-def converse(session: Session, record: str | None) -> int:
+def converse(session: Session, view: LineView, record: str | None) -> int:
     """Go on past errors to the end of the input, and give the worst status of them."""
-    session.source = _SOURCE
     try:
-        interruptions = int(session.open(record))
+        with working(session, view):
+            session.open(record)
+        interruptions = int(session.status == INTERRUPTED)
         lines = _lines(sys.stdin.buffer, session.driver.limits) if sys.stdin else ()
-        for entry in gather(lines, session.commands):
-            interruptions += session.enter(entry)
+        for entry in gather(lines, session.commands, _SOURCE):
+            with working(session, view):
+                interruptions += session.follow(entry)
             if session.has_quit or interruptions > 1:
                 break
     except KeyboardInterrupt:

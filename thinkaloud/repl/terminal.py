@@ -19,18 +19,21 @@ from prompt_toolkit.output import ColorDepth, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.utils import is_dumb_terminal
 
-from kr.errors import ThinkaloudError
 from kr.knowledge import Hypothesis
-from kr.syntax import is_complete, parse_term, show
-from kr.terms import functor_of
+from kr.syntax import is_complete
 from thinkaloud import __version__
-from thinkaloud.output import in_colour, printable
 from thinkaloud.repl.completion import StatementCompleter
-from thinkaloud.repl.entries import Entry, command_in, gather, lacks_full_stop
 from thinkaloud.repl.highlighting import STYLE, StatementLexer
-from thinkaloud.repl.session import Session
+from thinkaloud.repl.interrupts import working
+from thinkaloud.session.base import Session
+from thinkaloud.session.entries import command_in, lacks_full_stop
+from thinkaloud.session.events import Note, Tone
+from thinkaloud.views.lines import LineView
+from thinkaloud.views.output import in_colour, printable
 
 _ENDINGS = (".", "?", "!")
+# Not the height of the screen, on which neither the mind nor a transcript may depend.
+_MOST_ANSWERS = 1000
 
 
 @contextmanager
@@ -52,22 +55,23 @@ def _keeping_ctrl_d() -> Iterator[None]:
 
 
 @_keeping_ctrl_d()
-def converse(session: Session, record: str | None) -> int:
+def converse(session: Session, view: LineView, record: str | None) -> int:
     """Read entries until `quit` or Ctrl-D. A person has seen each error, so the status is 0."""
-    terminal = _Terminal(session)
-    session.arbiter = terminal.ask_what_to_give_up
-    session.open(record)
-    session.note(f"thinkaloud {__version__}. Type `help` for help, and `quit` to leave.", "bold")
-    session.note(session.invitation(), "dim")
-    line = 1
+    terminal = _Terminal(session, view)
+    session.arbiter, session.gives_hints = terminal.ask_what_to_give_up, True
+    if sys.stdout.isatty() and not view.output.as_json:
+        session.most_answers = _MOST_ANSWERS
+    with working(session, view):
+        session.open(record)
+    terminal.note(
+        f"thinkaloud {__version__}. Type `help` for help, and `quit` to leave.", "heading"
+    )
+    terminal.note(session.invitation(), "aside")
     while not session.has_quit:
         try:
-            lines = terminal.read_lines()
-            entries, line = list(gather(lines, session.commands, line)), line + len(lines)
-            for entry in entries:
-                if session.enter(entry) or session.has_quit:
-                    break
-                _point_out_act(session, entry)
+            text = terminal.read()
+            with working(session, view):
+                session.enter(text)
         except KeyboardInterrupt:
             continue
         except EOFError:
@@ -75,21 +79,9 @@ def converse(session: Session, record: str | None) -> int:
     return 0
 
 
-def _point_out_act(session: Session, entry: Entry) -> None:
-    """Newcomers type an act as they would call a function, which does nothing."""
-    if command_in(entry.text, session.commands):
-        return
-    try:
-        act = parse_term(entry.text)
-    except ThinkaloudError:
-        return
-    if session.driver.can_do(functor_of(act)):
-        session.note(f"To have me do that, type: perform {show(act)}", "dim")
-
-
 class _Terminal:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, view: LineView) -> None:
+        self._session, self._view = session, view
         # Given no output, prompt_toolkit keeps escape codes from a terminal that has none.
         screen = None if is_dumb_terminal() else create_output(always_prefer_tty=True)
         if isinstance(screen, Vt100_Output):
@@ -115,22 +107,24 @@ class _Terminal:
         )
         self._choices: PromptSession[str] = PromptSession(output=screen, color_depth=depth)
 
-    def read_lines(self) -> list[str]:
+    def note(self, text: str, tone: Tone = "plain") -> None:
+        self._view.show(Note(text, tone))
+        sys.stdout.flush()
+
+    def read(self) -> str:
         prompt: StyleAndTextTuples = [("class:prompt", f"{printable(self._session.name)}> ")]
-        return self._statements.prompt(prompt).rstrip().split("\n")
+        return self._statements.prompt(prompt).rstrip()
 
     def ask_what_to_give_up(self, candidates: Sequence[Hypothesis]) -> list[Hypothesis]:
-        note = self._session.note
         if self._session.driver.setting("br-mode") == "auto":
-            note("There is a contradiction, and these tie for the lowest rank:", "yellow")
+            self.note("There is a contradiction, and these tie for the lowest rank:", "alert")
         elif len(candidates) > 1:
-            note("That is a contradiction. These cannot all be true:", "yellow")
+            self.note("That is a contradiction. These cannot all be true:", "alert")
         else:
-            note("That is a contradiction. This cannot be true:", "yellow")
+            self.note("That is a contradiction. This cannot be true:", "alert")
         numbered = {str(number): each for number, each in enumerate(candidates, 1)}
         for number, hypothesis in numbered.items():
-            note(f"  {number}. {hypothesis}")
-        sys.stdout.flush()
+            self.note(f"  {number}. {hypothesis}")
         while True:
             try:
                 reply = self._choices.prompt("Give up which? (numbers, or Enter to call it off) ")
@@ -139,7 +133,7 @@ class _Terminal:
             words = list(dict.fromkeys(reply.replace(",", " ").replace(".", " ").split()))
             if all(word in numbered for word in words):
                 return [numbered[word] for word in words]
-            note(f"Type one or more of the numbers from 1 to {len(numbered)}.", "dim")
+            self.note(f"Type one or more of the numbers from 1 to {len(numbered)}.", "aside")
 
     def _hint(self) -> StyleAndTextTuples:
         """Shown on an empty line of a statement that has not ended."""

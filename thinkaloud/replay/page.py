@@ -9,8 +9,8 @@ from importlib.resources import files
 from typing import Any
 
 from acting.events import Json
-from thinkaloud.output import printable
-from thinkaloud.replay.timeline import Timeline, View
+from thinkaloud.replay.timeline import CaveHistory, Timeline
+from thinkaloud.views.output import printable
 
 _SCRIPTS = ("record.js", "cave.js", "beliefs.js", "viewer.js")
 
@@ -62,7 +62,7 @@ def _data(timeline: Timeline) -> Json:
     }
 
 
-def _view(view: View) -> Json:
+def _view(view: CaveHistory) -> Json:
     fields = ("name", "x", "y", "facing", "has")
     agents = [(frame, [{f: one[f] for f in fields} for one in now]) for frame, now in view.agents]
     rooms = [[x, y, history] for (x, y), history in view.rooms.items()]

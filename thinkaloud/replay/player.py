@@ -7,15 +7,18 @@ import sys
 import textwrap
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+
+from prompt_toolkit import Application
+from prompt_toolkit.application import get_app
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+from prompt_toolkit.output import ColorDepth
 
 from domains.wumpus.drawing import LEGEND, ROOM_WIDTH, Span, draw_spans
-from thinkaloud.output import in_colour, printable
 from thinkaloud.replay.plain import narration
 from thinkaloud.replay.timeline import Timeline
-
-if TYPE_CHECKING:
-    from prompt_toolkit.key_binding import KeyBindings
+from thinkaloud.views.output import in_colour, printable
 
 _SLOWEST, _FASTEST = 0.25, 64.0
 _KEYS = "left/right step  space play  +/- speed  home/end  r real  {}q quit"
@@ -78,10 +81,6 @@ class Player:
         return [[(self._status().ljust(columns), "status")], [], *body, *gap, [(keys, "keys")]]
 
     def run(self) -> None:
-        from prompt_toolkit import Application
-        from prompt_toolkit.formatted_text import StyleAndTextTuples
-        from prompt_toolkit.layout import FormattedTextControl, Layout, Window
-        from prompt_toolkit.output import ColorDepth
 
         def text() -> StyleAndTextTuples:
             rows, columns = app.output.get_size()
@@ -107,8 +106,6 @@ class Player:
         app.run(pre_run=start_clock)
 
     def _keys(self) -> KeyBindings:
-        from prompt_toolkit.application import get_app
-        from prompt_toolkit.key_binding import KeyBindings
 
         commands: dict[str, Callable[[], None]] = {
             "right l n enter": lambda: self.go(1),

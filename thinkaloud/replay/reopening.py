@@ -8,24 +8,23 @@ from acting.driver import Driver
 from acting.transcripts.logbook import Entry, Logbook
 from acting.worlds.events import Stepped
 from kr.errors import InputError
-from thinkaloud.output import Output
-from thinkaloud.repl.session import Session
 from thinkaloud.replay.rerun import Rerun
+from thinkaloud.session.base import NO_FILES, Session
 
 
-def reopen(rerun: Rerun, step: int, output: Output) -> Session:
+def reopen(rerun: Rerun, step: int) -> Session:
     """A session whose mind believes all that it did after that step, and has gone no further.
 
     So a change of belief can still affect whatever was decided next.
     """
-    transcript, typist = rerun.transcript, rerun.typist(output)
-    episode = typist.session.log.episode
+    transcript, session = rerun.transcript, rerun.session()
+    episode = session.log.episode
     if episode is None:
-        entries = rerun.entries()[: 1 + len(transcript.header["repl"]["earlier"]) + step]
+        entries = rerun.entries[: 1 + len(transcript.header["repl"]["earlier"]) + step]
     else:
         entries = _entries_until(rerun, step)
     for entry in entries:
-        typist.enter(entry)
+        rerun.repeat(session, entry)
     recorded = [event["action"] for event in transcript.events if event["event"] == "step"]
     first = transcript.first_step
     if episode and episode.ending().actions[first:] != recorded[: step - first]:
@@ -33,23 +32,30 @@ def reopen(rerun: Rerun, step: int, output: Output) -> Session:
             f"the run no longer reaches step {step} as it was recorded; --verify shows where it "
             "departs"
         )
-    return typist.hand_over()
+    session.commands["reload"] = _refuse_reload
+    session.arbiter = session.most_answers = None
+    session.status, session.has_quit, session.is_sealed = 0, False, False
+    return session
+
+
+def _refuse_reload(_argument: str) -> None:
+    raise InputError(NO_FILES)
 
 
 def _entries_until(rerun: Rerun, step: int) -> list[Entry]:
     """Which thought was the last of a step shows only afterwards, so this takes a trial run."""
-    typist, entries = rerun.typist(Output(as_json=False)), rerun.entries()
-    watch = _Watch(typist.session.log, step)
+    session, entries = rerun.session(), rerun.entries
+    watch = _StepFinder(session.log, step)
     for position, entry in enumerate(entries):
         watch.last_move = 0
-        typist.enter(entry)
+        rerun.repeat(session, entry)
         if watch.steps > step:
             begun = watch.last_move or position == 0
             return entries[:position] + [replace(entry, paused=watch.last_move or 1)] * bool(begun)
     return entries
 
 
-class _Watch:
+class _StepFinder:
     """Finds the last move before the next step in which a belief changed or a policy acted."""
 
     def __init__(self, log: Logbook, step: int) -> None:

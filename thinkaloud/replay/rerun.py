@@ -8,24 +8,23 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 
-from acting.driver import Driver
-from acting.events import Json
-from acting.mind import Mind
+from acting.events import Event, Json
 from acting.transcripts.logbook import Entry, Logbook, Opening
 from acting.transcripts.reader import Transcript
 from acting.worlds.episode import Episode
 from acting.worlds.program import Program
 from domains.registry import WORLDS, find_agent, make_world
 from kr.errors import InputError, Place, ThinkaloudError
+from kr.knowledge import Hypothesis
 from kr.limits import Limits
-from thinkaloud.output import Output
-from thinkaloud.repl.game import GameSession
-from thinkaloud.repl.solitary import SolitarySession
-from thinkaloud.replay.recording import recorder_of
-from thinkaloud.replay.typist import Typist, muted
+from thinkaloud.session.base import Session
+from thinkaloud.session.game import GameSession
+from thinkaloud.session.recording import recorder_of
+from thinkaloud.session.solitary import SolitarySession
 
 
 @dataclass(frozen=True)
@@ -69,6 +68,7 @@ class Rerun:
         settings = {key: header[key] for key in ("seed", "max_actions", "narration")}
         return Episode(world, agent, limits=limits, **settings)
 
+    @cached_property
     def entries(self) -> list[Entry]:
         """How the REPL opened, and all that was typed. A plain game is one `continue`."""
         repl = self.transcript.header.get("repl")
@@ -78,20 +78,35 @@ class Rerun:
         opening = Opening(**vars(_entry(repl)), files=repl["load"], reacted=repl["reacted"])
         return [opening, *map(_entry, [*repl["earlier"], *typed])]
 
-    def typist(self, output: Output) -> Typist:
-        """A new REPL session, with nothing yet run in it."""
-        header, entries = self.transcript.header, self.entries()
-        opening = entries[0]
+    def session(self) -> Session:
+        """A new session, sealed and with no listener, in which nothing has run yet."""
+        header, opening = self.transcript.header, self.entries[0]
         assert isinstance(opening, Opening)
+        session: Session
         if header["world"] is not None:
-            restart = self.episode if opening.reacted else None
-            with muted():
-                return Typist(GameSession(self.episode(), output, opening.files, restart), entries)
-        if self.agent or self.world:
+            session = GameSession(_ignore, self.episode(), opening.files, reacts=opening.reacted)
+        elif self.agent or self.world:
             raise InputError("this transcript has no world, so --agent and --world do not apply")
-        return Typist(
-            _SealedSession(opening.files, output, header["seed"], self._limits()), entries
-        )
+        else:
+            session = SolitarySession(_ignore, opening.files, header["seed"], self._limits())
+        session.is_sealed = True
+        return session
+
+    def repeat(self, session: Session, entry: Entry) -> None:
+        """Have the session obey an entry, with the answers that were given about its conflicts."""
+        answers = iter(entry.choices)
+
+        def choose(candidates: Sequence[Hypothesis]) -> list[Hypothesis]:
+            chosen = dict.fromkeys(next(answers, ()))
+            return [candidates[index] for index in chosen if index < len(candidates)]
+
+        session.arbiter, session.most_answers = choose if self._has_choices else None, entry.most
+        if session.follow(replace(entry, choices=[], most=None)):
+            raise KeyboardInterrupt
+
+    @cached_property
+    def _has_choices(self) -> bool:
+        return any(entry.choices for entry in self.entries)
 
     def _limits(self) -> Limits:
         recorded, usual = self.transcript.header.get("limits", {}), asdict(Limits())
@@ -114,34 +129,25 @@ class Rerun:
         yield
 
     def _converse(self, lines: deque[Json]) -> Iterator[None]:
-        typist, entries = self.typist(Output(as_json=False)), self.entries()
+        session, entries = self.session(), self.entries
         before = 1 + len(self.transcript.header["repl"]["earlier"])
         for entry in entries[:before]:
-            typist.enter(entry)
-        recorder = recorder_of(typist.session.log, lines.append)
+            self.repeat(session, entry)
+        recorder = recorder_of(session.log, lines.append)
         for entry in entries[before:]:
-            typist.enter(entry)
+            self.repeat(session, entry)
             yield
         recorder.close()
         yield
 
 
-class _SealedSession(SolitarySession):
-    """Each mind that a `reload` makes is sealed as the one before it was."""
-
-    def _new_mind(self) -> Mind:
-        mind = super()._new_mind()
-        if hasattr(self, "_mind"):
-            files, old = Driver(mind).files, self.driver.files
-            files.sealed, files.sources, files.loads = (
-                old.sealed,
-                dict(old.sources),
-                dict(old.loads),
-            )
-        return mind
+def _ignore(_event: Event) -> None:
+    pass
 
 
 def _entry(typed: Json) -> Entry:
     files = Program.from_json({"file": "", **typed.get("files", {"sources": {}, "loads": []})})
     where, choices = (typed["text"], typed["file"], typed["line"]), typed.get("choices", [])
-    return Entry(*where, choices, files.sources, files.loads, typed.get("paused"))
+    return Entry(
+        *where, choices, files.sources, files.loads, typed.get("paused"), typed.get("most")
+    )

@@ -12,19 +12,13 @@ from acting.events import Json
 from acting.transcripts.reader import Transcript
 from acting.worlds.events import plain_number
 from kr.errors import InputError
-from thinkaloud.wording import result_line
+from thinkaloud.session.wording import STOPS, result_line
 
 if TYPE_CHECKING:
     from domains.wumpus.picture import Picture
 
 #: The values that something has had, each with the frame in which it began.
 History = list[tuple[int, Any]]
-
-_STOPS = {
-    "main": "main() ended before the game did.",
-    "max-actions": "Play stopped at the limit on actions.",
-    "person": "The recording was stopped here.",
-}
 
 
 def value_at(history: History, frame: int) -> Any:
@@ -54,7 +48,7 @@ class Frame:
 
 
 @dataclass
-class View:
+class CaveHistory:
     """A cave over time: as one actor believed it, or as it was."""
 
     rooms: defaultdict[tuple[int, int], History] = field(default_factory=lambda: defaultdict(list))
@@ -87,8 +81,8 @@ class Timeline:
         header = self.header = transcript.header
         self.actors: list[str] = header["actors"]
         self.frames = [Frame(transcript.first_step, self.actors[0])]
-        self.real = View()
-        self.views = {actor: View() for actor in self.actors}
+        self.real = CaveHistory()
+        self.views = {actor: CaveHistory() for actor in self.actors}
         #: For each actor and number, the belief's entries in the transcript's `beliefs` events.
         self.beliefs: dict[str, dict[int, History]] = {actor: {} for actor in self.actors}
         self.revisions: list[tuple[int, str, Json]] = []
@@ -177,7 +171,7 @@ class Timeline:
             self._say("error", None, event["error"])
         if self.header["world"] is None:
             return
-        for text in (_STOPS.get(event["stopped"]), event.get("epilogue")):
+        for text in (STOPS.get(event["stopped"]), event.get("epilogue")):
             if text:
                 self._say("note", None, text)
         if "outcome" in event:

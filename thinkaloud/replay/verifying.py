@@ -7,9 +7,9 @@ from itertools import tee, zip_longest
 
 from acting.events import Json
 from acting.transcripts.differences import ACTIONS, CONDUCT, Difference, first_difference
-from thinkaloud.output import Output
 from thinkaloud.replay.rerun import Rerun
-from thinkaloud.wording import counted
+from thinkaloud.session.wording import clipped, counted
+from thinkaloud.views.output import Output
 
 _LONGEST_SHOWN = 300
 
@@ -46,9 +46,7 @@ def _report(difference: Difference, heading: str, file: str, output: Output) -> 
         shown = _first_unlike(recorded, now, recorded["event"])
     for label, text, event in zip(("recorded", "now"), shown, (recorded, now), strict=True):
         text = text or json.dumps(event)
-        output.line(
-            f"  {label + ':':<9} {text[:_LONGEST_SHOWN]}{'...' * (len(text) > _LONGEST_SHOWN)}"
-        )
+        output.line(f"  {label + ':':<9} {clipped(text, _LONGEST_SHOWN)}")
 
 
 def _described(event: Json | None) -> str:

@@ -1,15 +1,12 @@
 """`thinkaloud check`, as a user runs it."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import domains
 from tests import ROOT
-from thinkaloud.cli import app
 
 DOMAINS = Path(domains.__file__).parent
 MANUAL = (ROOT / "docs/check.md").read_text(encoding="utf-8")
@@ -29,40 +26,34 @@ class Lamp(World):
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(text, *options):
-        Path("birds.snlog").write_text(text, encoding="utf-8")
-        return CliRunner().invoke(app, ["check", "birds.snlog", *options])
-
-    return run
+def run(command):
+    return lambda text, options="": command(f"check birds.snlog {options}", birds_snlog=text)
 
 
 @pytest.mark.parametrize("path", sorted(DOMAINS.rglob("*.snlog")), ids=lambda path: path.name)
-def test_shipped_agents_are_clean(path):
-    result = CliRunner().invoke(app, ["check", str(path)])
-    assert (result.exit_code, result.output) == (0, "No likely mistakes found.\n")
+def test_shipped_agents_are_clean(command, path):
+    result = command(f"check '{path}'")
+    assert result == (0, "No likely mistakes found.\n", "")
 
 
 def test_a_copy_of_cassie_is_recognised_and_its_slips_are_found(run):
     cassie = (DOMAINS / "wumpus/agents/cassie.snlog").read_text(encoding="utf-8")
-    assert run(cassie + 'whendo(Feel(bump), say("Ow.")).').exit_code == 0
+    assert run(cassie + 'whendo(Feel(bump), say("Ow.")).').status == 0
     result = run(cassie + "whendo(Feal(bump), foward()).")
-    assert result.exit_code == 1
-    assert re.findall(r"did you mean (\w+)", result.output) == ["Feel", "forward"]
+    assert result.status == 1
+    assert re.findall(r"did you mean (\w+)", result.out) == ["Feel", "forward"]
 
 
 def test_the_report_is_the_one_in_the_manual(run):
     result = run("Owl(hoot).\nall(x)(owl(x) => Hunts(x)).")
-    assert result.output == re.search(r"```text\n(.*?)```", MANUAL, re.S)[1] + (
+    assert result.out == re.search(r"```text\n(.*?)```", MANUAL, re.S)[1] + (
         "1 likely mistake found.\n"
     )
 
 
 @pytest.mark.parametrize(("kind", "text"), re.findall(r"(?m)^\| `(\S+)` \| `(.*?)` \|", MANUAL))
 def test_each_example_in_the_manual_gives_its_kind(run, kind, text):
-    events = [json.loads(line) for line in run(text, "--json").output.splitlines()]
+    events = run(text, "--json").events
     assert ("warning", "birds.snlog", 1, kind) in [
         (event["event"], event["file"], event["line"], event["kind"]) for event in events
     ]
@@ -70,18 +61,18 @@ def test_each_example_in_the_manual_gives_its_kind(run, kind, text):
 
 def test_syntax_errors_are_all_reported(run):
     result = run("P(a\nQ(b)", "--json")
-    assert result.exit_code == 2
-    assert [json.loads(line)["line"] for line in result.output.splitlines()] == [1, 2]
+    assert result.status == 2
+    assert [event["line"] for event in result.events] == [1, 2]
 
 
 def test_a_world_or_a_list_of_names_counts_as_given(run):
     Path("lamp.py").write_text(WORLD)
     agent = "ActPlan(main(), sniterate({if(~Lit(lamp), flick())}))."
-    assert "2 likely mistakes" in run(agent).output
-    assert run(agent, "--world", "lamp.py:Lamp").exit_code == 0
-    assert run(agent, "--given", "Lit,flick").exit_code == 0
+    assert "2 likely mistakes" in run(agent).out
+    assert run(agent, "--world lamp.py:Lamp").status == 0
+    assert run(agent, "--given Lit,flick").status == 0
 
 
 def test_nothing_is_run(run):
-    assert run('save mind.snlog\nload mind.snlog\nperform say("hello")').output.startswith("No ")
+    assert run('save mind.snlog\nload mind.snlog\nperform say("hello")').out.startswith("No ")
     assert not Path("mind.snlog").exists()

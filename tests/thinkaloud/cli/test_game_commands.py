@@ -1,14 +1,9 @@
 """`thinkaloud wumpus` and `thinkaloud play`, as a user runs them."""
 
-import json
-import sys
-from textwrap import dedent
-
 import pytest
 
 import domains
 from domains.wumpus.world import AGENTS
-from thinkaloud.launch import start
 
 GARDEN = """
     import numpy as np
@@ -38,39 +33,17 @@ GARDEN = """
 """
 
 
-@pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-
-    def run(words, **files):
-        for name, text in files.items():
-            path = tmp_path / ".".join(name.replace("__", "/").rsplit("_", 1))
-            path.parent.mkdir(exist_ok=True)
-            path.write_text(dedent(text))
-        monkeypatch.setattr(sys, "argv", ["thinkaloud", *words.split()])
-        with pytest.raises(SystemExit) as stop:
-            start()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
-
-
-def events(out):
-    return [json.loads(line) for line in out.splitlines()]
-
-
 def test_json_closes_with_the_result(command):
-    status, out, _ = command("wumpus --cave my.cave --json", my_cave=". G")
-    *played, end = events(out)
-    assert (status, end["event"], end["outcome"]) == (0, "end", "gold")
+    result = command("wumpus --cave my.cave --json", my_cave=". G")
+    *played, end = result.events
+    assert (result.status, end["event"], end["outcome"]) == (0, "end", "gold")
     assert end["score"] == 1000 - len(end["actions"]) and end["actions"][-1] == "climb"
     assert end["actions"] == [event["action"] for event in played if event["event"] == "step"]
 
 
 def test_each_level_of_narration_says_more_of_the_same_game(command):
     runs = [
-        events(command(f"wumpus --cave nrac05 --max-actions 8 --json --narrate {level}")[1])
+        command(f"wumpus --cave nrac05 --max-actions 8 --json --narrate {level}").events
         for level in ("quiet", "acts", "beliefs", "reasons")
     ]
     quiet, acts, beliefs, reasons = ([e["event"] for e in run].count("say") for run in runs)
@@ -95,24 +68,13 @@ def test_an_agents_own_trace_is_shown(command):
 
 
 def test_a_team_names_who_speaks(command):
-    *played, end = events(command("wumpus --team 3 --max-actions 6 --json")[1])
+    *played, end = command("wumpus --team 3 --max-actions 6 --json").events
     assert {event["actor"] for event in played} == {"alfa", "bravo", "charlie"} == {*end["scores"]}
 
 
 def test_ignored_pits_get_one_warning(command):
     _, _, err = command("wumpus --cave w.txt --max-actions 0", w_txt="3 2\n1 1\n2 0\n2\n0 2\n1 2")
     assert err == "w.txt:5:1: warning: ignored 2 pits that lie outside the cave\n"
-
-
-def test_a_terminal_gets_the_map_beside_the_narration_with_no_escapes(command, monkeypatch):
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    monkeypatch.setenv("NO_COLOR", "1")
-    monkeypatch.setenv("COLUMNS", "80")
-    agent = 'load cave\nActPlan(main(), snsequence(say("[red]\x1b[2J"), forward(), left())).'
-    _, out, _ = command("wumpus --cave nrac05 --agent a.snlog", a_snlog=agent)
-    assert "[red]\\x1b[2J" in out and "\x1b" not in out
-    assert any(line.startswith(" 0  >   o ") and line[20:].strip() for line in out.splitlines())
-    assert " 3  P   o   o   W" in out and max(map(len, out.splitlines())) <= 80
 
 
 @pytest.mark.parametrize(
@@ -126,9 +88,9 @@ def test_a_users_world_is_found_here_even_in_a_folder_named_like_ours(command, n
 
 def test_an_exception_in_a_users_world_fails_the_act_and_still_ends(command):
     files = {"bog_py": GARDEN, "a_snlog": "ActPlan(main(), snsequence(water(), dig()))."}
-    status, out, _ = command("play bog:Garden --agent a.snlog --json", **files)
-    *_, error, end = events(out)
-    assert status == 1 and "ZeroDivisionError at bog.py:" in error["message"]
+    result = command("play bog:Garden --agent a.snlog --json", **files)
+    *_, error, end = result.events
+    assert result.status == 1 and "ZeroDivisionError at bog.py:" in error["message"]
     assert (end["actions"], end["stopped"]) == (["water"], "error")
 
 
@@ -156,8 +118,8 @@ def test_mistakes_get_a_message_and_status_2(command, words, message):
 
 
 def test_json_has_the_revisions_that_run_would_print(command):
-    _, out, _ = command("wumpus --cave nrac05 --seed 10 --json")
-    dropped = [each["dropped"] for each in events(out) if each["event"] == "revision"]
+    events = command("wumpus --cave nrac05 --seed 10 --json").events
+    dropped = [each["dropped"] for each in events if each["event"] == "revision"]
     assert any("In(cell(0, 0))" in each for each in dropped)
     assert "I give up" not in command("wumpus --cave nrac05 --seed 10")[1]
 
@@ -200,16 +162,6 @@ def test_an_exception_is_placed_in_the_users_code_and_never_in_ours(command):
     assert "ValueError at one.py:20 while" in err
     _, _, err = command("play two:Garden --agent a.snlog", two_py=GARDEN.replace("1.5", "None"))
     assert "TypeError while taking a step" in err
-
-
-@pytest.mark.parametrize("columns", [24, 40, 53, 80])
-def test_the_map_and_narration_fit_the_terminal(command, monkeypatch, columns):
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    monkeypatch.setenv("NO_COLOR", "1")
-    monkeypatch.setenv("COLUMNS", str(columns))
-    _, out, _ = command("wumpus --size 20x3 --pits 0 --max-actions 30")
-    frames = out[: out.index("The cave as it")].splitlines()
-    assert max(map(len, frames)) <= columns and "\x1b" not in out
 
 
 def test_no_summary_of_a_command_is_cut_short(command, monkeypatch):

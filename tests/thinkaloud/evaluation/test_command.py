@@ -2,7 +2,7 @@
 
 import csv
 import json
-import shlex
+import re
 import signal
 import statistics
 import subprocess
@@ -10,12 +10,6 @@ import sys
 import time
 
 import pytest
-from typer.testing import CliRunner
-
-from kr.errors import InputError
-from thinkaloud.cli import app
-
-COMMAND = [sys.executable, "-m", "thinkaloud", "evaluate"]
 
 # Quick agents whose scores differ from cave to cave.
 AGENTS = {
@@ -28,22 +22,30 @@ AGENTS = {
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def _agents(folder):
     for name, text in AGENTS.items():
-        (tmp_path / name).write_text(text)
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+        (folder / name).write_text(text)
 
 
-def run(line, status=0):
-    result = CliRunner().invoke(app, shlex.split(line), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.stdout
+@pytest.fixture
+def run(command):
+    """Checks the status, and gives what was printed: after bad input, on standard error."""
+
+    def checked(line, status=0):
+        result = command(line)
+        assert result.status == status, result
+        return result.err if status == 2 else result.out
+
+    return checked
 
 
-def events(line, status=0):
-    printed = map(json.loads, run(f"{line} --json", status).splitlines())
-    return [event for event in printed if event["event"] != "time"]
+@pytest.fixture
+def events(run):
+    def timeless(line, status=0):
+        printed = map(json.loads, run(f"{line} --json", status).splitlines())
+        return [event for event in printed if event["event"] != "time"]
+
+    return timeless
 
 
 def rows(name):
@@ -51,7 +53,7 @@ def rows(name):
         return [{**row, "seconds": None} for row in csv.DictReader(file)]
 
 
-def test_two_agents_are_compared_cave_by_cave_whatever_the_jobs(folder):
+def test_two_agents_are_compared_cave_by_cave_whatever_the_jobs(run, events, folder):
     line = "evaluate --agent bold.snlog --agent shy.snlog --episodes 30 --seed 7"
     printed = events(f"{line} --jobs 1 --csv one.csv --plot scores.svg")
     assert printed == events(f"{line} --jobs 2 --csv two.csv")
@@ -70,7 +72,7 @@ def test_two_agents_are_compared_cave_by_cave_whatever_the_jobs(folder):
     assert f"bold.snlog minus shy.snlog, cave by cave: {statistics.mean(bold) + 1:.1f}" in text
 
 
-def test_the_command_of_a_worst_game_plays_it_again():
+def test_the_command_of_a_worst_game_plays_it_again(events):
     options = "--size 3x2 --pits 0.3 --rules cassie --noise 0.1 --tell-size --max-actions 12"
     worst = events(f"evaluate --episodes 4 --seed -2 --worst 4 --jobs 1 {options}")[:-1]
     assert len({game["score"] for game in worst}) > 2
@@ -79,7 +81,7 @@ def test_the_command_of_a_worst_game_plays_it_again():
         assert (end["score"], end["outcome"]) == (game["score"], game["outcome"])
 
 
-def test_a_folder_of_caves_gives_one_warning(folder):
+def test_a_folder_of_caves_gives_one_warning(events, folder):
     caves = folder / "my caves"
     caves.mkdir()
     (caves / "README.md").write_text("Not a cave.")
@@ -93,7 +95,7 @@ def test_a_folder_of_caves_gives_one_warning(folder):
     assert events(printed[1]["command"].removeprefix("thinkaloud "))[-1]["score"] == -1001
 
 
-def test_a_stray_file_is_passed_over_but_a_faulty_cave_is_not(folder):
+def test_a_stray_file_is_passed_over_but_a_faulty_cave_is_not(run, events, folder):
     (folder / "caves").mkdir()
     strays = {"a.txt": b"my notes", "b.py": b"import os\nx = 1", "c.db": b"\0\1\2", "d": b""}
     for name, data in {**strays, "z": b". G"}.items():
@@ -103,15 +105,13 @@ def test_a_stray_file_is_passed_over_but_a_faulty_cave_is_not(folder):
     assert "passed over 4 files" in warning["message"] and summary["episodes"] == 1
     for faulty in ("4 4\n1 1", "4 x\n1 1", "size 4\ngold 2 2", "X . .\n. G .", "..X\n.G."):
         (folder / "caves" / "z").write_text(faulty)
-        with pytest.raises(InputError, match=r"z:\d"):
-            run(line)
+        assert re.search(r"z:\d", run(line, status=2))
     (folder / "caves" / "z").unlink()
-    with pytest.raises(InputError, match="holds no cave"):
-        run(line)
+    assert "holds no cave" in run(line, status=2)
 
 
 @pytest.mark.parametrize(("agent", "outcome"), [("frail", "crashed"), ("stuck", "hung")])
-def test_a_game_that_crashes_or_hangs_loses_no_other(folder, agent, outcome):
+def test_a_game_that_crashes_or_hangs_loses_no_other(events, folder, agent, outcome):
     (folder / "caves").mkdir()
     for name, grid in {"a": ". . G", "b": ". P G", "c": ". . G"}.items():
         (folder / "caves" / name).write_text(grid)
@@ -124,11 +124,10 @@ def test_a_game_that_crashes_or_hangs_loses_no_other(folder, agent, outcome):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_an_interrupted_run_keeps_its_rows_and_resumes(folder):
+def test_an_interrupted_run_keeps_its_rows_and_resumes(events, spawn, folder):
     options = "--agent bold.snlog --jobs 1 --csv games.csv --episodes"
     sheet = folder / "games.csv"
-    line = [*COMMAND, *options.split(), "1000000"]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+    with spawn(f"evaluate {options} 1000000") as process:
         while process.poll() is None and (not sheet.exists() or len(rows(sheet)) < 3):
             time.sleep(0.02)
         process.send_signal(signal.SIGTERM)
@@ -139,7 +138,7 @@ def test_an_interrupted_run_keeps_its_rows_and_resumes(folder):
     assert sheet.read_text().splitlines()[: len(kept)] == kept
 
 
-def test_dask_workers_need_no_copy_of_the_agent(folder):
+def test_dask_workers_need_no_copy_of_the_agent(events, folder):
     distributed = pytest.importorskip("distributed")
     line = "evaluate --agent bold.snlog --episodes 12"
     options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
@@ -150,17 +149,17 @@ def test_dask_workers_need_no_copy_of_the_agent(folder):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_a_dask_run_that_is_cut_short_says_why_in_one_line(folder):
+def test_a_dask_run_that_is_cut_short_says_why_in_one_line(spawn, folder):
     distributed = pytest.importorskip("distributed")
     options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
 
     def cut_short(sheet, cut):
         words = f"--agent shy.snlog --episodes 1000000 --csv {sheet} --scheduler {address}"
-        with subprocess.Popen([*COMMAND, *words.split()], stderr=subprocess.PIPE) as process:
+        with spawn(f"evaluate {words}") as process:
             while process.poll() is None and not ((folder / sheet).exists() and rows(sheet)):
                 time.sleep(0.02)
             cut(process)
-            (line,) = process.communicate(timeout=60)[1].decode().splitlines()
+            (line,) = process.communicate(timeout=60)[1].splitlines()
         return line
 
     with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
@@ -184,14 +183,12 @@ def test_a_dask_run_that_is_cut_short_says_why_in_one_line(folder):
         ("--csv both.svg --plot both.svg", "would overwrite the scores"),
     ],
 )
-def test_bad_input_is_refused_before_any_game(folder, options, complaint):
-    with pytest.raises(InputError, match=complaint):
-        run(f"evaluate {options}")
+def test_bad_input_is_refused_before_any_game(run, folder, options, complaint):
+    assert complaint in run(f"evaluate {options}", status=2)
     assert (folder / "shy.snlog").read_text() == AGENTS["shy.snlog"]
 
 
-def test_uci_caves_are_written_once_and_never_over_other_files(folder):
+def test_uci_caves_are_written_once_and_never_over_other_files(run, folder):
     assert "Wrote 3 caves" in run("uci-caves worlds --count 3")
     assert len(list((folder / "worlds").iterdir())) == 3
-    with pytest.raises(InputError, match="not empty"):
-        run("uci-caves worlds")
+    assert "not empty" in run("uci-caves worlds", status=2)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import signal
 import threading
 from collections import Counter
 
@@ -16,7 +15,6 @@ from thinkaloud.evaluation.games import Game, Result, Settings, Tournament, ente
 from thinkaloud.evaluation.runner import Runner
 from thinkaloud.evaluation.scoresheet import Scoresheet
 from thinkaloud.evaluation.statistics import estimate, paired_difference
-from thinkaloud.signals import deferred_interrupts
 
 WON, LEFT, HUNG = Result("gold", 990, 10, 0.5), Result("left", -1, 1, 0.25), Result("hung")
 USUAL = Settings()
@@ -112,17 +110,6 @@ def test_a_score_in_doubt_is_not_guessed_at(tmp_path, score):
     path.write_text(path.read_text().replace(",990,", f",{score},"))
     with pytest.raises(InputError, match=r"games\.csv:2.*damaged"):
         Scoresheet(tournament(tmp_path), path)
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_waits_for_the_end_of_the_block(stop):
-    before, seen = signal.signal(stop, signal.default_int_handler), []
-    with pytest.raises(KeyboardInterrupt), deferred_interrupts() as stopped:
-        seen.append(stopped())
-        signal.raise_signal(stop)
-        seen.append(stopped())
-    assert signal.signal(stop, before) is signal.default_int_handler
-    assert seen == [False, True]
 
 
 def test_a_cell_is_never_a_formula_or_a_second_line(tmp_path):

@@ -19,15 +19,15 @@ def sessions(page):
 
 
 @pytest.mark.parametrize(
-    ("page", "command", "session"), [*sessions("tutorial.md"), *sessions("repl.md")]
+    ("page", "words", "session"), [*sessions("tutorial.md"), *sessions("repl.md")]
 )
-def test_session(pipe, page, command, session):
+def test_session(pipe, page, words, session):
     files = re.findall(r"^```(?:text |snlog\n(?=; ))(.*?)^```", page, re.MULTILINE | re.DOTALL)
     for file in files:
         name, _, rest = file.partition("\n")
         Path(name.removeprefix("; ")).write_text(file if name[0] == ";" else rest, encoding="utf-8")
     lines = session.splitlines()
-    result = pipe(*(typed[1] for typed in map(PROMPT.fullmatch, lines) if typed), command=command)
+    result = pipe(*(typed[1] for typed in map(PROMPT.fullmatch, lines) if typed), words=words)
     printed = [line for line in lines if not PROMPT.fullmatch(line)]
     pattern = "".join("(?:.*\n)*?" if line == "..." else f"{re.escape(line)}\n" for line in printed)
     out = "".join(f"{line}\n" for line in result.out).replace("<stdin>", "<repl>")

@@ -1,16 +1,10 @@
 """The REPL through a real pseudo-terminal. Each step waits for the prompt, never for a clock."""
 
-import os
+import json
 import re
-import sys
 from itertools import combinations
 
 import pytest
-
-from tests import ROOT
-
-pexpect = pytest.importorskip("pexpect")
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 # prompt_toolkit switches bracketed paste on while it reads an entry, and off afterwards.
 READING, DONE_READING = "\x1b[?2004h", "\x1b[?2004l"
@@ -23,12 +17,8 @@ def plain(text):
 
 
 class Terminal:
-    def __init__(self, arguments, environment):
-        command = ["-m", "thinkaloud", *arguments.split()]
-        self.child = pexpect.spawn(
-            sys.executable, command, env=environment, encoding="utf-8", timeout=120
-        )
-        self.child.delaybeforesend = None
+    def __init__(self, child):
+        self.child = child
         self.greeting = self.printed()
 
     def printed(self):
@@ -57,23 +47,13 @@ class Terminal:
 
     def leave(self, keys):
         self.child.send(keys)
-        self.child.expect(pexpect.EOF)
+        self.child.read()
         return self.child.wait()
 
 
 @pytest.fixture
-def terminal(tmp_path):
-    opened = []
-
-    def start(arguments="", **variables):
-        environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
-        environment |= {"TERM": "xterm", "XDG_STATE_HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}
-        opened.append(Terminal(arguments, environment | variables))
-        return opened[-1]
-
-    yield start
-    for each in opened:
-        each.child.close(force=True)
+def terminal(spawn):
+    return lambda words="", screen=(24, 80), **env: Terminal(spawn(words, screen, **env))
 
 
 def test_editing(terminal):
@@ -149,8 +129,26 @@ def test_ctrl_c_only_pauses_a_game(terminal, tmp_path):
     assert "dizzy>" in plain(screen.echo)
 
 
-def test_a_closed_pipe_is_quiet(tmp_path):
-    (tmp_path / "questions").write_text("a?\n" * 100_000)
-    script = f"'{sys.executable}' -m thinkaloud < '{tmp_path}/questions' | head -1"
-    child = pexpect.spawn("sh", ["-c", script], cwd=ROOT, encoding="utf-8", timeout=120)
-    assert child.read().strip().splitlines() == ["I don't know: a"]
+FACTS = " ".join(f"T(t{number})." for number in range(200))
+HUGE = "T(?w) and T(?x) and T(?y) and T(?z)?"
+
+
+def test_a_question_with_very_many_answers_shows_a_screenful(terminal, command, folder):
+    (folder / "t.snlog").write_text(FACTS)
+    for rows in (12, 40):
+        screen = terminal(f"repl t.snlog --record {rows}.jsonl", (rows, 80))
+        *answers, count, advice = screen.type(HUGE).splitlines()
+        assert rows - 6 < len(set(answers)) < rows - 3
+        assert count == f"That is {len(answers)} of more than 1,000 answers."
+        more = screen.type(advice.partition(": ")[2]).splitlines()
+        assert len(more) == 2000 and more[: len(answers)] == answers
+        assert screen.type("T(?x)?").splitlines() == command("repl t.snlog", "T(?x)?").out.split()
+        assert screen.leave(CTRL_D) == 0
+    assert (folder / "12.jsonl").read_text() == (folder / "40.jsonl").read_text()
+    assert command("replay 12.jsonl --verify").status == 0
+
+
+def test_json_at_a_terminal_has_every_answer(terminal, folder):
+    (folder / "t.snlog").write_text(FACTS + " U(a). U(b). U(c). U(d). U(e). U(f).")
+    printed = terminal("repl t.snlog --json").type("T(?x) and U(?y)?")
+    assert len(json.loads(printed)["answers"]) == 1200

@@ -1,36 +1,9 @@
-import io
 import json
-import shlex
-import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
 from tests import ROOT
-from thinkaloud.launch import start
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    """Runs `thinkaloud` in an empty folder, with `typed` on its standard input."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-
-    def run(words, typed=""):
-        monkeypatch.setattr(sys, "argv", ["thinkaloud", *shlex.split(words)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
-        with pytest.raises(SystemExit) as stop:
-            start()
-        return Result(stop.value.code, *capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,5 @@
 """`replay` in a terminal, and down a pipe."""
 
-import os
-import sys
-
 import pytest
 
 from acting.transcripts.reader import read_transcript
@@ -50,18 +47,13 @@ def test_the_screen_fits_and_goes_back_as_it_came(curated):
         assert len(screen) == 14 and max(map(len, screen[:-1])) <= 60
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="pexpect needs a POSIX terminal")
-def test_in_a_real_terminal(curated):
-    import pexpect
-
-    arguments = ["-m", "thinkaloud", "replay", str(curated / "published.jsonl"), "--speed", "60"]
-    environment = os.environ | {"TERM": "xterm"}
-    terminal = pexpect.spawn(sys.executable, arguments, env=environment, timeout=60)
+def test_in_a_real_terminal(spawn, curated):
+    terminal = spawn(f"replay '{curated / 'published.jsonl'}' --speed 60", screen=(24, 80))
     terminal.expect("966")
     terminal.send("r")
     terminal.expect("really")
     terminal.send("q")
-    terminal.expect(pexpect.EOF)
+    terminal.read()
     assert terminal.wait() == 0
 
 

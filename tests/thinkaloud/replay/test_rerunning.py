@@ -6,17 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from acting.transcripts.logbook import Entry as Logged
+from acting.transcripts.logbook import Entry
 from acting.transcripts.reader import read_transcript
 from acting.worlds import Episode
 from domains.registry import make_world
 from domains.wumpus.world import AGENTS
-from kr.limits import Limits
-from thinkaloud.output import Output
-from thinkaloud.repl.entries import Entry
-from thinkaloud.repl.game import GameSession
-from thinkaloud.repl.solitary import SolitarySession
 from thinkaloud.replay.timeline import Timeline, value_at
+from thinkaloud.session.game import GameSession
+from thinkaloud.session.solitary import SolitarySession
 
 OWN_WORLD = """
 import pathlib
@@ -134,20 +131,19 @@ def test_a_recording_from_mid_game_has_what_was_typed_between_steps(command):
 
 
 def test_answers_about_conflicts_and_ctrl_c_are_replayed(command):
-    session = SolitarySession([], Output(False), 0, Limits())
+    session = SolitarySession(lambda event: None)
     session.arbiter = lambda candidates: candidates[:1]
     session.open()
-    for line, text in enumerate(["record chose.jsonl", "P().", "~P().", "P()?", "record off"], 1):
-        session.enter(Entry(text, line))
+    session.enter("record chose.jsonl\nP().\n~P().\nP()?\nrecord off")
     assert "> P()?\n~P()" in command("replay chose.jsonl").out
     assert command("replay chose.jsonl --verify").status == 0
 
-    game = GameSession(Episode(make_world("tiger"), seed=3), Output(False))
+    game = GameSession(lambda event: None, Episode(make_world("tiger"), seed=3), reacts=False)
     game.open()
     for entry in (
-        Logged("record cut.jsonl"),
-        Logged("continue", paused=9),
-        Logged("Growl(?n, ?d)?"),
+        Entry("record cut.jsonl"),
+        Entry("continue", paused=9),
+        Entry("Growl(?n, ?d)?"),
     ):
         game.follow(entry)
     game.close()

@@ -1,4 +1,4 @@
-"""The REPL inside an agent that is in a world."""
+"""A session inside an agent that is in a world."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from acting.driver import DEEPEST_INDENT, FORMS, describe_link
-from acting.events import Acted, Revised, Warned
+from acting.events import Acted, Warned
 from acting.form import Kind
 from acting.mind import Mind
 from acting.transcripts.logbook import Logbook, Opening
@@ -19,36 +19,34 @@ from kr.errors import InputError, ThinkaloudError
 from kr.statements import Perform, Statement
 from kr.syntax import parse_term, show
 from kr.terms import Term, functor_of, split_sign
-from thinkaloud.cave_view import MAP_KEY, print_beside
-from thinkaloud.game_view import GameView, JsonView
-from thinkaloud.output import Output
-from thinkaloud.repl.arguments import count_in, take_nothing
-from thinkaloud.repl.breakpoints import Breakpoint
-from thinkaloud.repl.interrupts import interruptible
-from thinkaloud.repl.session import Session
-from thinkaloud.repl.stepper import Stepper
-from thinkaloud.wording import counted
+from thinkaloud.session.base import NO_FILES, Session
+from thinkaloud.session.breakpoints import Breakpoint
+from thinkaloud.session.commentary import commentate, game_over
+from thinkaloud.session.entries import count_in, take_nothing
+from thinkaloud.session.events import Emit, Mapped
+from thinkaloud.session.stepper import Stepper
+from thinkaloud.session.wording import counted
 
 
 class GameSession(Session):
-    """With `new_episode` the game is at its start, and `reload` can start it again."""
+    """`reload` needs `new_episode`. An agent that `reacts` first takes in what she perceives."""
 
     def __init__(
         self,
+        listener: Emit,
         episode: Episode,
-        output: Output,
         files: Sequence[str] = (),
         new_episode: Callable[[], Episode] | None = None,
+        reacts: bool = True,
     ) -> None:
-        super().__init__(output)
-        self._files = files
+        super().__init__(listener, files)
+        self._reacts = reacts
         self._new_episode = new_episode
         self._breakpoints: list[Breakpoint] = []
         self._reasons_to_pause: list[str] = []
         self._is_playing = False
         self._acts_to_show = self._actions_before = 0
         self._plays = 0
-        self._has_ended = False
         self._join(episode)
         self.commands |= {
             "step": self._step,
@@ -79,37 +77,35 @@ class GameSession(Session):
         has_map = isinstance(self._episode.world, WumpusWorld)
         return f"Try `step`, {'`map`, ' * has_map}`stack`, `continue`, or any question."
 
-    def world_progress(self) -> int:
+    def _world_progress(self) -> int:
         return self._plays + self._stepper.actions
 
-    def opening(self) -> Opening:
-        return Opening(files=self._files, reacted=self._new_episode is not None)
+    def _opening(self) -> Opening:
+        return Opening(files=self._files, reacted=self._reacts)
 
-    def begin(self) -> None:
-        for file in self._files:
-            self.load(file)
-        if self._new_episode:
-            # She is met having taken in her first percepts.
+    def _begin(self) -> None:
+        super()._begin()
+        if self._reacts:
             self._perform(None)
         self._plays = 0
 
-    def reload(self, argument: str) -> None:
+    def _reload(self, argument: str) -> None:
         """Start the same game again, with the agent's files as they are now."""
         take_nothing(argument, "reload")
         if self._new_episode is None:
-            raise InputError("this game's agent came with it, so there are no files to reload")
-        self.note("Starting again, with the files as they are now.", "dim")
+            raise InputError(NO_FILES)
+        self._note("Starting again, with the files as they are now.")
         self._join(self._new_episode())
         self.open()
 
-    def execute(self, statement: Statement) -> None:
+    def _execute(self, statement: Statement) -> None:
         """An act that may reach the world is done by steps, so that it can be paused."""
         self._actions_before = self._stepper.actions
         if (
             not isinstance(statement, Perform)
             or self.driver.kind_of(functor_of(statement.act)) is Kind.MENTAL
         ):
-            super().execute(statement)
+            super()._execute(statement)
             return
         if self._actor != self._episode.actor:
             turn = self._episode.actor
@@ -123,30 +119,24 @@ class GameSession(Session):
             raise error.at(statement.place) from None
 
     def _join(self, episode: Episode) -> None:
-        view = (JsonView if self.output.as_json else GameView)(episode, self.output)
+        has_started = False
+        commentate(episode, self._emit, lambda: not has_started or self._is_moving())
         log = Logbook(episode)
         episode.start()
-        self.log = log
-        if Revised not in view.heard:
-            episode.subscribe(self._show_revision, Revised)
+        self.log, has_started = log, True
         episode.subscribe(self._watch_act, Acted)
-        self._episode, self._view, self._stepper = episode, view, Stepper(episode)
+        self._episode, self._stepper = episode, Stepper(episode)
         self._has_ended = False
         self._visited: str | None = None
         self.history.forget()
 
-    def _show_revision(self, actor: str, event: Revised) -> None:
-        # In play, every move revises a fluent or two.
-        is_moving = self._is_playing or self._stepper.actions > self._actions_before
-        if not is_moving:
-            self._view.show_failure()
-            self._view.show(actor, event)
+    def _is_moving(self) -> bool:
+        return self._is_playing or self._stepper.actions > self._actions_before
 
     def _watch_act(self, _actor: str, event: Acted) -> None:
-        self._view.show_failure()
         if self._acts_to_show:
             self._acts_to_show -= 1
-            self.note(describe_link(event.cause), "dim")
+            self._note(describe_link(event.cause))
         if self._is_playing:
             self._reasons_to_pause += [
                 f"Break on {each}: I begin {event.text}."
@@ -170,17 +160,16 @@ class GameSession(Session):
         self._visited = None
         self._is_playing = True
         try:
-            with interruptible(spared=1) as is_interrupted:
+            with self._pausable():
                 while not (stepper.is_over or reasons or is_far_enough()):
                     stepper.advance()
                     self._watch_beliefs()
-                    if self.log.moved(is_interrupted()):
+                    if self.log.moved(self._should_pause):
                         reasons.append("Interrupted.")
         finally:
             self._is_playing = False
-        self._view.show_failure()
         for reason in reasons:
-            self.note(reason, "yellow")
+            self._note(reason, "alert")
         return not reasons
 
     def _perform(self, act: Term | None) -> None:
@@ -198,7 +187,7 @@ class GameSession(Session):
     def _go_on(self, is_far_enough: Callable[[], bool]) -> None:
         if self._stepper.is_over:
             again = " `reload` starts it again." if self._new_episode else ""
-            self.note(f"The game is over.{again}", "dim")
+            self._note(f"The game is over.{again}")
             return
         self._plays += 1
         self.history.forget()
@@ -232,52 +221,40 @@ class GameSession(Session):
             return
         score = self._episode.ending().score
         coming = "" if stepper.due is None else f" Next comes {show(stepper.due)}."
-        self.note(
-            f"Paused after {counted(stepper.actions, 'action')}, score {score}.{coming}", "dim"
-        )
+        self._note(f"Paused after {counted(stepper.actions, 'action')}, score {score}.{coming}")
 
-    def guarded(self, work: Callable[[], None]) -> bool:
+    def _after_entry(self) -> None:
         """Whatever entry brings the game to its end, the result follows it."""
-        was_interrupted = super().guarded(lambda: self._telling_failures_once(work))
         if not self._has_ended and self._stepper.is_over:
             self._has_ended = True
-            super().guarded(lambda: self._view.close(self._episode.ending()))
-        return was_interrupted
-
-    def _telling_failures_once(self, work: Callable[[], None]) -> None:
-        try:
-            work()
-        except ThinkaloudError as error:
-            self._view.show_failure(unless=error)
-            raise
-        finally:
-            self._view.show_failure()
+            self._guarded(lambda: self._emit(game_over(self._episode)))
+        super()._after_entry()
 
     def _break(self, argument: str) -> None:
         if not argument:
             listed = [f"{number}. break {each}" for number, each in enumerate(self._breakpoints, 1)]
-            self.note("\n".join(listed) or "There are no breakpoints. See `help break`.")
+            self._note("\n".join(listed) or "There are no breakpoints. See `help break`.", "plain")
             return
         driver = self.driver
-        pattern = driver.resolve(parse_term(argument, self.source, driver.limits))
+        pattern = driver.resolve(parse_term(argument, self._source, driver.limits))
         if all(each.pattern != pattern for each in self._breakpoints):
             self._breakpoints.append(Breakpoint(pattern, self.mind))
-        self.note(f"I will pause on {show(pattern)}.", "dim")
+        self._note(f"I will pause on {show(pattern)}.")
         name, known = functor_of(split_sign(pattern)[0]), driver.symbols()
         if type(name) is str and name not in known and name not in FORMS:
             close = get_close_matches(name, known, n=1)
             guess = f"; did you mean {close[0]}?" if close else ""
-            self.output.event(Warned(f"nothing that I know mentions {name}{guess}", None))
+            self._emit(Warned(f"nothing that I know mentions {name}{guess}", None))
 
     def _unbreak(self, argument: str) -> None:
         gone = self._breakpoints
         if argument:
-            pattern = parse_term(argument, self.source, self.driver.limits)
+            pattern = parse_term(argument, self._source, self.driver.limits)
             gone = [each for i, each in enumerate(gone, 1) if pattern in (i, each.pattern)]
             if not gone:
                 raise InputError(f"there is no breakpoint {argument}; `break` lists them")
         self._breakpoints = [each for each in self._breakpoints if each not in gone]
-        self.note(f"Removed {counted(len(gone), 'breakpoint')}.", "dim")
+        self._note(f"Removed {counted(len(gone), 'breakpoint')}.")
 
     def _stack(self, argument: str) -> None:
         take_nothing(argument, "stack")
@@ -287,7 +264,7 @@ class GameSession(Session):
             for depth, link in enumerate(reversed(list(cause.upward())))
         ]
         idle = "The game is over." if self._stepper.is_over else "main() is next."
-        self.note("\n".join(lines) or f"No act is under way. {idle}")
+        self._note("\n".join(lines) or f"No act is under way. {idle}", "plain")
 
     def _inside(self, argument: str) -> None:
         actors = self._episode.world.actors
@@ -296,18 +273,14 @@ class GameSession(Session):
         self._visited = argument or self._visited
         others = [each for each in actors if each != self._actor]
         company = f"With me: {', '.join(others)}." if others else "I am alone here."
-        self.note(f"You are inside {self.name}. {company}", "dim")
+        self._note(f"You are inside {self.name}. {company}")
 
     def _map(self, argument: str) -> None:
         world, actor = self._episode.world, self._actor
         if argument not in ("", "real"):
             raise InputError("`map` takes nothing for what is believed, or `real` for the truth")
         if not isinstance(world, WumpusWorld):
-            self.note("This world has no map. `list-asserted-wffs` shows what I hold.", "dim")
+            self._note("This world has no map. `list-asserted-wffs` shows what I hold.")
             return
         picture = real_picture(world) if argument else believed_picture(self.mind, actor)
-        if self.output.as_json:
-            self.output.json({"event": "map", **picture})
-            return
-        heading = "The cave as it really is." if argument else "The cave as I believe it to be."
-        print_beside(picture, [(heading, ""), (MAP_KEY, "dim")])
+        self._emit(Mapped(picture, is_real=bool(argument)))

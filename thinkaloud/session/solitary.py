@@ -1,28 +1,30 @@
-"""The REPL with a mind that has no world."""
+"""A session with a mind that has no world."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
 
+from acting.driver import Driver
 from acting.events import Event, Warned
 from acting.mind import Mind
-from acting.transcripts.logbook import Logbook, Opening
+from acting.transcripts.logbook import Logbook
 from kr.errors import InputError, ThinkaloudError
 from kr.limits import Limits
 from kr.statements import Clear, Load, Statement
 from kr.syntax import show_statement
 from kr.terms import Term
-from thinkaloud.output import Output
-from thinkaloud.repl.history import UndoStep
-from thinkaloud.repl.session import Session
-from thinkaloud.wording import SHOWN, counted
+from thinkaloud.session.base import Session
+from thinkaloud.session.events import Emit
+from thinkaloud.session.history import UndoStep
+from thinkaloud.session.wording import SHOWN, counted
 
 
 class SolitarySession(Session):
-    def __init__(self, files: Sequence[str], output: Output, seed: int, limits: Limits) -> None:
-        super().__init__(output)
-        self._files = files
+    def __init__(
+        self, listener: Emit, files: Sequence[str] = (), seed: int = 0, limits: Limits | None = None
+    ) -> None:
+        super().__init__(listener, files)
         self._blank_mind = partial(Mind, seed=seed, limits=limits)
         self._is_muted = False
         self._mind = self._new_mind()
@@ -41,21 +43,14 @@ class SolitarySession(Session):
     def invitation(self) -> str:
         return "Tell me something, such as `Owl(hoot).`, then ask: `Owl(?who)?`"
 
-    def opening(self) -> Opening:
-        return Opening(files=self._files)
-
-    def begin(self) -> None:
-        for file in self._files:
-            self.load(file)
-
-    def run(self, statement: Statement, given_up: Sequence[Term] = ()) -> None:
+    def _run(self, statement: Statement, given_up: Sequence[Term] = ()) -> None:
         if isinstance(statement, Load):
             self._failed_load = statement
-        super().run(statement, given_up)
+        super()._run(statement, given_up)
         if isinstance(statement, Load):
             self._failed_load = None
 
-    def reload(self, argument: str) -> None:
+    def _reload(self, argument: str) -> None:
         """Start a new mind on the files as they are now, and repeat what was typed to the old."""
         if argument not in ("", "fresh"):
             raise InputError("`reload` takes nothing, or `fresh`; for one more file, use `load`")
@@ -63,7 +58,7 @@ class SolitarySession(Session):
         repeats = self._to_repeat(only_loads=bool(argument))
         loaded = [each.file for each, _ in repeats if isinstance(each, Load)]
         if not (self._files or loaded or argument):
-            self.note("There is nothing to reload: no file has been loaded.", "dim")
+            self._note("There is nothing to reload: no file has been loaded.")
             return
 
         def revert() -> None:
@@ -71,7 +66,7 @@ class SolitarySession(Session):
 
         try:
             self._mind, self.history.changes = self._new_mind(), []
-            self.begin()
+            self._begin()
             repeated = sum(self._repeat(*each) for each in repeats)
         except BaseException:
             revert()
@@ -80,7 +75,7 @@ class SolitarySession(Session):
         self.history.changes.append(UndoStep("reload", revert))
         files = ", ".join(dict.fromkeys([*self._files, *loaded]))
         typed = f", and kept {counted(repeated, 'statement')} of yours" if repeated else ""
-        self.note(f"Reloaded {files}{typed}." if files else "This is a new mind.", "dim")
+        self._note(f"Reloaded {files}{typed}." if files else "This is a new mind.")
 
     def _to_repeat(self, only_loads: bool) -> list[tuple[Statement, list[Term]]]:
         repeats: list[tuple[Statement, list[Term]]] = []
@@ -96,14 +91,14 @@ class SolitarySession(Session):
     def _repeat(self, statement: Statement, given_up: list[Term]) -> bool:
         """Run a statement again. True if it was typed, rather than a file, and still holds good."""
         if isinstance(statement, Load):
-            self.run(statement, given_up)
+            self._run(statement, given_up)
             return False
         self._is_muted = True
         try:
-            self.run(statement, given_up)
+            self._run(statement, given_up)
         except ThinkaloudError as error:
             message = f"`{show_statement(statement)}` is left out: {error.message}"
-            self.output.event(Warned(message, statement.place))
+            self._emit(Warned(message, statement.place))
             return False
         finally:
             self._is_muted = False
@@ -112,8 +107,11 @@ class SolitarySession(Session):
     def _new_mind(self) -> Mind:
         mind = self._blank_mind()
         mind.subscribe(self._show, *SHOWN)
+        if self.is_sealed:
+            files, old = Driver(mind).files, self.driver.files
+            files.sealed, files.sources, files.loads = True, dict(old.sources), dict(old.loads)
         return mind
 
     def _show(self, event: Event) -> None:
         if not self._is_muted:
-            self.output.event(event)
+            self._emit(event)

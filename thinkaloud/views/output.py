@@ -12,10 +12,11 @@ from kr.errors import ParseError, ThinkaloudError
 
 if TYPE_CHECKING:
     from acting.events import Event
-    from acting.mind import Mind
+    from acting.worlds.world import World
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _STYLES = {"red": "31", "green": "32", "yellow": "33", "cyan": "36", "dim": "2", "bold": "1"}
+_EVENT_STYLES = {"trace": "dim", "say": "cyan", "warning": "yellow", "revision": "yellow"}
 
 
 def printable(text: str) -> str:
@@ -34,8 +35,9 @@ class Output:
         self.as_json = as_json
         self._known_folder: re.Pattern[str] | None = None
 
-    def cite_by_name(self, folder: os.PathLike[str]) -> None:
-        """From now on, leave this folder out where a message cites a line of a program in it."""
+    def cite_by_name(self, world: World) -> None:
+        """From now on, leave the folder out where a message cites one of the world's own agents."""
+        folder = os.path.dirname(world.default_agent or "")
         if os.path.isabs(folder):
             prefix = re.escape(os.path.join(folder, ""))
             self._known_folder = re.compile(rf"{prefix}(?=[\w-]+\.snlog:\d)")
@@ -43,21 +45,15 @@ class Output:
     def _shortened(self, text: str) -> str:
         return self._known_folder.sub("", text) if self._known_folder else text
 
-    def follow(self, mind: Mind) -> None:
-        """Print what the mind's statements give."""
-        from thinkaloud.wording import SHOWN
-
-        mind.subscribe(self.event, *SHOWN)
-
     def event(self, event: Event) -> None:
-        from thinkaloud.wording import style_of, words_for
+        from thinkaloud.session.wording import words_for
 
         if self.as_json:
             self.json(event.as_json())
             return
         stream = sys.stderr if event.name == "warning" else sys.stdout
         if lines := words_for(event):
-            self.line("\n".join(lines), style_of(event), stream)
+            self.line("\n".join(lines), _EVENT_STYLES.get(event.name), stream)
 
     def error(self, error: ThinkaloudError) -> None:
         from acting.events import located

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
 
-from kr.errors import LimitError, ThinkaloudError
+from acting.transcripts.logbook import Entry
+from kr.errors import InputError, LimitError, ThinkaloudError
 from kr.limits import Limits
 from kr.syntax import is_complete, parse_program
 from kr.syntax.parser import scan_all
@@ -18,11 +18,6 @@ _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^;])*+')
 _REST_OF_FORMULA = re.compile(r"(?:and\s|or\s|\S?=>)\s*\S")
 # These print nothing, so no reader is kept waiting while the next line is awaited.
 _DECLARATIONS = ("condition", "prior", "gloss", "define-frame", "expect")
-
-
-class Entry(NamedTuple):
-    text: str
-    line: int
 
 
 def command_in(text: str, names: Container[str]) -> tuple[str, str] | None:
@@ -38,23 +33,25 @@ def command_in(text: str, names: Container[str]) -> tuple[str, str] | None:
     return (name, argument) if name in names and not _REST_OF_FORMULA.match(argument) else None
 
 
-def gather(lines: Iterable[str], commands: Container[str], first_line: int = 1) -> Iterator[Entry]:
+def gather(
+    lines: Iterable[str], commands: Container[str], file: str = Entry.file, first_line: int = 1
+) -> Iterator[Entry]:
     """Each entry, as soon as no later line could belong to it."""
     held: list[str] = []
     number = first_line
     for number, line in enumerate(lines, first_line):
         if held and not _is_inside(held[-1]) and not _continues(held, line):
-            yield Entry("\n".join(held), number - len(held))
+            yield Entry("\n".join(held), file, number - len(held))
             held = []
         held.append(line)
         if _is_inside(line) and not command_in(held[0], commands):
             continue
         text = "\n".join(held)
         if command_in(text, commands) or not _may_go_on(text):
-            yield Entry(text, number + 1 - len(held))
+            yield Entry(text, file, number + 1 - len(held))
             held = []
     if held:
-        yield Entry("\n".join(held), number + 1 - len(held))
+        yield Entry("\n".join(held), file, number + 1 - len(held))
 
 
 def lacks_full_stop(text: str) -> bool:
@@ -104,3 +101,20 @@ def _parses(text: str) -> bool:
     except ThinkaloudError:
         return False
     return True
+
+
+def count_in(argument: str, command: str) -> int:
+    """The number of times that a command was asked for."""
+    if not argument:
+        return 1
+    if not (argument.isdecimal() and len(argument) < 10 and int(argument)):
+        raise InputError(
+            f"`{command}` takes a number of times, as in `{command} 3`, not {argument}"
+        )
+    return int(argument)
+
+
+def take_nothing(argument: str, command: str) -> None:
+    """For a command that takes nothing."""
+    if argument:
+        raise InputError(f"`{command}` takes nothing after it")

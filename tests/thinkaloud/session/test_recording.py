@@ -3,8 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -19,8 +17,8 @@ from domains.wumpus.beliefs import believed_picture
 from domains.wumpus.picture import real_picture
 from domains.wumpus.world import AGENTS
 from thinkaloud import Truth
-from thinkaloud.replay.recording import Recording
 from thinkaloud.replay.timeline import Timeline, value_at
+from thinkaloud.session.recording import Recording
 
 GAMES = [
     ("cassie", 3, {"noise": 0.15}),
@@ -81,20 +79,15 @@ def test_recording_changes_nothing_and_has_the_pictures_and_beliefs_of_the_game(
                 assert mind.ask(belief["formula"]).truth is Truth.TRUE, belief
 
 
-def test_the_same_seed_gives_the_same_bytes_from_anywhere(tmp_path):
+def test_the_same_seed_gives_the_same_bytes_from_anywhere(spawn, tmp_path):
     for number, folder in enumerate(["here", "far/away"]):
         (tmp_path / folder).mkdir(parents=True)
         agent = shutil.copy(AGENTS / "scout.snlog", tmp_path / folder)
         with open(agent, "a") as file:
             file.write("\nwhy Facing(east)\n")
         words = f"wumpus --seed 5 --noise 0.1 --max-actions 15 --record {number}.jsonl --agent"
-        subprocess.run(
-            [sys.executable, "-m", "thinkaloud", *words.split(), agent],
-            cwd=tmp_path,
-            env=os.environ | {"PYTHONHASHSEED": str(number)},
-            capture_output=True,
-            check=True,
-        )
+        game = spawn(f"{words} '{agent}'", PYTHONHASHSEED=str(number))
+        assert (game.communicate()[1], game.returncode) == ("", 0)
     first, second = ((tmp_path / f"{number}.jsonl").read_bytes() for number in (0, 1))
     assert first == second
     assert b"cave.snlog:" in first and b"agents/cave.snlog:" not in first

@@ -11,7 +11,7 @@ from thinkaloud import InputError, Mind
 def run(pipe, writing):
     def run(program, options=""):
         writing("p", program)()
-        result = pipe(command=f"run p {options}")
+        result = pipe(words=f"run p {options}")
         assert result.status == 0, result.err
         return result.out
 

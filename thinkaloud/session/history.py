@@ -49,26 +49,27 @@ class History:
                 return error
             return None
 
-        snapshot = driver.snapshot()
+        count, snapshot = len(self.changes), driver.snapshot()
         undo, keep = partial(driver.restore, snapshot), partial(driver.release, snapshot)
         try:
             problem = driver.atomically(attempt)
+            if progress == self._world_progress():
+                # Under `br-mode auto` a question settles the conflict of an earlier statement.
+                is_sequel = count and not was_settled and driver.only_asks(statement)
+                if not is_sequel and (isinstance(statement, Load) or driver.has_changed(snapshot)):
+                    label = show_statement(statement)
+                    self.changes.append(UndoStep(label, undo, keep, statement, given_up))
+                else:
+                    keep()
+                return
         except BaseException:
+            del self.changes[count:]
             undo()
             raise
-        # Under `br-mode auto` a question settles the conflict that an earlier statement made.
-        is_sequel = bool(self.changes) and not was_settled and driver.only_asks(statement)
-        if progress != self._world_progress():
-            keep()
-            self.forget()
-            if problem:
-                raise problem
-        elif not is_sequel and (isinstance(statement, Load) or driver.has_changed(snapshot)):
-            self.changes.append(
-                UndoStep(show_statement(statement), undo, keep, statement, given_up)
-            )
-        else:
-            keep()
+        keep()
+        self.forget()
+        if problem:
+            raise problem
 
     def undo(self) -> str:
         """Take back the last change, and say what it was."""

@@ -1,8 +1,5 @@
 """What the command does to its own process: Ctrl-C as it starts, and the garbage collector."""
 
-import subprocess
-import sys
-
 import pytest
 
 # Runs `python -m thinkaloud`, and presses Ctrl-C in one of three ways as a module is imported.
@@ -35,15 +32,10 @@ runpy.run_module("thinkaloud", run_name="__main__")
 """
 
 
-def python(*arguments):
-    command = [sys.executable, *arguments]
-    return subprocess.run(command, input="", capture_output=True, text=True, timeout=60)
-
-
 @pytest.mark.parametrize(
     "case",
     [
-        "thinkaloud.signals plainly --version",
+        "thinkaloud.process.signals plainly --version",
         "kr.errors plainly run a.snlog",
         "lark in_a_finalizer run a.snlog",
         "typer plainly --help",
@@ -52,19 +44,19 @@ def python(*arguments):
         "thinkaloud.evaluation.games plainly evaluate",
     ],
 )
-def test_ctrl_c_during_an_import_ends_the_command_quietly(case):
-    result = python("-c", PRESS, *case.split())
-    assert (result.returncode, result.stderr) == (130, "")
+def test_ctrl_c_during_an_import_ends_the_command_quietly(spawn, case):
+    child = spawn(case, python=("-c", PRESS))
+    assert (child.communicate(timeout=60)[1], child.returncode) == ("", 130)
 
 
-def test_the_tuned_collector_still_collects():
+def test_the_tuned_collector_still_collects(spawn):
     program = """
 import gc
-from thinkaloud.launch import tune_collector
+from thinkaloud.process.collector import tune_collector
 tune_collector()
 for _ in range(1_000_000):
     cycle = []
     cycle.append(cycle)
 print(gc.collect())
 """
-    assert int(python("-c", program).stdout) < 250_000
+    assert int(spawn("", python=("-c", program)).communicate(timeout=60)[0]) < 250_000

@@ -13,13 +13,13 @@ WALKER = """
 
 @pytest.fixture
 def cassie(pipe):
-    return lambda *lines: pipe(*lines, command=f"repl {CAVE}")
+    return lambda *lines: pipe(*lines, words=f"repl {CAVE}")
 
 
 @pytest.fixture
 def walker(pipe, writing):
     writing("walker.snlog", WALKER)()
-    return lambda *lines: pipe(*lines, command=f"repl {CAVE} --agent walker.snlog")
+    return lambda *lines: pipe(*lines, words=f"repl {CAVE} --agent walker.snlog")
 
 
 def story(result):
@@ -37,9 +37,9 @@ def actions(result):
 def test_pauses_questions_and_mistakes_do_not_change_the_game(pipe, game):
     meddling = ["step", "Safe(?c)?", "think 2", "Safe(", "stack", "map", "perform nothing()"]
     meddling += ["expect Nothing()", "why", "Odd().", "undo"]
-    expected = story(pipe(command=f"{game} --json"))
+    expected = story(pipe(words=f"{game} --json"))
     command = f"repl --world {game.removeprefix('play ')} --json"
-    assert story(pipe(*meddling * 4, "continue", command=command)) == expected
+    assert story(pipe(*meddling * 4, "continue", words=command)) == expected
 
 
 def test_step_stops_once_she_has_taken_in_the_room(cassie):
@@ -142,9 +142,7 @@ def test_reload_starts_again_with_the_edited_agent(walker, writing):
 
 def test_files_are_loaded_on_top_of_the_agent(pipe, writing):
     writing("more.snlog", "all(c)(Safe(c) => Cosy(c)).")()
-    assert (
-        pipe("Cosy(cell(1, 0))?", command=f"repl more.snlog {CAVE}").out[-1] == "Cosy(cell(1, 0))"
-    )
+    assert pipe("Cosy(cell(1, 0))?", words=f"repl more.snlog {CAVE}").out[-1] == "Cosy(cell(1, 0))"
 
 
 def test_the_map_shows_only_what_she_believes(cassie):
@@ -156,7 +154,7 @@ def test_the_map_shows_only_what_she_believes(cassie):
 
 
 def test_a_team_plays_on_when_one_member_is_sent_out(pipe):
-    result = pipe("perform climb()", "step 3", command=f"repl {CAVE} --team 2")
+    result = pipe("perform climb()", "step 3", words=f"repl {CAVE} --team 2")
     assert [line.split(":")[0] for line in result.out if ": > " in line] == ["alfa"] + ["bravo"] * 3
 
 
@@ -180,7 +178,7 @@ def test_a_world_of_the_users_own(pipe, writing):
         """,
     )()
     command = "repl --world lamp:Lamp --agent walker.snlog"
-    result = pipe("step", "perform kick()", "step", command=command)
+    result = pipe("step", "perform kick()", "step", words=command)
     assert "ZeroDivisionError" in result.err
     assert result.out[-1] == "Paused after 2 actions, score 2."
 
@@ -188,16 +186,16 @@ def test_a_world_of_the_users_own(pipe, writing):
 @pytest.mark.parametrize("world", [CAVE, ""])
 def test_a_session_recorded_from_the_command_line_verifies(pipe, tmp_path, world):
     lines = "perform try(forward(), noop())", "step 2", "Odd().", "undo", "perform say(farewell)"
-    pipe(*lines, command=f"repl {world} --record run.jsonl")
+    pipe(*lines, words=f"repl {world} --record run.jsonl")
     assert "farewell" in (tmp_path / "run.jsonl").read_text(encoding="utf-8")
-    assert pipe(command="replay run.jsonl --verify").status == 0
+    assert pipe(words="replay run.jsonl --verify").status == 0
 
 
 TEAM = "repl --world wumpus --cave nrac05 --team 2"
 
 
 def test_any_member_of_a_team_can_be_questioned_until_play_goes_on(pipe):
-    result = pipe("Me(?x)?", "inside bravo", "Me(?x)?", "step 2", "Me(?x)?", command=TEAM)
+    result = pipe("Me(?x)?", "inside bravo", "Me(?x)?", "step 2", "Me(?x)?", words=TEAM)
     answers = [line for line in result.out if line.startswith("Me(")]
     assert answers == ["Me(alfa)", "Me(bravo)", "Me(alfa)"]
 
@@ -211,27 +209,27 @@ def test_a_member_acts_only_in_her_turn_but_her_beliefs_can_be_changed(pipe):
         "inside alfa",
         "Odd?",
     ]
-    result = pipe(*typed, "inside zulu", command=TEAM)
+    result = pipe(*typed, "inside zulu", words=TEAM)
     assert "it is alfa's turn" in result.err and "the actors are alfa, bravo" in result.err
     assert [line for line in result.out if "Odd" in line] == ["Odd", "I don't know: Odd"]
 
 
 def test_json_has_each_revision_once(pipe):
     typed = ["perform believe(Facing(west))", "perform left()"]
-    out = pipe(*typed, command="repl --world wumpus --cave nrac05 --json").out
+    out = pipe(*typed, words="repl --world wumpus --cave nrac05 --json").out
     for old in ("east", "west"):
         assert sum(f'"dropped": ["Facing({old})"]' in line for line in out) == 1
 
 
 def test_the_listener_weighs_a_growl_that_the_user_listened_for(pipe):
-    out = pipe("perform listen()", "perform listen()", command="repl --world tiger").out
+    out = pipe("perform listen()", "perform listen()", words="repl --world tiger").out
     assert [line[-4:] for line in out if "The chance" in line] == ["85%.", "97%."]
 
 
 def test_a_world_with_no_agent_can_be_driven_by_hand(pipe, writing):
     source = "from domains.tiger.world import TigerWorld as T\nclass Bare(T): default_agent = None"
     writing("bare.py", source)()
-    result = pipe("perform listen()", "Hear(?door)??", command="repl --world bare:Bare")
+    result = pipe("perform listen()", "Hear(?door)??", words="repl --world bare:Bare")
     assert (result.status, result.out) == (0, ["> listen", "Hear(left)"])
 
 

@@ -1,0 +1,126 @@
+"""How each event reads as text."""
+
+from __future__ import annotations
+
+from functools import singledispatch
+
+from acting.answers import Explanation
+from acting.events import (
+    Answered,
+    Event,
+    Inferred,
+    Listed,
+    Revised,
+    Said,
+    Traced,
+    Warned,
+    Weighed,
+    figure,
+    support_lines,
+)
+from kr.syntax import show
+
+# The events that `run` and the REPL print.
+SHOWN: tuple[type[Event], ...] = (
+    Answered,
+    Explanation,
+    Inferred,
+    Listed,
+    Revised,
+    Said,
+    Traced,
+    Warned,
+    Weighed,
+)
+
+# Why a game stopped, where its outcome does not say.
+STOPS = {
+    "main": "main() ended before the game did.",
+    "max-actions": "Play stopped at the limit on actions.",
+    "person": "The recording was stopped here.",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def clipped(text: str, most: int) -> str:
+    return text[:most] + "..." * (len(text) > most)
+
+
+def result_line(outcome: str, score: str, actions: int) -> str:
+    return f"Outcome: {outcome}. Score {score} after {counted(actions, 'action')}."
+
+
+@singledispatch
+def words_for(event: Event) -> list[str]:
+    """The lines to print for an event."""
+    return [" ".join([event.name, *map(str, event.details().values())])]
+
+
+@words_for.register
+def _said(event: Said | Explanation) -> list[str]:
+    return [event.text]
+
+
+@words_for.register
+def _answered(event: Answered) -> list[str]:
+    question = event.question
+    if not event.answers:
+        sought = "known to be false" if not question.positive else "believed"
+        if question.positive and question.negative:
+            return [f"I don't know: {show(question.formula)}"]
+        return [f"No instance is {sought}: {show(question.formula)}"]
+    if question.show_bindings and event.answers[0][1]:
+        lines = [
+            ", ".join(f"?{name.name} = {show(value)}" for name, value in bindings.items())
+            for _, bindings in event.answers
+        ]
+    else:
+        lines = [show(answer) for answer, _ in event.answers]
+    if event.supports is None:
+        return lines
+    rows = zip(lines, event.answers, event.supports, strict=True)
+    return [each for line, (term, _), why in rows for each in (line, *support_lines(term, why))]
+
+
+@words_for.register
+def _inferred(event: Inferred) -> list[str]:
+    return [f"So {show(term)}" for term in event.terms]
+
+
+@words_for.register
+def _listed(event: Listed) -> list[str]:
+    return list(event.lines)
+
+
+@words_for.register
+def _revised(event: Revised) -> list[str]:
+    lines = []
+    for loss in event.losses:
+        others = loss.rivals
+        reason = "which conflicts with:" if others else "which cannot be true"
+        lines += [f"I give up {show(loss.hypothesis.formula)}, {reason}"]
+        lines += [f"  {each}" for each in others]
+    return lines
+
+
+@words_for.register
+def _traced(event: Traced) -> list[str]:
+    return ["  " * event.depth + event.text]
+
+
+@words_for.register
+def _warned(event: Warned) -> list[str]:
+    where = f"{event.place}:{event.place.column}: " if event.place else ""
+    return [f"{where}warning: {event.message}"]
+
+
+@words_for.register
+def _weighed(event: Weighed) -> list[str]:
+    low, high = map(figure, event.bounds)
+    if event.bounds.high - event.bounds.low == 1:
+        return [f"The chance of {show(event.term)} is from 0 to 1: the priors do not narrow it"]
+    settled = event.bounds.low == event.bounds.high
+    return [f"The chance of {show(event.term)} is {low if settled else f'from {low} to {high}'}"]

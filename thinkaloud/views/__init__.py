@@ -1,0 +1,1 @@
+"""Printing events: as lines of text, as JSON, or beside a map."""
