@@ -176,6 +176,9 @@ def consequences(problem: Problem, value: bool, limits: Limits) -> tuple[int, ..
     lumped = Lumped(problem)
     problem = lumped.problem
     options = ["--enum-mode=cautious", "--models=0", f"--sign-def={'neg' if value else 'pos'}"]
+    if not lumped.large_digits and any(len(terms) > _ORDINARY_TERMS for _, terms in problem.rows):
+        # Under a total, each model would differ from the last in one place, and rule out one atom.
+        options += ["--rand-freq=0.5", "--save-progress=0", "--restart-on-model"]
     search = Search(problem, Allowance(problem, limits), options, late=lumped.large_digits)
     with search.control.backend() as backend:
         for position, (_, digits) in enumerate(lumped.lumps):

@@ -8,7 +8,7 @@ from operator import and_
 import pytest
 
 from acting.events import Revised
-from kr.engine import problems, regions, sums, tallies
+from kr.engine import problems, regions, solver, sums, tallies
 from kr.syntax import parse_term, show
 from tests import ROOT
 from thinkaloud import ContradictionError, Limits, Mind, Truth
@@ -191,3 +191,18 @@ def test_many_clues_that_fix_their_share_of_the_total():
     clues = [f"xor{{{pair}}}. xor{{{pair}, Mine({3 * n + 2})}}." for n, pair in enumerate(pairs)]
     mind = Mind(CELLS + TOTAL + "".join(clues), limits=LITTLE_WORK)
     assert len(mind.ask("Mine(?c)").denied) == 25
+
+
+def test_a_few_models_show_that_a_long_total_decides_nothing(monkeypatch):
+    models, solve = [], solver.Search.solve
+
+    def counted(search, *args, **options):
+        found = solve(search, *args, **options)
+        models.append(search.control.statistics["summary"]["models"]["enumerated"])
+        return found
+
+    cells = "".join(f"Cell({n})." for n in range(1100))
+    mind = Mind(cells + SAFE + "nexists(200, 200, 1100)(c)(Cell(c): Mine(c))." + CLUES)
+    monkeypatch.setattr(solver.Search, "solve", counted)
+    assert list(map(str, mind.ask("Safe(?c)"))) == ["Safe(2)"]
+    assert max(models) < 200
