@@ -1,4 +1,4 @@
-"""The Lark grammar: the one definition of the belief language's syntax."""
+"""The belief language's Lark grammar. Its opening comment says what it leaves to `kr.syntax`."""
 
 import os.path
 

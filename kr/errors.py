@@ -9,12 +9,17 @@ _SHOWN_WIDTH = 120
 
 
 class Place(NamedTuple):
-    """Where something was written. Lines and columns count from 1; `text` is the whole line."""
+    """Where something was written. Lines and columns count from 1; `text` is the whole line.
+
+    The end is just past the last character, and is 0, 0 where only the start is known.
+    """
 
     file: str
     line: int
     column: int = 1
     text: str = ""
+    end_line: int = 0
+    end_column: int = 0
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"

@@ -174,7 +174,7 @@ class Names:
                     other = None
             if other is not None and len(symbol) > 1:
                 message = f"{show(symbol)} and {show(other)} are different things; is that meant?"
-                yield use.site.finding("spelling", message, symbol)
+                yield use.site.finding("spelling", message, use.site.find(symbol, use.term))
 
     def _stray_descriptions(self) -> Iterator[Finding]:
         """Glosses, effects and the like that miss what they were meant to describe."""
@@ -239,4 +239,4 @@ def _suggestion(speller: Speller, name: Term) -> str:
 
 
 def _at(use: Use, kind: str, message: str) -> Finding:
-    return use.site.finding(kind, message, str(use.name))
+    return use.site.finding(kind, message, use.site.find(use.term))

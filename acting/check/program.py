@@ -3,53 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 
 from acting.check.findings import Finding
+from acting.check.sites import Site
 from acting.statements.loader import FROM_PYTHON, beside
 from acting.statements.saving import saved_text
 from acting.wiring import assemble
-from kr.errors import InputError, Place, ThinkaloudError
+from kr.errors import InputError, ThinkaloudError
 from kr.knowledge import KnowledgeBase
 from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import Clear, Load, Save, Statement
-
-_STRING_OR_COMMENT = r'"(?:[^"\\]|\\.)*"|;.*'
-
-
-@dataclass(eq=False, slots=True)
-class Site:
-    """A statement, in the lines of its file. Its text runs up to `following`."""
-
-    statement: Statement
-    lines: list[str]
-    following: Place | None
-
-    def find(self, spelling: str) -> Place | None:
-        """Where this name or sign is first written in the statement, outside strings."""
-        start, end = self.statement.place, self.following
-        edge = r"[\w?/-]" if re.match(r"[\w?]", spelling) else r"[\w&<]"
-        ending = r"(?![/-]*\w)" if re.search(r"\w$", spelling) else ""
-        wanted = re.compile(rf"{_STRING_OR_COMMENT}|(?<!{edge})({re.escape(spelling)}){ending}")
-        for line in range(start.line, (end.line if end else len(self.lines)) + 1):
-            text = self.lines[line - 1]
-            first = start.column - 1 if line == start.line else 0
-            last = end.column - 1 if end and line == end.line else len(text)
-            for found in wanted.finditer(text, first, last):
-                if found[1]:
-                    shown = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
-                    return Place(start.file, line, found.start() + 1, shown)
-        return None
-
-    def finding(self, kind: str, message: str, *spellings: str) -> Finding:
-        """A finding at the first of these spellings that the statement has, else at its start."""
-        places = filter(None, map(self.find, spellings))
-        return Finding(next(places, self.statement.place), kind, message)
+from kr.syntax import Document
 
 
 class _Unreasoning(KnowledgeBase):
@@ -88,14 +55,15 @@ class Rehearsal:
         if is_written and os.path.realpath(file) in self._loaded:
             return
         self._loaded.add(os.path.realpath(file))
-        (statements, has_names), lines = self._interpreter.parse(text, file), text.split("\n")
-        for written, following in zip_longest(statements, statements[1:]):
+        statements, has_names = self._interpreter.parse(text, file)
+        document = Document(text, file, self._interpreter.kb.limits)
+        for written in statements:
             statement = self._rehearse(written, has_names)
             if isinstance(statement, Clear) and statement.word != "clear-infer":
                 self.lives.append([])
                 self._loaded.clear()
             if is_written:
-                self.lives[-1].append(Site(statement, lines, following and following.place))
+                self.lives[-1].append(Site(statement, document))
             if isinstance(statement, Load | Save):
                 try:
                     self._touch_file(statement)

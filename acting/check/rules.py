@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from math import prod
 
 from acting.check.findings import Finding
-from acting.check.program import Site
+from acting.check.sites import Site
 from kr.errors import InputError
 from kr.formulas import bound_through
 from kr.knowledge import Rule, compile_formula
@@ -15,6 +15,7 @@ from kr.matching import bindable_variables, is_ground, matches
 from kr.schemas import ABOUT_ACTS
 from kr.statements import Tell
 from kr.syntax import show
+from kr.syntax.nodes import Entailment
 from kr.terms import (
     CONNECTIVES,
     ENTAILS,
@@ -71,12 +72,13 @@ class Rules:
         for part in subterms(formula):
             if type(part) is not tuple or part[0] is not ENTAILS or part[1] > 1 or len(part[2]) < 3:
                 continue
-            if self._looks_joint(part[2][1:]) and not (site.find("v=>") or site.find("1=>")):
+            node = site.find(part) if self._looks_joint(part[2][1:]) else None
+            if isinstance(node, Entailment) and node.arrow.text == "=>":
                 message = (
                     f"`=>` needs only one of {show(part[2])}; "
                     "write `&=>` if all are needed, or `v=>` if one is enough"
                 )
-                yield site.finding("arrow", message.replace("?", ""), "=>")
+                yield site.finding("arrow", message.replace("?", ""), node.arrow)
 
     def _looks_joint(self, antecedents: Compound) -> bool:
         """Whether the antecedents read as the parts of one case, rather than as alternatives."""

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from acting.check.findings import Finding
-from acting.check.program import Site
+from acting.check.sites import Site
 from acting.form import Forms, Kind, Slot, in_words
 from acting.language import ACTS, CONDITIONS, FORMS
 from kr.formulas import bound_through
@@ -96,6 +96,7 @@ class Usage:
         self.uses: dict[Role, list[Use]] = defaultdict(list)
         self.findings: list[Finding] = []
         self.primitives: list[str] = []
+        self._whole: Term | None = None
         for self._site in sites:
             self._statement()
 
@@ -239,10 +240,10 @@ class Usage:
             return None
         if not form.takes(len(arguments)):
             message = f"{name} takes {in_words(form.arities)}, not {len(arguments)}"
-            self._report("arity", message, str(name))
+            self._report("arity", message, term)
             return bound
         for position, argument in enumerate(arguments):
-            slot = form.slot(position)
+            slot, self._whole = form.slot(position), term
             for member in members_of(argument):
                 bound |= self._slot(slot, member, before if slot is Slot.FALLBACK else bound)
         return bound
@@ -262,7 +263,7 @@ class Usage:
             case Slot.BRANCH:
                 if type(term) is not Var and self._form(term, _BRANCHES, bound) is None:
                     message = "a branch is if(Condition, Act) or else(Act)"
-                    self._report("arity", message, str(functor_of(term)))
+                    self._report("arity", message, term)
             case Slot.POLICY:
                 self._told(term, (True,), bound)
             case Slot.BELIEF:
@@ -282,12 +283,13 @@ class Usage:
     def _needs(self, term: Term, bound: Bound, user: str) -> None:
         for variable in free_variables(term):
             if variable not in bound:
-                name = variable.name
-                message = f"nothing gives {name} a value before {user} uses it"
-                self._report("unbound", message, f"?{name}", name)
+                message = f"nothing gives {variable.name} a value before {user} uses it"
+                self._report(
+                    "unbound", message, variable, term if term != variable else self._whole
+                )
 
-    def _report(self, kind: str, message: str, *spellings: str) -> None:
-        self.findings.append(self._site.finding(kind, message, *spellings))
+    def _report(self, kind: str, message: str, term: Term, within: Term | None = None) -> None:
+        self.findings.append(self._site.finding(kind, message, self._site.find(term, within)))
 
 
 def _mention(term: Term) -> tuple[Role, Term]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from acting.check.findings import Finding
-from acting.check.program import Site
+from acting.check.sites import Site
 from kr.statements import Ask, NamedCondition, Prior, PriorOne, Statement, Tell, terms_of
 from kr.terms import (
     ENTAILS,
@@ -72,10 +72,11 @@ def _hyphenated_sums(site: Site, parts: list[Term]) -> Iterator[Finding]:
         if len(operands) == 1 or variables.isdisjoint(operands):
             continue
         written = f"?{name}" if isinstance(part, Var) else name
-        if all(each in variables or each.isdigit() for each in operands) and site.find(written):
+        is_sum = all(each in variables or each.isdigit() for each in operands)
+        if is_sum and (node := site.find(part) if isinstance(part, Var) else site.bare(part)):
             spaced = re.sub("([-/])", r" \1 ", written)
             message = f"{written} is one name; for arithmetic, write {spaced}"
-            yield site.finding("arithmetic", message, written)
+            yield site.finding("arithmetic", message, node)
 
 
 def _unused(site: Site, parts: list[Term]) -> Iterator[Finding]:
@@ -85,8 +86,9 @@ def _unused(site: Site, parts: list[Term]) -> Iterator[Finding]:
         scope = part[5:] if part[0] is NEXISTS else part[2:3]
         used = free_variables((GROUP, *scope))
         what = "the formula" if part[0] in QUANTIFIERS else f"the condition of {part[0]}"
-        for name in (variable.name for variable in names if variable not in used):
-            yield site.finding("unused", f"{what} does not use {name}", name, f"?{name}")
+        for variable in (each for each in names if each not in used):
+            message = f"{what} does not use {variable.name}"
+            yield site.finding("unused", message, site.find(variable, part))
     match site.statement:
         case NamedCondition(_, head, body):
             yield from _only_in(site, head, body, "the condition does not use ?{}")
@@ -100,8 +102,8 @@ def _unused(site: Site, parts: list[Term]) -> Iterator[Finding]:
 
 def _only_in(site: Site, term: Term, other: Term, message: str) -> Iterator[Finding]:
     elsewhere = free_variables(other)
-    for name in (variable.name for variable in free_variables(term) if variable not in elsewhere):
-        yield site.finding("unused", message.format(name), f"?{name}")
+    for variable in (each for each in free_variables(term) if each not in elsewhere):
+        yield site.finding("unused", message.format(variable.name), site.find(variable))
 
 
 def _meant_as_variables(site: Site, parts: list[Term], individuals: set[str]) -> Iterator[Finding]:
@@ -118,8 +120,8 @@ def _meant_as_variables(site: Site, parts: list[Term], individuals: set[str]) ->
         # A gloss's pattern needs no `?`, so it is easily left off a prior's or a condition's.
         links_sides = sides and not variables and all(name in side for side in sides)
         is_suspect = name in variables or links_sides or re.fullmatch(_LOOKS_LIKE_A_VARIABLE, name)
-        if is_suspect and name not in individuals and name not in functors and site.find(name):
+        if is_suspect and name not in individuals and name not in functors and site.bare(name):
             message = (
                 f"{name} is a constant here; for a variable, write ?{name} or bind it with all"
             )
-            yield site.finding("unbound", message, name)
+            yield site.finding("unbound", message, site.bare(name))

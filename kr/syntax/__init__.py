@@ -4,11 +4,17 @@
 'all(x)(Owl(x) => Hunts(x))'
 """
 
+from kr.syntax.document import Document as Document
 from kr.syntax.lexicon import COMMANDS as COMMANDS
-from kr.syntax.parser import is_complete as is_complete
+from kr.syntax.lexicon import KEYWORDS as KEYWORDS
+from kr.syntax.lexicon import pattern as pattern
 from kr.syntax.parser import parse_program as parse_program
 from kr.syntax.parser import parse_term as parse_term
 from kr.syntax.printer import show as show
 from kr.syntax.printer import show_statement as show_statement
 from kr.syntax.text import decode as decode
 from kr.syntax.text import read_text as read_text
+from kr.syntax.unfinished import continues as continues
+from kr.syntax.unfinished import is_complete as is_complete
+from kr.syntax.unfinished import lacks_full_stop as lacks_full_stop
+from kr.syntax.unfinished import open_statement as open_statement

@@ -1,13 +1,11 @@
-"""From parse trees to statements."""
+"""Lowering sentences to statements."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple
-
-from lark import Token, Tree
+from typing import NamedTuple
 
 from kr.errors import Place
 from kr.statements import (
@@ -45,8 +43,9 @@ from kr.statements import (
     Tell,
     Trace,
 )
-from kr.syntax.formulas import Node, TermBuilder, is_a, listed, members
+from kr.syntax.formulas import TermBuilder, spread
 from kr.syntax.lexicon import unquote
+from kr.syntax.nodes import Application, Node, Sentence, Symbol, Word
 from kr.syntax.source import Source
 from kr.terms import Number, Term, Var, free_variables
 
@@ -103,7 +102,6 @@ _FORMULA_COMMANDS: dict[str, Callable[[Place, Term, str], Statement]] = {
     "chance": AskChance,
     "whynot": AskWhy,
 }
-# The fewest and most words that a command takes, and how to say so.
 _IGNORED = {
     "activate": "inference is complete without it",
     "lisp": "Lisp is never run",
@@ -113,146 +111,165 @@ _IGNORED = {
 
 
 class StatementBuilder:
-    """Builds one statement. Each kind of statement in the grammar has the method `_<kind>`."""
+    """Builds one statement. `word` is its command word, and `words` are those after that."""
 
-    def __init__(self, source: Source, place: Place) -> None:
+    def __init__(
+        self,
+        source: Source,
+        place: Place,
+        sentence: Sentence,
+        meanings: list[tuple[Node, Term]] | None = None,
+    ) -> None:
         self.place = place
-        self.terms = TermBuilder(source)
-        self.end = ""
+        self.sentence = sentence
+        self.parts, self.words = sentence.parts, sentence.words[1:]
+        self.word = sentence.words[0].text if sentence.words else ""
+        self.ending = sentence.ending.text if sentence.ending else ""
+        self.terms = TermBuilder(source, meanings)
+        self.formula, self.error = self.terms.formula, source.error
 
-    def statement(self, tree: Tree[Token]) -> Statement:
-        parts = list(tree.children)
-        if parts[-1] is not None and is_a(parts[-1], "END"):
-            end = parts.pop()
-            self.end = str(end)
-            if self.end == "!" and tree.data != "sentence" and parts[0] != "activate!":
-                raise self.terms.error("`!` ends a formula, not a command; leave it out", end)
-        statement: Statement = getattr(self, f"_{tree.data}")(*parts)
-        return statement
+    def statement(self) -> Statement:
+        if self.sentence.ending and self.ending == "!" and self.word not in ("", "activate!"):
+            raise self.error(
+                "`!` ends a formula, not a command; leave it out", self.sentence.ending
+            )
+        return _RULES[self.sentence.rule](self)
 
-    def _sentence(self, node: Node) -> Statement:
-        formula = self.terms.formula(node)
-        if self.end in (".", "!"):
-            return Tell(self.place, formula, forward=self.end == "!")
-        return Ask(self.place, formula, negative=self.end != "??", most=self._most_answers())
+    def _sentence(self) -> Statement:
+        formula = self.formula(self.parts[0])
+        if self.ending in (".", "!"):
+            return Tell(self.place, formula, forward=self.ending == "!")
+        return Ask(self.place, formula, negative=self.ending != "??", most=self._most_answers())
 
-    def _question(self, word: Token, node: Node) -> Statement:
-        return Ask(self.place, self.terms.formula(node), *QUESTIONS[word], self._most_answers())
+    def _question(self) -> Statement:
+        formula = self.formula(self.parts[0])
+        return Ask(self.place, formula, *QUESTIONS[self.word], self._most_answers())
 
     def _most_answers(self) -> int | None:
         """SNePS may give two numbers, for positive and for negative answers."""
-        counts = self.end.strip("?().").split()
+        counts = self.ending.strip("?().").split()
         return sum(map(int, counts)) if counts else None
 
-    def _formula_command(self, word: Token, node: Node) -> Statement:
-        if word == "activate!":
-            return Tell(self.place, self.terms.formula(node), forward=True)
-        return _FORMULA_COMMANDS[word](self.place, self.terms.formula(node), word.value)
+    def _formula_command(self) -> Statement:
+        formula = self.formula(self.parts[0])
+        if self.word == "activate!":
+            return Tell(self.place, formula, forward=True)
+        return _FORMULA_COMMANDS[self.word](self.place, formula, self.word)
 
-    def _list_command(self, word: Token, formulas: Tree[Token] | None) -> Statement:
-        nodes = listed(formulas)
+    def _list_command(self) -> Statement:
+        word, parts = self.word, self.parts
         if word == "why":
-            if len(nodes) > 1:
-                raise self.terms.error("`why` takes one formula; join these with `and`", nodes[1])
-            return AskWhy(self.place, self.terms.formula(nodes[0]) if nodes else None)
+            if len(parts) > 1:
+                raise self.error("`why` takes one formula; join these with `and`", parts[1])
+            return AskWhy(self.place, self.formula(parts[0]) if parts else None)
         if word == "spent":
-            if len(nodes) != 2:
-                raise self.terms.error("`spent` takes a policy and an instance", word)
-            return Spent(self.place, self.terms.term(nodes[0]), self.terms.term(nodes[1]))
-        terms = tuple(map(self.terms.term, _spread(formulas)))
+            if len(parts) != 2:
+                raise self.error("`spent` takes a policy and an instance", self.sentence.words[0])
+            return Spent(self.place, self.terms.term(parts[0]), self.terms.term(parts[1]))
+        terms = tuple(map(self.terms.term, spread(parts)))
         if word == "beliefs-about":
-            return ListBeliefs(self.place, None, terms, word.value)
-        return ListTerms(self.place, terms, word.value)
+            return ListBeliefs(self.place, None, terms, word)
+        return ListTerms(self.place, terms, word)
 
-    def _context_command(self, word: Token, name: Token, formulas: Tree[Token] | None) -> Statement:
-        hypotheses = tuple(map(self.terms.formula, _spread(formulas)))
-        return ChangeContext(self.place, _text_of(name), hypotheses, word.value)
+    def _context_command(self) -> Statement:
+        hypotheses = tuple(map(self.formula, spread(self.parts)))
+        return ChangeContext(self.place, _text_of(self.words[0]), hypotheses, self.word)
 
-    def _word_command(self, word: Token, tree: Any) -> Statement:
-        name = word.value.removesuffix("-all")
+    def _word_command(self) -> Statement:
+        name, command, words = self.word.removesuffix("-all"), self.sentence.words[0], self.words
         if name in _IGNORED:
             return Skipped(self.place, f"`{name}` is skipped: {_IGNORED[name]}", name == "activate")
         if name == "define-path":
             message = "`define-path` is not supported; say the same with a rule, `all(x, y)(...)`"
-            raise self.terms.error(message, word)
+            raise self.error(message, command)
         if name.startswith("set-mode"):
             return Clear(self.place, name)
         make, fewest, most, wanted, as_one_value = _WORD_COMMANDS[name]
-        tokens = tree.children
-        if not fewest <= len(tokens) <= most:
-            culprit = tokens[most] if len(tokens) > most else word
-            fact = f"; for a fact, write no space in `{name}(`" if culprit[0] == "(" else ""
-            raise self.terms.error(f"`{name}` takes {wanted}{fact}", culprit)
+        if not fewest <= len(words) <= most:
+            culprit = words[most] if len(words) > most else command
+            fact = f"; for a fact, write no space in `{name}(`" if culprit.text[0] == "(" else ""
+            raise self.error(f"`{name}` takes {wanted}{fact}", culprit)
         if make in (Load, Save):
-            return make(self.place, tokens[0].strip('"'), name)
-        for token in tokens:
-            if token.type == "WORD" and "(" in token:
-                raise self.terms.error(f"`{name}` takes bare names, with no brackets", token)
-        words = tuple(map(_text_of, tokens))
-        return make(self.place, *([words] if as_one_value else words), word=name)
+            return make(self.place, words[0].text.strip('"'), name)
+        for word in words:
+            if word.terminal == "WORD" and "(" in word.text:
+                raise self.error(f"`{name}` takes bare names, with no brackets", word)
+        texts = tuple(map(_text_of, words))
+        return make(self.place, *([texts] if as_one_value else texts), word=name)
 
-    def _show(
-        self, _word: Token, why: Token | None, formulas: Tree[Token] | None, picture: Token | None
-    ) -> Statement:
-        subjects = tuple(map(self.terms.term, _spread(formulas)))
-        return Show(self.place, subjects, bool(why), picture.strip('"') if picture else None)
+    def _show(self) -> Statement:
+        subjects = tuple(map(self.terms.term, spread(self.parts)))
+        given = {word.terminal: word.text.strip('"') for word in self.words}
+        return Show(self.place, subjects, "WHY" in given, given.get("PICTURE"))
 
-    def _gloss(self, _word: Token, node: Node, *strings: Token | None) -> Statement:
-        holes = {name: text for text in strings if text for name in re.findall(HOLE, unquote(text))}
+    def _gloss(self) -> Statement:
+        holes = {name: word for word in self.words for name in re.findall(HOLE, _text_of(word))}
         self.terms.holes = frozenset(holes)
-        pattern = self.terms.formula(node)
+        pattern = self.formula(self.parts[0])
         variables = free_variables(pattern)
         for name, string in holes.items():
             if Var(name) not in variables:
-                raise self.terms.error(f"the hole {{{name}}} names no argument of the term", string)
-        texts = [re.sub(HOLE, r"{\1}", unquote(text)) for text in strings if text]
+                raise self.error(f"the hole {{{name}}} names no argument of the term", string)
+        texts = [re.sub(HOLE, r"{\1}", _text_of(word)) for word in self.words]
         return Gloss(self.place, pattern, *texts)
 
-    def _condition(self, _word: Token, head: Node, body: Node) -> Statement:
-        if not is_a(head, "compound", "NAME", "STRING"):
-            raise self.terms.error("expected a name and its variables, as in Untried(?c)", head)
-        return NamedCondition(self.place, self.terms.formula(head), self.terms.formula(body))
+    def _condition(self) -> Statement:
+        head, body = self.parts
+        if not isinstance(head, Application | Symbol):
+            raise self.error("expected a name and its variables, as in Untried(?c)", head)
+        return NamedCondition(self.place, self.formula(head), self.formula(body))
 
-    def _prior(self, _word: Token, node: Node, chance: Node, among: Node | None) -> Statement:
-        proposition = self.terms.formula(node)
-        condition = None if among is None else self.terms.formula(among)
+    def _prior(self) -> Statement:
+        subject, chance, *among = self.parts
+        proposition, condition = self.formula(subject), self.formula(among[0]) if among else None
         return Prior(self.place, proposition, self._chance(chance), condition)
 
-    def _prior_one(self, _word: Token, node: Node, among: Node, size: Node | None) -> Statement:
-        proposition, condition = self.terms.formula(node), self.terms.formula(among)
-        count = None if size is None else self.terms.quantity(size)
-        return PriorOne(self.place, proposition, condition, count)
+    def _prior_one(self) -> Statement:
+        subject, among, *size = self.parts
+        proposition, condition = self.formula(subject), self.formula(among)
+        return PriorOne(self.place, proposition, condition, *map(self.terms.quantity, size))
 
-    def _prior_table(self, _word: Token, *shares: Any) -> Statement:
-        return PriorTable(self.place, tuple(self._share(*share.children) for share in shares))
+    def _prior_table(self) -> Statement:
+        return PriorTable(self.place, tuple(map(self._share, self.parts[::2], self.parts[1::2])))
 
     def _share(self, node: Node, chance: Node) -> tuple[Term, Number]:
-        proposition, share = self.terms.formula(node), self._chance(chance)
+        proposition, share = self.formula(node), self._chance(chance)
         if not isinstance(share, int | Fraction):
-            raise self.terms.error("expected a number from 0 to 1", chance)
+            raise self.error("expected a number from 0 to 1", chance)
         return proposition, share
 
     def _chance(self, node: Node) -> Term:
         chance = self.terms.quantity(node)
         if isinstance(chance, int | Fraction) and not 0 <= chance <= 1:
-            raise self.terms.error("a probability is a number from 0 to 1", node)
+            raise self.error("a probability is a number from 0 to 1", node)
         return chance
 
-    def _frame(self, _word: Token, name: Token, slots: Any, text: Token | None) -> Statement:
-        names = tuple("nil" if slot == "NIL" else _text_of(slot) for slot in slots.children)
-        words = unquote(re.sub(r"\s*\n\s*", " ", text)) if text else None
-        return CaseFrame(self.place, _text_of(name), names, words)
+    def _frame(self) -> Statement:
+        name, *slots, last = self.words
+        text = None
+        if last.terminal == "STRING":
+            slots.pop()  # The closing bracket.
+            text = unquote(re.sub(r"\s*\n\s*", " ", last.text))
+        names = tuple("nil" if slot.text == "NIL" else _text_of(slot) for slot in slots)
+        return CaseFrame(self.place, _text_of(name), names, text)
 
 
-def _text_of(token: Token) -> str:
-    return unquote(token) if token.type == "STRING" else str(token)
+_RULES: dict[str, Callable[[StatementBuilder], Statement]] = {
+    "sentence": StatementBuilder._sentence,
+    "question": StatementBuilder._question,
+    "formula_command": StatementBuilder._formula_command,
+    "list_command": StatementBuilder._list_command,
+    "context_command": StatementBuilder._context_command,
+    "word_command": StatementBuilder._word_command,
+    "show": StatementBuilder._show,
+    "gloss": StatementBuilder._gloss,
+    "condition": StatementBuilder._condition,
+    "prior": StatementBuilder._prior,
+    "prior_one": StatementBuilder._prior_one,
+    "prior_table": StatementBuilder._prior_table,
+    "frame": StatementBuilder._frame,
+}
 
 
-def _spread(formulas: Tree[Token] | None) -> list[Node]:
-    """The nodes of a list, with the members of a set, or of SNePS's round list, in its place."""
-    nodes: list[Any] = listed(formulas)
-    return [
-        member
-        for node in nodes
-        for member in (listed(node.children[1]) if is_a(node, "brackets") else members(node))
-    ]
+def _text_of(word: Word) -> str:
+    return unquote(word.text) if word.terminal == "STRING" else word.text

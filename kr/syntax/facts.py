@@ -30,9 +30,9 @@ def take_facts(source: Source, offset: int, statements: list[Statement]) -> int:
         fact = _compound(found[3], found[4])
         if fact is None:
             break
-        place = source.place(found.start(1))
+        start, offset = found.span(1)
+        place = source.place(start, offset)
         statements.append(Tell(place, (NOT, fact) if found[2] else fact, found[5] == "!"))
-        offset = found.end()
     return offset
 
 

@@ -37,6 +37,7 @@ PUNCTUATION = spellings(
 )
 BEFORE_BRACKETS = spellings("ANDOR", "THRESH", "ALL", "NEXISTS")
 BEFORE_BRACES = spellings("CONNECTIVE")
+KEYWORDS = (*BEFORE_BRACES, *BEFORE_BRACKETS)
 # Unquoted before a bracket, these words are never taken for the name of a predicate.
 RESERVED_FUNCTORS = frozenset({*BEFORE_BRACKETS, "and", "or", "not"})
 

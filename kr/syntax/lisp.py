@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from kr.errors import Place
 from kr.statements import Attach, Fluent, Skipped, Statement
 from kr.syntax.source import Source
 
@@ -49,7 +50,7 @@ def read_lisp(source: Source, start: int) -> Lisp:
         form.append(token[0])
         depth += (token[0] == "(") - (token[0] == ")")
         if depth <= 0:
-            statements.append(_understand(form, source, form_start))
+            statements.append(_understand(form, source.place(form_start, token.end())))
             if not is_block:
                 return Lisp(statements, token.end() + source.text.startswith(".", token.end()))
             form, depth = [], 0
@@ -60,8 +61,7 @@ def _tokens(text: str, start: int) -> Iterator[re.Match[str]]:
     return (token for token in re.compile(_TOKEN).finditer(text, start) if not token["gap"])
 
 
-def _understand(form: list[str], source: Source, start: int) -> Statement:
-    place = source.place(start)
+def _understand(form: list[str], place: Place) -> Statement:
     # A symbol may carry a package, `snip::*fluents*`, and bars that keep its case, `|In|`.
     words = [word.rpartition(":")[2].strip('|"') for word in form if word not in ("(", ")")]
     head = [word.lower() for word in words[:2]]

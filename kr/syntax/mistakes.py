@@ -9,11 +9,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TypeAlias
 
-from lark import Token
-
 from kr.errors import ParseError
 from kr.syntax.lexicon import CLOSERS, COMMAND_TERMINALS, COMMANDS, OPERAND_ENDS, PUNCTUATION
-from kr.syntax.scanner import offset_of
+from kr.syntax.scanner import Token, offset_of
 from kr.syntax.source import Source
 
 _Diagnosis: TypeAlias = tuple[str, int] | None

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
 
-from lark import Token, Tree, UnexpectedToken
-
-from kr.errors import LimitError, ParseError
+from kr.errors import LimitError, ParseError, Place
 from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import ListTerms, Statement
 from kr.syntax.commands import StatementBuilder
@@ -18,12 +14,14 @@ from kr.syntax.dialogue import read_replies
 from kr.syntax.facts import take_facts
 from kr.syntax.formulas import TermBuilder
 from kr.syntax.lisp import read_lisp, starts_lisp
-from kr.syntax.scanner import Scanned, offset_of, scan_statement, scan_term, skip_gap
+from kr.syntax.scanner import Scanned, Token, offset_of, scan_statement, scan_term, skip_gap
 from kr.syntax.source import Source
-from kr.syntax.tables import lalr_parser
+from kr.syntax.trees import parse_tokens
 from kr.terms import Term
 
 _MOST_ERRORS = 100
+# Python's own stack is the last limit, when `nesting` has been raised far.
+_PAST_THE_STACK = "this is nested too deep for Python"
 # The sizes of an agent's files, which an evaluation loads again for every game.
 _WORTH_REMEMBERING = range(500, 100_000)
 
@@ -63,21 +61,13 @@ def parse_term(text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS) -
     tokens = scan_term(source).tokens
     if not tokens:
         raise source.error("expected a term, but there is nothing here", 0)
-    tree = _parse(source, tokens, "term")
-    if tokens[-1].type == "END" and tokens[-1] != ".":
-        message = f"expected only a term; leave out the `{tokens[-1]}`"
-        raise source.error(message, offset_of(tokens[-1]))
-    with _within_the_stack(source, 0):
-        return TermBuilder(source).term(tree.children[0])
-
-
-def is_complete(text: str) -> bool:
-    """False if the text stops in the middle of a statement that another line could finish."""
+    tree = parse_tokens(source, tokens, "term")
+    if tree.ending and tree.ending.text != ".":
+        raise source.error(f"expected only a term; leave out the `{tree.ending.text}`", tree.ending)
     try:
-        scanned = [each for _, each in scan_all(Source(text, "<text>", USUAL_LIMITS))]
-    except LimitError:
-        return True
-    return not (scanned and scanned[-1].unfinished)
+        return TermBuilder(source).term(tree.parts[0])
+    except RecursionError:
+        raise LimitError(_PAST_THE_STACK, source.place(0)) from None
 
 
 def scan_all(source: Source) -> Iterator[tuple[int, Scanned]]:
@@ -130,33 +120,11 @@ def _take_statement(
 
 def _statement(source: Source, tokens: list[Token]) -> Statement:
     first = tokens[0]
-    place = source.place(offset_of(first))
+    place = Place(*source.place(offset_of(first))[:4], *tokens[-1].end)
     if len(tokens) == 1 and first.startswith("wff") and first[3:].isdecimal():
         return ListTerms(place, (first.value,), "describe-terms")
-    tree = _parse(source, tokens, "statement")
-    with _within_the_stack(source, offset_of(first)):
-        return StatementBuilder(source, place).statement(tree)
-
-
-def _parse(source: Source, tokens: list[Token], rule: str) -> Tree[Token]:
-    parser: Any = lalr_parser().parse_interactive("", start=rule)
-    accepted = 0
+    tree = parse_tokens(source, tokens, "statement")
     try:
-        for token in tokens:
-            parser.feed_token(token)
-            accepted += 1
-        tree: Tree[Token] = parser.feed_eof()
-    except UnexpectedToken:
-        from kr.syntax.mistakes import diagnose
-
-        raise diagnose(source, tokens, accepted, parser.accepts()) from None
-    return tree
-
-
-@contextmanager
-def _within_the_stack(source: Source, offset: int) -> Iterator[None]:
-    """Python's own stack is the last limit, when `nesting` has been raised far."""
-    try:
-        yield
+        return StatementBuilder(source, place, tree).statement()
     except RecursionError:
-        raise LimitError("this is nested too deep for Python", source.place(offset)) from None
+        raise LimitError(_PAST_THE_STACK, place) from None

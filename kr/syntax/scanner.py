@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from lark import Token
+import lark
 
 from kr.syntax.lexicon import (
     BEFORE_BRACES,
     BEFORE_BRACKETS,
     COMMAND_TERMINALS,
+    KEYWORDS,
     OPERAND_ENDS,
     PUNCTUATION,
     pattern,
 )
+from kr.syntax.nodes import Position
 from kr.syntax.source import Source
 
 _NAME = pattern("NAME")
@@ -64,11 +66,26 @@ _LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
 
 _INFIX_WORDS = {"and": "AND", "or": "OR"}
 _PRIOR_WORDS = {"for": "FOR", "of": "OF"}
-_KEYWORDS = frozenset({*BEFORE_BRACES, *BEFORE_BRACKETS, *_PRIOR_WORDS, "one", "why"})
+_KEYWORDS = frozenset({*KEYWORDS, *_PRIOR_WORDS, "one", "why"})
 _CHAINING = frozenset({"ARROW", "ADDITION", "MULTIPLICATION", "TILDE"})
 _SEPARATING = frozenset({"COMMA", "AND", "OR", "IFF"})
 _NEEDS_MORE = _CHAINING | _SEPARATING | {"COMPARISON", "DEFINED_AS", "FOR", "OF", "CONNECTIVE"}
 _BRACKETS_AFTER = {"ALL": 2, "NEXISTS": 3}
+
+
+class Token(lark.Token):
+    """Lark's own constructor takes longer than the scanning, and fills in what is never read."""
+
+    __slots__ = ("end", "start")
+    start: Position
+    end: Position
+
+    @classmethod
+    def at(cls, source: Source, offset: int, terminal: str, text: str) -> Token:
+        token = str.__new__(cls, text)
+        token.type, token.value, token.start_pos = terminal, text, offset
+        token.start, token.end = source.span(offset, offset + len(text))
+        return token
 
 
 @dataclass(slots=True)
@@ -80,7 +97,7 @@ class Scanned:
     unfinished: bool = False
 
 
-def offset_of(token: Token) -> int:
+def offset_of(token: lark.Token) -> int:
     """Where a token starts in its source."""
     return token.start_pos or 0
 
@@ -151,6 +168,7 @@ class _Scanner:
                 self._add(self._kind_of_name(value), value, start)
                 if value.startswith("wff") and self._is_marked(value, stop_at_line_end):
                     self.offset += 1
+                    self.tokens[-1].end = self.source.position(self.offset)
             elif kind == "NEWLINE":
                 following = skip_gap(self.source, start)
                 if following == len(self.text):
@@ -171,7 +189,7 @@ class _Scanner:
                     return Scanned(self.tokens, self.offset)
 
     def _add(self, kind: str, value: str, start: int) -> None:
-        self.tokens.append(Token(kind, value, start))
+        self.tokens.append(Token.at(self.source, start, kind, value))
         self.last = kind
         if kind in _CHAINING:
             # Such a chain is too deep however it parses, and need not be read to its end.
@@ -219,10 +237,12 @@ class _Scanner:
             return True
         return bool(_GOES_ON.match(self.text, skip_gap(self.source, self.offset + 1)))
 
-    def _opens_lone_member(self) -> bool:
+    def _opens_lone_member(self, name: str) -> bool:
         """In `gloss xor "..."` and `prior xor ?p`, the word is a symbol with more after it."""
         if self.last in OPERAND_ENDS or (self.command in ("GLOSS", "PRIOR") and not self.depth):
             return False
+        if name in _INFIX_WORDS and self.last in _INFIX_WORDS.values():
+            return False  # `a and or b` is a slip.
         return bool(_LONE_MEMBER.match(self.text, self.offset))
 
     def _kind_of_name(self, name: str) -> str:
@@ -239,7 +259,7 @@ class _Scanner:
         if bracket == "(" and name in BEFORE_BRACKETS:
             return BEFORE_BRACKETS[name]
         is_connective = name in BEFORE_BRACES and self.last != "CONTEXT_COMMAND"
-        if is_connective and (bracket == "{" or self._opens_lone_member()):
+        if is_connective and (bracket == "{" or self._opens_lone_member(name)):
             return "CONNECTIVE"
         is_modifier = (self.last, name) in (("PRIOR", "one"), ("SHOW", "why"))
         return (

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+from itertools import accumulate
+
 from kr.errors import LimitError, ParseError, Place
 from kr.limits import Limits, how_to_raise
+from kr.syntax.nodes import Node, Position, Word
 from kr.syntax.text import normalise
+
+# Twice as quick as a NamedTuple's constructor, for what every token or fact needs.
+_new = tuple.__new__
 
 
 class Source:
@@ -19,17 +26,40 @@ class Source:
         self.text = normalise(text)
         self.file = file
         self.limits = limits
-        self._line = first_line
+        self._line = self._first_line = first_line
         self._start, self._end = 0, -1
         self._shown = ""
 
-    def place(self, offset: int) -> Place:
+    def position(self, offset: int) -> Position:
         if not self._start <= offset <= self._end:
             self._move_to(offset)
-        return Place(self.file, self._line, offset - self._start + 1, self._shown)
+        return Position(self._line, offset - self._start + 1)
 
-    def error(self, message: str, offset: int) -> ParseError:
-        return ParseError(_printable(message), self.place(offset))
+    def span(self, start: int, end: int) -> tuple[Position, Position]:
+        if start < self._start or end > self._end:
+            return self.position(start), self.position(end)
+        line, before = self._line, self._start - 1
+        return _new(Position, (line, start - before)), _new(Position, (line, end - before))
+
+    def offset(self, position: Position) -> int:
+        return self._line_starts[position.line - self._first_line] + position.column - 1
+
+    def place(self, offset: int, end: int | None = None) -> Place:
+        if not self._start <= offset <= self._end:
+            self._move_to(offset)
+        line, before, shown = self._line, self._start - 1, self._shown
+        if end is None:
+            return Place(self.file, line, offset - before, shown)
+        if end <= self._end:
+            return _new(Place, (self.file, line, offset - before, shown, line, end - before))
+        return Place(self.file, line, offset - before, shown, *self.position(end))
+
+    def place_of(self, node: Node | Word) -> Place:
+        return self.place(self.offset(node.start), self.offset(node.end))
+
+    def error(self, message: str, at: int | Node | Word) -> ParseError:
+        place = self.place(at) if isinstance(at, int) else self.place_of(at)
+        return ParseError(_printable(message), place)
 
     def too_deep(self, offset: int) -> LimitError:
         return LimitError(
@@ -40,6 +70,10 @@ class Source:
     def line_end(self, offset: int) -> int:
         end = self.text.find("\n", offset)
         return len(self.text) if end < 0 else end
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def _move_to(self, offset: int) -> None:
         text = self.text

@@ -13,19 +13,20 @@ from grammars import SNLOG
 
 
 @cache
-def lalr_parser() -> lark.Lark:
+def lalr_parser(transformer: object = None) -> lark.Lark:
     """The parser for the rules `statement` and `term`."""
     chosen = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
     caches = chosen or os.path.expanduser(os.path.join("~", ".cache"))
-    return load_or_build(os.path.join(caches, "thinkaloud"))
+    return load_or_build(os.path.join(caches, "thinkaloud"), transformer)
 
 
-def load_or_build(folder: str) -> lark.Lark:
+def load_or_build(folder: str, transformer: object = None) -> lark.Lark:
     """Keep the tables in this folder if it can be trusted, and otherwise nowhere."""
     # A file for each version, so that two installations do not keep replacing each other's.
     name = f"{zlib.crc32(SNLOG.encode()):08x}-{lark.__version__}-{sys.implementation.cache_tag}"
     path = _make_private(folder) and os.path.join(folder, f"grammar-{name}.cache")
-    return lark.Lark(SNLOG, parser="lalr", lexer="basic", start=["statement", "term"], cache=path)
+    options = {"start": ["statement", "term"], "cache": path, "transformer": transformer}
+    return lark.Lark(SNLOG, parser="lalr", lexer="basic", **options)
 
 
 def _make_private(folder: str) -> bool:

@@ -166,9 +166,9 @@ def test_where_statements_end(text, lines):
 def test_statements_know_their_place():
     places = [s.place for s in parse_program("; c\nP(a).  q?\n\n perform a", "f", first_line=10)]
     assert places == [
-        Place("f", 11, 1, "P(a).  q?"),
-        Place("f", 11, 8, "P(a).  q?"),
-        Place("f", 13, 2, " perform a"),
+        Place("f", 11, 1, "P(a).  q?", 11, 6),
+        Place("f", 11, 8, "P(a).  q?", 11, 10),
+        Place("f", 13, 2, " perform a", 13, 11),
     ]
 
 

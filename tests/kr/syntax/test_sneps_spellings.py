@@ -75,7 +75,7 @@ def test_a_run_of_replies_is_one_statement():
     assert (type(replies), replies.words) == (Replies, ("R", "d", "12", "q", "no"))
 
 
-@pytest.mark.parametrize("text", ["q", "p => q.\nq\n", "~p.\nrain\n", "~p.\nq(a)\n"])
+@pytest.mark.parametrize("text", ["q", "p => q.\nq\n", "~p.\nrain\n", "~p. q", "~p.\nq(a)\n"])
 def test_a_missing_full_stop_is_no_reply(text):
     with pytest.raises(ParseError, match="full stop is missing"):
         parse_program(text)
