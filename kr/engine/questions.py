@@ -243,6 +243,7 @@ class Questions:
                 if type(part) is tuple and variables.issubset(bindable_variables(part))
                 for atom in self._candidates.atoms_like(part, live=False)
                 if not (part is pattern and atom.yes.guessed)
+                if atom.reason is not None or self._is_near(atom.term)
                 for found in matches(part, atom.term, {})
             ]
             certain: list[Bindings] = []
@@ -251,8 +252,14 @@ class Questions:
                 certain = [
                     new for atom in concluded.certainly for new in matches(pattern, atom, {})
                 ]
-                reached += [new for atom in concluded.may for new in matches(pattern, atom, {})]
+                may = filter(self._is_near, concluded.may)
+                reached += [new for atom in may for new in matches(pattern, atom, {})]
             return self._confirmed(denial, self._named(reached), self._named(certain))
+
+    def _is_near(self, atom: Term) -> bool:
+        """Rules that feed themselves build too many terms for each to be met in turn."""
+        grounder = self.reasoner.grounder
+        return not (grounder.rounds.has_cycles and grounder.individuals.are_new_in(atom))
 
     def _confirmed(
         self, pattern: Term, candidates: list[Bindings], certain: Sequence[Bindings] = ()

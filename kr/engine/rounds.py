@@ -39,6 +39,11 @@ class Rounds:
         self._visit: Visit | None = None
         self._set_aside: list[tuple[list[Cycle], Visit | None, bool]] = []
 
+    @property
+    def has_cycles(self) -> bool:
+        """Those that are set aside count too."""
+        return bool(self._budgets)
+
     def enter(self, held: object, source: Recipe | Rule, root: Hashable | None) -> None:
         """Take note of a rule at work, or of the constraint of a rule without variables."""
         self._unread[held] = (source, root)
