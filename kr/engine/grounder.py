@@ -49,6 +49,7 @@ class Grounder:
         self.instance_count = 0
         self.has_opaque_rules = False
         self._holdings: dict[Hypothesis | Instance, Holding] = {}
+        self._facts: dict[Hypothesis | Instance, Constraint] = {}
         self._starting: list[ActiveRule] = []
 
     def change(self, leaving: Collection[Hypothesis], arriving: Collection[Hypothesis]) -> None:
@@ -94,8 +95,8 @@ class Grounder:
         self.rounds.end_visit()
 
     def install(self, hypothesis: Hypothesis) -> None:
-        if hypothesis.fact is not None:
-            self._holdings[hypothesis] = (self.ground.state(*hypothesis.fact, hypothesis),)
+        if (fact := hypothesis.fact) is not None:
+            self._facts[hypothesis] = self.ground.state(fact[0], fact[1], hypothesis)
         else:
             self._holdings[hypothesis] = self._hold(hypothesis.rules, hypothesis)
         if hypothesis.logic is not None:
@@ -103,6 +104,9 @@ class Grounder:
 
     def uninstall(self, owner: Hypothesis | Instance) -> None:
         self.individuals.leave(owner)
+        if owner in self._facts:
+            self.ground.discard(self._facts.pop(owner))
+            return
         for held in self._holdings.pop(owner, ()):
             self.rounds.leave(held)
             if isinstance(held, Constraint):
@@ -115,6 +119,8 @@ class Grounder:
                 self._drop(instance)
 
     def constraints_of(self, owner: Hypothesis | Instance) -> Iterator[Constraint]:
+        if owner in self._facts:
+            yield self._facts[owner]
         for held in self._holdings.get(owner, ()):
             if isinstance(held, Constraint):
                 yield held

@@ -95,6 +95,7 @@ class ActiveRule:
         self._bounds = [layout.builder(bound) for bound in bounds if type(bound) is not int]
         self._built = layout.tuple_builder((_FILLER, *recipe.builds)) if recipe.builds else None
         self._names_individuals = recipe.names_individuals
+        self._required = len(recipe.triggers)
         self._filed: list[tuple[Triggers, Trigger]] = []
 
     def relation_of(self, atom: Term) -> Relation:
@@ -160,7 +161,7 @@ class ActiveRule:
 
     def make(self, solutions: Rows, needed: bool) -> None:
         """See that there is an instance for each solution of a join."""
-        ground, instances = self._ground, self.instances
+        need, instances = self._ground.need, self.instances
         if len(solutions) > self._grounder.limits.instances - self._grounder.instance_count:
             self.check_size(len(set(solutions).difference(instances)))
         is_choosy = self._built or self._bounds or self._grounder.distinct_variables
@@ -172,7 +173,7 @@ class ActiveRule:
                     continue
                 instance = self._new_instance(values, built)
             if needed and not instance.needed:
-                ground.need(instance)
+                need(instance)
 
     def admit(self, values: Compound, room: int) -> int:
         """What a queued instance weighs, or 0 if none is due. It is made if there is room."""
@@ -185,7 +186,7 @@ class ActiveRule:
         return weight
 
     def _is_triggered(self, row: Compound) -> bool:
-        for build, relation, _ in self._makers[: len(self.recipe.triggers)]:
+        for build, relation, _ in self._makers[: self._required]:
             term = build(row)
             atom = (relation or self.relation_of(term)).atoms.get(term)
             if atom is None or atom.source is None:
@@ -203,7 +204,7 @@ class ActiveRule:
             atom = relation.atoms.get(term) or ground.new_atom(term, relation)
             literals.append(atom.yes if positive else atom.no)
         instance = self.instances[values] = Instance(
-            tuple(literals), recipe.bound, self.origin, recipe.guards, len(recipe.triggers)
+            tuple(literals), recipe.bound, self.origin, recipe.guards, self._required
         )
         instance.rule, instance.values = self, values
         ground.network.attach(instance)

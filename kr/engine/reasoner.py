@@ -239,7 +239,7 @@ class Reasoner:
         while True:
             self._ground_changes()
             rounds = self.grounder.rounds
-            if self._take_back() or (rounds.cycles and self._count_on()):
+            if rounds.has_builders and (self._take_back() or self._count_on()):
                 continue
             conflict = self.cases.find_conflict()
             if conflict is not None:
@@ -265,7 +265,7 @@ class Reasoner:
     def _count_on(self) -> bool:
         """Take a step that needs no reasoning by cases, so that a long chain seldom pays for it."""
         network = self.grounder.network
-        if network.broken():
+        if not self.grounder.rounds.cycles or network.broken():
             return False
         forced = network.forced
         self._read_logs()
@@ -284,9 +284,8 @@ class Reasoner:
                 self.watcher.retire()
                 self._build()
             grounder = self.grounder
-            self._has_lost |= bool(self._leaving)
-            is_changing = bool(self._leaving or self._arriving)
-            if is_changing:
+            if is_changing := bool(self._leaving or self._arriving):
+                self._has_lost |= bool(self._leaving)
                 grounder.change(self._leaving, self._arriving)
                 self._leaving.clear()
                 self._arriving.clear()
@@ -297,6 +296,8 @@ class Reasoner:
                 self._spoil()
                 continue
             grounder.settle()
+            if not grounder.rounds.has_builders:
+                return
             grounder.rounds.review(may_forget=is_changing)
             if not (grounder.awaited or grounder.rounds.freed):
                 return

@@ -20,7 +20,7 @@ _VISITS = 50
 
 
 class Rounds:
-    """Rules are outlined only once there is one that builds terms.
+    """Rules are outlined only once it `has_builders`: rules that build terms.
 
     Those that are `freed` no longer feed themselves, and must catch up with what they passed over.
     """
@@ -35,7 +35,7 @@ class Rounds:
         self._outlines: dict[object, Outline] = {}
         self._builders: dict[Builder, dict[ActiveRule, None]] = {}
         self._budgets: dict[Builder, RuleBudget] = {}
-        self._is_wanted = self._has_lost_rules = False
+        self.has_builders = self._has_lost_rules = False
         self._visit: Visit | None = None
         self._set_aside: list[tuple[list[Cycle], Visit | None, bool]] = []
 
@@ -47,7 +47,7 @@ class Rounds:
     def enter(self, held: object, source: Recipe | Rule, root: Hashable | None) -> None:
         """Take note of a rule at work, or of the constraint of a rule without variables."""
         self._unread[held] = (source, root)
-        self._is_wanted |= isinstance(source, Recipe) and bool(source.builds)
+        self.has_builders |= isinstance(source, Recipe) and bool(source.builds)
 
     def leave(self, held: object) -> None:
         if self._unread.pop(held, None) is None and held in self._outlines:
@@ -71,7 +71,7 @@ class Rounds:
         Only a change of hypotheses `may_forget` a rule, since rounds take away specialised rules
         that they will make again.
         """
-        if self._set_aside or not self._is_wanted or not (self._unread or self._has_lost_rules):
+        if self._set_aside or not self.has_builders or not (self._unread or self._has_lost_rules):
             return
         has_shrunk = may_forget and self._has_lost_rules and self._forget()
         new = self._read() if self._unread else ()
