@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from kr.engine.budget import Budget
 from kr.engine.compiler import specialise
@@ -14,7 +14,13 @@ from kr.engine.instances import ActiveRule, Instance
 from kr.engine.joins import Trigger
 from kr.engine.layouts import Rows
 from kr.engine.network import Atom, Constraint, Network
-from kr.engine.recipes import INDIVIDUALS, recipes_for, usual_recipes
+from kr.engine.recipes import (
+    INDIVIDUALS,
+    matches_compounds,
+    naming_recipes,
+    recipes_for,
+    usual_recipes,
+)
 from kr.engine.relations import Triggers
 from kr.engine.rounds import Rounds
 from kr.engine.rules import Rule
@@ -47,9 +53,11 @@ class Grounder:
         self.awaited: list[tuple[Signature, bool]] = []
         self.warnings: dict[Hypothesis, str] = {}
         self.instance_count = 0
-        self.has_opaque_rules = False
+        self.has_opaque_rules = self.has_other_rules = False
         self._holdings: dict[Hypothesis | Instance, Holding] = {}
         self._facts: dict[Hypothesis | Instance, Constraint] = {}
+        self._namers: dict[tuple[Rule, Hypothesis, Term], ActiveRule] = {}
+        self._with_patterns: dict[Hypothesis, list[Rule]] = {}
         self._starting: list[ActiveRule] = []
 
     def change(self, leaving: Collection[Hypothesis], arriving: Collection[Hypothesis]) -> None:
@@ -99,6 +107,9 @@ class Grounder:
             self._facts[hypothesis] = self.ground.state(fact[0], fact[1], hypothesis)
         else:
             self._holdings[hypothesis] = self._hold(hypothesis.rules, hypothesis)
+            if general := [rule for rule in hypothesis.rules if rule.variables]:
+                self._with_patterns[hypothesis] = list(filter(matches_compounds, general))
+                self.has_other_rules = True
         if hypothesis.logic is not None:
             self.individuals.enter(hypothesis, hypothesis.logic)
 
@@ -107,16 +118,41 @@ class Grounder:
         if owner in self._facts:
             self.ground.discard(self._facts.pop(owner))
             return
+        if isinstance(owner, Hypothesis) and self._with_patterns.pop(owner, None) is not None:
+            self.has_other_rules = True
         for held in self._holdings.pop(owner, ()):
             self.rounds.leave(held)
             if isinstance(held, Constraint):
                 self.ground.discard(held)
-                continue
-            held.stop()
-            del self.rules[held]
-            self.ranging_rules.pop(held, None)
-            for instance in list(held.instances.values()):
-                self._drop(instance)
+            else:
+                self._deactivate(held)
+
+    def _deactivate(self, active: ActiveRule) -> None:
+        active.stop()
+        del self.rules[active]
+        self.ranging_rules.pop(active, None)
+        for instance in list(active.instances.values()):
+            self._drop(instance)
+
+    def name_wanted_terms(self, is_open: Callable[[Term], bool]) -> None:
+        """Make known the terms in those antecedents that could hold of strangers."""
+        self.has_other_rules = False
+        wanted = {
+            (rule, origin, recipe.builds): recipe
+            for origin, rules in self._with_patterns.items()
+            if self.ranging_rules
+            for rule in rules
+            for recipe in naming_recipes(rule, is_open, self.default_of)
+        }
+        if wanted.keys() != self._namers.keys():
+            self.rounds.disturb(OF_INDIVIDUALS, is_loss=True)
+        for key in [key for key in self._namers if key not in wanted]:
+            self.rounds.leave(self._namers[key])
+            self._deactivate(self._namers.pop(key))
+        for key, recipe in wanted.items():
+            if key not in self._namers:
+                self._namers[key] = self._activate(ActiveRule(recipe, key[1], self))
+                self.rounds.enter(self._namers[key], recipe, None)
 
     def constraints_of(self, owner: Hypothesis | Instance) -> Iterator[Constraint]:
         if owner in self._facts:

@@ -94,7 +94,6 @@ class ActiveRule:
         bounds = [a[1] for a in atoms if type(a) is tuple and isinstance(a[0], Counted)]
         self._bounds = [layout.builder(bound) for bound in bounds if type(bound) is not int]
         self._built = layout.tuple_builder((_FILLER, *recipe.builds)) if recipe.builds else None
-        self._names_individuals = recipe.names_individuals
         self._required = len(recipe.triggers)
         self._filed: list[tuple[Triggers, Trigger]] = []
 
@@ -213,7 +212,7 @@ class ActiveRule:
             self.check_size(0)
         if recipe.specialises:
             grounder.specialise(instance)
-        elif self._names_individuals:
+        elif recipe.names_individuals:
             self._name(instance, parts_of(built)[1:])
         return instance
 

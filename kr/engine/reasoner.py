@@ -17,6 +17,7 @@ from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.individuals import Opaque
 from kr.engine.network import Constraint, Literal, support
 from kr.engine.news import News, Watcher
+from kr.engine.places import Places
 from kr.engine.polarity import better_default
 from kr.errors import LimitError, Place
 from kr.excerpts import abridged
@@ -295,6 +296,8 @@ class Reasoner:
                 self._true_by_default.add(predicate)
                 self._spoil()
                 continue
+            if grounder.has_other_rules and grounder.individuals.tracked:
+                grounder.name_wanted_terms(Places(grounder).is_open_to_strangers)
             grounder.settle()
             if not grounder.rounds.has_builders:
                 return

@@ -54,6 +54,7 @@ class Recipe:
     The literals start with those that the triggers matched. One at a position in `echoes` binds
     every variable, so forcing it makes an instance too, which gives contraposition. An instance
     of a recipe that `specialises` is no constraint, but the rule again with these values in it.
+    With `names_individuals`, the terms that an instance `builds` become known individuals.
     """
 
     rule: Rule
@@ -67,17 +68,12 @@ class Recipe:
     builds: tuple[Term, ...] = ()
     awaited: tuple[Signed, ...] = ()
     specialises: bool = False
+    names_individuals: bool = False
 
     @property
     def ranging(self) -> int:
         """How many of its triggers range over all known individuals."""
         return sum(functor_of(t) is THING and type(parts_of(t)[1]) is Var for t in self.triggers)
-
-    @property
-    def names_individuals(self) -> bool:
-        """Whether the terms that it builds become known individuals."""
-        is_tentative = self.specialises or NAMED in map(functor_of, self.triggers)
-        return bool(self.builds) and not self.ranging and not is_tentative
 
 
 @lru_cache(maxsize=1024)
@@ -96,26 +92,53 @@ def recipes_for(rule: Rule, default: Default) -> list[Recipe]:
 
 
 def _looking_for(denied: Signed, rule: Rule, default: Default) -> list[Recipe]:
-    """A recipe that only offers a negative antecedent, for the values that the positive ones give.
-
-    A negation that follows without being forced is noticed only if its atom is live. Variables
-    that nothing else binds range over the named individuals.
-    """
+    """A recipe that only offers a negative antecedent: one that follows without being forced is
+    noticed only if its atom is live."""
     given = [each for each in rule.antecedents if each.positive]
+    return _harmless(rule, given, denied.atom, (denied,), default)
+
+
+def matches_compounds(rule: Rule) -> bool:
+    return any(term for each in rule.antecedents for term in _compounds(each.atom))
+
+
+def naming_recipes(rule: Rule, is_open: Callable[[Term], bool], default: Default) -> list[Recipe]:
+    """Recipes that only make known the terms, such as `van(x)`, in the antecedents that `is_open`
+    picks: those that a rule which ranges over individuals could give."""
+    positive = [each for each in rule.antecedents if each.positive]
+    given = [each for each in positive if not any(_compounds(each.atom))]
     bound = bound_through(rule.tests, _variables_of(given))
-    unbound = [each for each in dict.fromkeys(bindable_variables(denied.atom)) if each not in bound]
+    terms = (term for each in positive if is_open(each.atom) for term in _compounds(each.atom))
+    return [
+        replace(recipe, builds=(term,), names_individuals=True)
+        for term in dict.fromkeys(terms)
+        if len(set(free_variables(term)) - bound) <= 1
+        for recipe in _harmless(rule, given, term, (), default)
+    ]
+
+
+def _harmless(
+    rule: Rule, given: list[Signed], wanted: Term, offered: tuple[Signed, ...], default: Default
+) -> list[Recipe]:
+    """A recipe that forbids nothing, with an instance for each value of the wanted term.
+
+    Variables that the given antecedents do not bind range over the named individuals.
+    """
+    bound = bound_through(rule.tests, _variables_of(given))
+    unbound = [each for each in dict.fromkeys(bindable_variables(wanted)) if each not in bound]
     bound = bound_through(rule.tests, bound.union(unbound))
-    if not bound.issuperset(free_variables(denied.atom)):
+    if not bound.issuperset(free_variables(wanted)):
         return []
     given = [each for each in given if bound.issuperset(free_variables(each.atom))]
     tests = tuple(test for test in rule.tests if bound.issuperset(free_variables(test)))
     guards = [*given, *(Signed((NAMED, each), True) for each in unbound)]
     if len(unbound) > 1:
         guards.append(Signed((FEW, len(unbound)), True))
-    used = free_variables((GROUP, denied.atom, *tests, *(each.atom for each in guards)))
+    used = free_variables((GROUP, wanted, *tests, *(each.atom for each in guards)))
     variables = tuple(each for each in rule.variables if each in used)
-    harmless = Rule(variables, tests, tuple(guards), tuple(given), (denied,), 1)
-    return [replace(_recipe(harmless, default), echoes=())]
+    harmless = Rule(variables, tests, tuple(guards), tuple(given), offered, len(offered))
+    recipe = _recipe(harmless, default)
+    return [replace(recipe, echoes=(), names_individuals=recipe.names_individuals and not unbound)]
 
 
 def builds_terms(rule: Rule) -> bool:
@@ -161,7 +184,8 @@ def _recipe(rule: Rule, default: Default) -> Recipe:
         denied = (term for each in rule.antecedents for term in _compounds(each.atom))
         stand_ins += [(THING, term) for term in denied if term not in matched]
     bound = _variables_of([*own, *(Signed(atom, True) for atom in stand_ins)])
-    stand_ins += [(THING, variable) for variable in _unbound(rule.variables, rule.tests, bound)]
+    ranging = _unbound(rule.variables, rule.tests, bound)
+    stand_ins += [(THING, variable) for variable in ranging]
 
     first = [*(Signed(atom, True) for atom in stand_ins), *own]
     rest = list(gating)
@@ -180,6 +204,7 @@ def _recipe(rule: Rule, default: Default) -> Recipe:
         echoes=() if builds or not own else _echoes(rule, literals, len(first)),
         builds=builds,
         awaited=awaited,
+        names_individuals=bool(builds) and not ranging,
     )
 
 

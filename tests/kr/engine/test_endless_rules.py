@@ -181,6 +181,17 @@ def test_an_antecedent_of_any_shape_applies_while_it_is_believed(shape):
     assert len(mind.ask("Filed(?n)")) == 0
 
 
+@pytest.mark.parametrize("given", ["{Driver(d), Insured(van(d))} &=>", "Insured(van(d)) =>"])
+def test_a_universal_fact_gives_an_antecedent_about_a_term_that_nothing_mentions(given):
+    mind = Mind(f"Driver(ida). all(x)(Thing(x)). all(d)({given} Legal(d)).")
+    assert [each["x"] for each in mind.ask("Thing(?x)")] == ["ida"]
+    mind.tell("all(x)(Thing(x) => Insured(x)).")
+    assert mind.why("Legal(ida)").truth is Truth.TRUE
+    mind.disbelieve("all(x)(Thing(x) => Insured(x))")
+    assert [each["x"] for each in mind.ask("Thing(?x)")] == ["ida"]
+    assert mind.ask("Legal(ida)").truth is Truth.UNKNOWN
+
+
 def answers(mind, questions):
     listed = [sorted(map(str, mind.ask(each))) for each in endless_programs.OPEN]
     return listed, [mind.ask(each).truth for each in questions]
