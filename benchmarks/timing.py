@@ -10,7 +10,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from benchmarks.table import UNTUNED, Figures
-from thinkaloud.collector import tune_collector
+from thinkaloud.process.collector import tune_collector
 
 
 def megabytes() -> float:
