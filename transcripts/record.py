@@ -15,7 +15,7 @@ from acting.transcripts.writer import as_line
 from acting.worlds import Episode
 from domains.registry import find_agent, make_world
 from kr.files import write_atomically
-from thinkaloud.replay.recording import recorder_of
+from thinkaloud.session.recording import recorder_of
 
 HERE = Path(__file__).parent
 MOST_ACTIONS = 40

@@ -25,6 +25,7 @@ from kr.terms import (
 )
 
 _DEEPEST = 50
+_ORDINARY = 2_000
 
 
 def find(
@@ -37,9 +38,13 @@ def find(
     variables, conditions = free_variables(question), executive.runtime.conditions
 
     def rows(formula: Term) -> list[Compound]:
-        # An `ifdo` is woken by all that the question asks, and so for one nothing is left out.
-        if most is None or conditions.on_asked.value:
+        if most is None:
             return _rows(conditions, question, conditions.solve(formula, {}))
+        # An `ifdo` hears all that a question of ordinary size asks, however few it wants.
+        if conditions.on_asked.value:
+            found = list(islice(conditions.solve(formula, {}), _ORDINARY))
+            if len(found) < _ORDINARY:
+                return _rows(conditions, question, found)
         return list(islice(_rows_lazily(conditions, formula, conjuncts(formula), {}), most + 1))
 
     def ask() -> tuple[list[Compound], list[Compound]]:

@@ -50,6 +50,7 @@ _TYPED = {
     Optional("choices"): [[_COUNT]],
     Optional("files"): _FILES,
     Optional("paused"): _COUNT,
+    Optional("most"): _COUNT,
     Optional("error"): str,
 }
 _BELIEF = {

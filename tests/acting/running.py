@@ -2,7 +2,7 @@
 
 from tests.inside import kb_of
 from thinkaloud import Mind
-from thinkaloud.wording import SHOWN, words_for
+from thinkaloud.session.wording import SHOWN, words_for
 
 
 def printed(mind, program):

@@ -9,7 +9,7 @@ from acting.driver import Driver
 from acting.events import Weighed
 from kr.chance.counting import ModelCounter
 from thinkaloud import InputError, LimitError, Limits, Mind
-from thinkaloud.wording import words_for
+from thinkaloud.session.wording import words_for
 
 
 def facts(name, count):

@@ -12,7 +12,7 @@ from acting.driver import Driver
 from acting.events import Listed
 from tests import ROOT
 from thinkaloud import InputError, Mind
-from thinkaloud.wording import SHOWN, words_for
+from thinkaloud.session.wording import SHOWN, words_for
 
 OWLS = "all(x)(Owl(x) => Hunts(x)). Owl(hoot). Rain or Dew."
 AWKWARD = '</text><script>&amp; \\N "] \x1b[31m'
