@@ -94,6 +94,14 @@ class Skipped(NamedTuple):
 
     place: Place
     reason: str
+    makes_terms: bool = False
+
+
+class Replies(NamedTuple):
+    """What a file answers to SNePS's questions about a contradiction, such as `r`, `d` and `1`."""
+
+    place: Place
+    words: tuple[str, ...]
 
 
 class Perform(NamedTuple):
@@ -327,7 +335,7 @@ Command: TypeAlias = (
     | (Fluent | Attach | Setting | Trace | Display | Clear)
 )
 Declaration: TypeAlias = Gloss | NamedCondition | Prior | PriorOne | PriorTable | CaseFrame
-Statement: TypeAlias = Tell | Ask | Declaration | Command | Skipped
+Statement: TypeAlias = Tell | Ask | Declaration | Command | Skipped | Replies
 S = TypeVar("S", bound=Statement)
 
 

@@ -10,7 +10,8 @@ from kr.engine.budget import Budget, weight_of
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import Individuals
-from kr.engine.joins import Builder, Layout, Rows, Trigger, constants_of
+from kr.engine.joins import Trigger
+from kr.engine.layouts import Builder, Layout, Rows, constants_of
 from kr.engine.network import Constraint, Literal
 from kr.engine.recipes import THING, Recipe
 from kr.engine.relations import Relation, Triggers, has_open_set
@@ -93,7 +94,7 @@ class ActiveRule:
         bounds = [a[1] for a in atoms if type(a) is tuple and isinstance(a[0], Counted)]
         self._bounds = [layout.builder(bound) for bound in bounds if type(bound) is not int]
         self._built = layout.tuple_builder((_FILLER, *recipe.builds)) if recipe.builds else None
-        self._names_individuals = recipe.names_individuals
+        self._required = len(recipe.triggers)
         self._filed: list[tuple[Triggers, Trigger]] = []
 
     def relation_of(self, atom: Term) -> Relation:
@@ -111,7 +112,7 @@ class ActiveRule:
             relation, echo = self.relation_of(pattern), Trigger(self, pattern, ())
             self._file(relation.echoes[positive], echo)
             departs = positive != relation.default
-            atoms = relation.live_like(echo.row) if departs else relation.like(echo.row)
+            atoms = relation.like(echo.row, live=departs)
             rows = [atom.row for atom in atoms if (atom.yes if positive else atom.no).forced]
             if rows:
                 self.make(echo.solutions(rows), needed=False)
@@ -159,7 +160,7 @@ class ActiveRule:
 
     def make(self, solutions: Rows, needed: bool) -> None:
         """See that there is an instance for each solution of a join."""
-        ground, instances = self._ground, self.instances
+        need, instances = self._ground.need, self.instances
         if len(solutions) > self._grounder.limits.instances - self._grounder.instance_count:
             self.check_size(len(set(solutions).difference(instances)))
         is_choosy = self._built or self._bounds or self._grounder.distinct_variables
@@ -171,7 +172,7 @@ class ActiveRule:
                     continue
                 instance = self._new_instance(values, built)
             if needed and not instance.needed:
-                ground.need(instance)
+                need(instance)
 
     def admit(self, values: Compound, room: int) -> int:
         """What a queued instance weighs, or 0 if none is due. It is made if there is room."""
@@ -184,7 +185,7 @@ class ActiveRule:
         return weight
 
     def _is_triggered(self, row: Compound) -> bool:
-        for build, relation, _ in self._makers[: len(self.recipe.triggers)]:
+        for build, relation, _ in self._makers[: self._required]:
             term = build(row)
             atom = (relation or self.relation_of(term)).atoms.get(term)
             if atom is None or atom.source is None:
@@ -202,7 +203,7 @@ class ActiveRule:
             atom = relation.atoms.get(term) or ground.new_atom(term, relation)
             literals.append(atom.yes if positive else atom.no)
         instance = self.instances[values] = Instance(
-            tuple(literals), recipe.bound, self.origin, recipe.guards, len(recipe.triggers)
+            tuple(literals), recipe.bound, self.origin, recipe.guards, self._required
         )
         instance.rule, instance.values = self, values
         ground.network.attach(instance)
@@ -211,7 +212,7 @@ class ActiveRule:
             self.check_size(0)
         if recipe.specialises:
             grounder.specialise(instance)
-        elif self._names_individuals:
+        elif recipe.names_individuals:
             self._name(instance, parts_of(built)[1:])
         return instance
 

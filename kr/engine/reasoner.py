@@ -15,8 +15,9 @@ from kr.engine.cases import Cases
 from kr.engine.grounder import Grounder
 from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.individuals import Opaque
-from kr.engine.network import Constraint, support
+from kr.engine.network import Constraint, Literal, support
 from kr.engine.news import News, Watcher
+from kr.engine.places import Places
 from kr.engine.polarity import better_default
 from kr.errors import LimitError, Place
 from kr.excerpts import abridged
@@ -68,7 +69,9 @@ class Reasoner:
         self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
         self._leaving: list[Hypothesis] = []
         self._offers = {key: self.grounder.offer(key[0]) for key in self._offers}
-        self._spoiled = self.settled = False
+        # Held by cases before the guest that is leaving came, and so in no doubt.
+        self._trusted: dict[Literal, None] = {}
+        self._spoiled = self.settled = self._has_lost = False
 
     def apart(self, hypotheses: Iterable[Hypothesis]) -> Reasoner:
         """Another reasoner with this one's settings, and only these hypotheses."""
@@ -185,7 +188,7 @@ class Reasoner:
         offer = self._offers.pop((atom, sponsor), None)
         if offer is not None and not self._spoiled:
             self.grounder.withdraw_offer(offer)
-            self.watcher.doubts, self.settled = True, False
+            self._has_lost, self.settled = True, False
 
     def _keep_false(self, predicate: Signature) -> None:
         self._false_by_default.add(predicate)
@@ -237,7 +240,7 @@ class Reasoner:
         while True:
             self._ground_changes()
             rounds = self.grounder.rounds
-            if rounds.cycles and self._count_on():
+            if rounds.has_builders and (self._take_back() or self._count_on()):
                 continue
             conflict = self.cases.find_conflict()
             if conflict is not None:
@@ -246,13 +249,24 @@ class Reasoner:
             if self.watcher.is_watching and self.watcher.look(thoroughly):
                 continue
             if not (rounds.cycles and rounds.advance(after_cases=True)):
-                self.watcher.doubts = False
                 return None
+
+    def _take_back(self) -> bool:
+        """Take a step in dropping instances that have lost their ground, before they conflict."""
+        grounder, watcher = self.grounder, self.watcher
+        if grounder.network.withdrawn and watcher.retract(grounder.network.withdrawn):
+            return True
+        if self._has_lost and watcher.by_cases:
+            self._read_logs()
+            if watcher.doubt_cases(self._trusted):
+                return True
+        self._has_lost, self._trusted = False, {}
+        return bool(grounder.rounds.cycles) and grounder.rounds.clear()
 
     def _count_on(self) -> bool:
         """Take a step that needs no reasoning by cases, so that a long chain seldom pays for it."""
         network = self.grounder.network
-        if network.broken():
+        if not self.grounder.rounds.cycles or network.broken():
             return False
         forced = network.forced
         self._read_logs()
@@ -271,10 +285,8 @@ class Reasoner:
                 self.watcher.retire()
                 self._build()
             grounder = self.grounder
-            if self._leaving:
-                self.watcher.doubts = True
-            is_changing = bool(self._leaving or self._arriving)
-            if is_changing:
+            if is_changing := bool(self._leaving or self._arriving):
+                self._has_lost |= bool(self._leaving)
                 grounder.change(self._leaving, self._arriving)
                 self._leaving.clear()
                 self._arriving.clear()
@@ -284,7 +296,11 @@ class Reasoner:
                 self._true_by_default.add(predicate)
                 self._spoil()
                 continue
+            if grounder.has_other_rules and grounder.individuals.tracked:
+                grounder.name_wanted_terms(Places(grounder).is_open_to_strangers)
             grounder.settle()
+            if not grounder.rounds.has_builders:
+                return
             grounder.rounds.review(may_forget=is_changing)
             if not (grounder.awaited or grounder.rounds.freed):
                 return
@@ -344,14 +360,32 @@ class Reasoner:
     @contextmanager
     def supposing(self, guest: Hypothesis) -> Iterator[bool]:
         """Hold one more hypothesis for a while, if the others allow it, and say if they do."""
+        self.settle()
+        rounds, trusted = self.grounder.rounds, self.watcher.by_cases.copy()
+
+        def see_out() -> None:
+            if guest in self._guests:
+                self._guests.remove(guest)
+                self._depart(guest)
+                self.settled = False
+                if rounds is self.grounder.rounds and not self._spoiled:
+                    rounds.take_back_visit()
+                    self._trusted = trusted
+
+        rounds.begin_visit(is_brief=False)
         self.welcome(guest)
         try:
             if not (allowed := self.settle() is None):
-                self._see_out(guest)
+                see_out()
                 self.settle()
             yield allowed
+            see_out()
+            self.settle()
         finally:
-            self._see_out(guest)
+            see_out()
+            self._trusted = {}
+            rounds.end_visit()
+            self.settled &= not rounds.cycles
         self.settle()
 
     def welcome(self, guest: Hypothesis) -> None:
@@ -359,9 +393,3 @@ class Reasoner:
         self._guests.append(guest)
         self._arriving[guest] = None
         self.settled = False
-
-    def _see_out(self, guest: Hypothesis) -> None:
-        if guest in self._guests:
-            self._guests.remove(guest)
-            self._depart(guest)
-            self.settled = False

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from kr.arithmetic import is_arithmetic
+from kr.engine.equations import flattened
 from kr.engine.rules import QUOTED, Counted, Nested, Rule, Signed
 from kr.formulas import arithmetic_in, bound_through
 from kr.matching import bindable_variables, is_ground
@@ -54,6 +54,7 @@ class Recipe:
     The literals start with those that the triggers matched. One at a position in `echoes` binds
     every variable, so forcing it makes an instance too, which gives contraposition. An instance
     of a recipe that `specialises` is no constraint, but the rule again with these values in it.
+    With `names_individuals`, the terms that an instance `builds` become known individuals.
     """
 
     rule: Rule
@@ -67,17 +68,12 @@ class Recipe:
     builds: tuple[Term, ...] = ()
     awaited: tuple[Signed, ...] = ()
     specialises: bool = False
+    names_individuals: bool = False
 
     @property
     def ranging(self) -> int:
         """How many of its triggers range over all known individuals."""
         return sum(functor_of(t) is THING and type(parts_of(t)[1]) is Var for t in self.triggers)
-
-    @property
-    def names_individuals(self) -> bool:
-        """Whether the terms that it builds become known individuals."""
-        is_tentative = self.specialises or NAMED in map(functor_of, self.triggers)
-        return bool(self.builds) and not self.ranging and not is_tentative
 
 
 @lru_cache(maxsize=1024)
@@ -96,26 +92,53 @@ def recipes_for(rule: Rule, default: Default) -> list[Recipe]:
 
 
 def _looking_for(denied: Signed, rule: Rule, default: Default) -> list[Recipe]:
-    """A recipe that only offers a negative antecedent, for the values that the positive ones give.
-
-    A negation that follows without being forced is noticed only if its atom is live. Variables
-    that nothing else binds range over the named individuals.
-    """
+    """A recipe that only offers a negative antecedent: one that follows without being forced is
+    noticed only if its atom is live."""
     given = [each for each in rule.antecedents if each.positive]
+    return _harmless(rule, given, denied.atom, (denied,), default)
+
+
+def matches_compounds(rule: Rule) -> bool:
+    return any(term for each in rule.antecedents for term in _compounds(each.atom))
+
+
+def naming_recipes(rule: Rule, is_open: Callable[[Term], bool], default: Default) -> list[Recipe]:
+    """Recipes that only make known the terms, such as `van(x)`, in the antecedents that `is_open`
+    picks: those that a rule which ranges over individuals could give."""
+    positive = [each for each in rule.antecedents if each.positive]
+    given = [each for each in positive if not any(_compounds(each.atom))]
     bound = bound_through(rule.tests, _variables_of(given))
-    unbound = [each for each in dict.fromkeys(bindable_variables(denied.atom)) if each not in bound]
+    terms = (term for each in positive if is_open(each.atom) for term in _compounds(each.atom))
+    return [
+        replace(recipe, builds=(term,), names_individuals=True)
+        for term in dict.fromkeys(terms)
+        if len(set(free_variables(term)) - bound) <= 1
+        for recipe in _harmless(rule, given, term, (), default)
+    ]
+
+
+def _harmless(
+    rule: Rule, given: list[Signed], wanted: Term, offered: tuple[Signed, ...], default: Default
+) -> list[Recipe]:
+    """A recipe that forbids nothing, with an instance for each value of the wanted term.
+
+    Variables that the given antecedents do not bind range over the named individuals.
+    """
+    bound = bound_through(rule.tests, _variables_of(given))
+    unbound = [each for each in dict.fromkeys(bindable_variables(wanted)) if each not in bound]
     bound = bound_through(rule.tests, bound.union(unbound))
-    if not bound.issuperset(free_variables(denied.atom)):
+    if not bound.issuperset(free_variables(wanted)):
         return []
     given = [each for each in given if bound.issuperset(free_variables(each.atom))]
     tests = tuple(test for test in rule.tests if bound.issuperset(free_variables(test)))
     guards = [*given, *(Signed((NAMED, each), True) for each in unbound)]
     if len(unbound) > 1:
         guards.append(Signed((FEW, len(unbound)), True))
-    used = free_variables((GROUP, denied.atom, *tests, *(each.atom for each in guards)))
+    used = free_variables((GROUP, wanted, *tests, *(each.atom for each in guards)))
     variables = tuple(each for each in rule.variables if each in used)
-    harmless = Rule(variables, tests, tuple(guards), tuple(given), (denied,), 1)
-    return [replace(_recipe(harmless, default), echoes=())]
+    harmless = Rule(variables, tests, tuple(guards), tuple(given), offered, len(offered))
+    recipe = _recipe(harmless, default)
+    return [replace(recipe, echoes=(), names_individuals=recipe.names_individuals and not unbound)]
 
 
 def builds_terms(rule: Rule) -> bool:
@@ -161,25 +184,27 @@ def _recipe(rule: Rule, default: Default) -> Recipe:
         denied = (term for each in rule.antecedents for term in _compounds(each.atom))
         stand_ins += [(THING, term) for term in denied if term not in matched]
     bound = _variables_of([*own, *(Signed(atom, True) for atom in stand_ins)])
-    stand_ins += [(THING, variable) for variable in _unbound(rule.variables, rule.tests, bound)]
+    ranging = _unbound(rule.variables, rule.tests, bound)
+    stand_ins += [(THING, variable) for variable in ranging]
 
     first = [*(Signed(atom, True) for atom in stand_ins), *own]
     rest = list(gating)
     for literal in own:
         rest.remove(literal)
     literals = (*first, *rest) if rule.is_clause else (*first, *rest, *rule.members)
-    triggers, equations = _without_arithmetic([literal.atom for literal in first])
+    triggers, tests = flattened([literal.atom for literal in first], rule.tests)
     return Recipe(
         rule,
         rule.variables,
-        triggers,
-        (*rule.tests, *equations),
+        tuple(triggers),
+        tuple(tests),
         literals,
         guards=0 if rule.is_clause else len(first) + len(rest),
         bound=len(literals) - 1 if rule.is_clause else rule.bound,
         echoes=() if builds or not own else _echoes(rule, literals, len(first)),
         builds=builds,
         awaited=awaited,
+        names_individuals=bool(builds) and not ranging,
     )
 
 
@@ -288,20 +313,3 @@ def _echoes(rule: Rule, literals: tuple[Signed, ...], required: int) -> tuple[in
         and set(bindable_variables(literal.atom)).issuperset(rule.variables)
         and compounds.issubset(_compounds(literal.atom))
     )
-
-
-def _without_arithmetic(atoms: list[Term]) -> tuple[tuple[Term, ...], list[Term]]:
-    """`Num(x + 1)` as `Num(v)` and `v = x + 1`, so that it can be matched before x is known."""
-    equations: list[Term] = []
-
-    def plain(term: Term) -> Term:
-        if is_arithmetic(term):
-            equations.append((EQUAL, Var(f"={len(equations)}"), term))
-            return parts_of(equations[-1])[1]
-        if not arithmetic_in(term):
-            return term
-        parts = map(plain, parts_of(term))
-        return TermSet(parts) if type(term) is TermSet else tuple(parts)
-
-    triggers = (tuple(map(plain, atom)) if type(atom) is tuple else atom for atom in atoms)
-    return tuple(triggers), equations
