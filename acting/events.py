@@ -190,6 +190,11 @@ class Warned(Event):
 
 
 @dataclass(slots=True)
+class Hinted(Warned):
+    """A guess at what was meant, which is no part of what happened, so no transcript has it."""
+
+
+@dataclass(slots=True)
 class Weighed(Event):
     """The answer to `chance P`."""
 

@@ -93,9 +93,14 @@ class Mind:
     def ask(self, question: str, /, **values: object) -> Answers:
         """The believed instances of a formula or condition, and those believed false."""
         interpreter = self._interpreter
-        return interpreter.atomically(
-            lambda: answers_to(interpreter.executive, self._question(question, values))
-        )
+
+        def ask() -> Answers:
+            answers = answers_to(interpreter.executive, asked := self._question(question, values))
+            if not answers.believed and not answers.denied:
+                interpreter.hint(asked)
+            return answers
+
+        return interpreter.atomically(ask)
 
     def chance(self, formula: str, /, **values: object) -> Bounds:
         """The exact `low` and `high` bounds of a formula's chance, equal if priors settle it."""

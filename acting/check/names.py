@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from acting.check.findings import Finding, Given
-from acting.check.spelling import Speller, is_blatant_slip
 from acting.check.usage import Role, Usage, Use
 from acting.form import Kind
 from acting.language import ACTS, FORMS
 from kr.arithmetic import ARITHMETIC
+from kr.spelling import Speller, is_blatant_slip
 from kr.syntax import show
 from kr.terms import Term, Var, members_of, parts_of, subterms
 

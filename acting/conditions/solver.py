@@ -55,7 +55,7 @@ class Conditions:
         )
         self.attached: Table[Term, Attached] = Table(journal, on_change=self._redefined)
         self.on_asked: Scratch[Callable[[Term], None] | None] = Scratch(journal, None)
-        self._forms = forms
+        self.forms = forms
         self._chances = Chances(journal, kb, self.named, self.attached)
         self._is_weighing = Scratch(journal, False)
         kb.hooks.vet = self._refuse_as_belief
@@ -97,7 +97,7 @@ class Conditions:
             return self._solve_connective(condition, bindings)
         if type(functor) is Var and type(bindings.get(functor)) is str:
             return self.solve((bindings[functor], *condition[1:]), bindings)
-        if functor in self._forms and (form := self._forms[functor]).fits(condition):
+        if functor in self.forms and (form := self.forms[functor]).fits(condition):
             solutions: Iterable[Bindings] = form.run(self, bindings, *condition[1:])
             return solutions
         if self.named and (definitions := self.named.get((functor, len(condition)))):
@@ -110,13 +110,13 @@ class Conditions:
 
     def form_of(self, atom: Term) -> Form | None:
         """The built-in condition that this is."""
-        form = self._forms.get(atom[0]) if type(atom) is tuple else None
+        form = self.forms.get(atom[0]) if type(atom) is tuple else None
         return form if form and form.fits(row_of(atom)) else None
 
     def is_special(self, atom: Term) -> bool:
         """Whether this is a condition form, a named condition or an attached predicate."""
         row = row_of(atom)
-        if row[0] in self._forms and self.form_of(atom):
+        if row[0] in self.forms and self.form_of(atom):
             return True
         return (row[0], len(row)) in self.named or row[0] in self.attached
 

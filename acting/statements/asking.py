@@ -52,6 +52,8 @@ def ask(interpreter: Interpreter, statement: Ask) -> None:
     interpreter.tracer.answering(statement.formula, (each for each, _ in answers))
     support = supports(interpreter, (each for each, _ in answers))
     interpreter.listeners.emit(Answered(statement, answers, support, len(rows) > len(answers)))
+    if not rows:
+        interpreter.hint(statement.formula)
 
 
 def _one_for_each_term(rows: list[_Row], variables: list[Var]) -> list[_Row]:
@@ -65,7 +67,10 @@ def _one_for_each_term(rows: list[_Row], variables: list[Var]) -> list[_Row]:
 
 def chance(interpreter: Interpreter, statement: AskChance) -> None:
     formula = substitute(statement.formula, {})
-    interpreter.listeners.emit(Weighed(formula, interpreter.conditions.chance(formula)))
+    bounds = interpreter.conditions.chance(formula)
+    interpreter.listeners.emit(Weighed(formula, bounds))
+    if bounds.high - bounds.low == 1:
+        interpreter.hint(formula)
 
 
 def vet_chance(interpreter: Interpreter, statement: AskChance) -> None:
@@ -88,9 +93,8 @@ def expect(interpreter: Interpreter, statement: Expect) -> None:
             return
         raise ExpectationError(f"expected {show(arguments[0])} to fail, but it did not")
     elif not interpreter.executive.asking(lambda: interpreter.conditions.holds(condition, {})):
-        raise ExpectationError(
-            f"expected {show(condition)}, but {_what_holds(interpreter, condition)}"
-        )
+        message = f"expected {show(condition)}, but {_what_holds(interpreter, condition)}"
+        raise ExpectationError(". ".join([message, *interpreter.vocabulary.slips(condition)]))
 
 
 def _expect_said(interpreter: Interpreter, expected: list[str]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from acting.answers import Truth
 from acting.events import Listed
 from acting.statements.interpreter import Interpreter
 from acting.statements.loader import beside
@@ -22,10 +23,13 @@ def inquiry(interpreter: Interpreter) -> Inquiry:
 
 def why(interpreter: Interpreter, statement: AskWhy) -> None:
     asked, question = inquiry(interpreter), statement.question
-    if statement.word == "whynot" and question is not None:
-        interpreter.listeners.emit(asked.whynot(question))
-    else:
-        interpreter.listeners.emit(asked.why(question))
+    is_whynot = statement.word == "whynot"
+    explanation = (
+        asked.whynot(question) if is_whynot and question is not None else asked.why(question)
+    )
+    interpreter.listeners.emit(explanation)
+    if question is not None and explanation.truth is Truth.UNKNOWN:
+        interpreter.hint(question)
 
 
 def show(interpreter: Interpreter, statement: Show) -> None:

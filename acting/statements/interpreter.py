@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from acting.events import Listed
+from acting.events import Hinted, Listed
 from acting.executive.executive import Executive
 from acting.statements.loader import FROM_PYTHON, Loader
 from acting.statements.tracing import Tracer
+from acting.statements.vocabulary import Vocabulary
 from acting.statements.wffs import Wffs
 from kr.errors import StackError, ThinkaloudError
 from kr.journal import Cell
@@ -17,6 +18,7 @@ from kr.limits import Limits
 from kr.statements import Replies, Statement, Taken, Tell
 from kr.syntax import parse_program, show_statement
 from kr.syntax.saved import parse_saved
+from kr.terms import Term
 
 T = TypeVar("T")
 
@@ -44,6 +46,7 @@ class Interpreter:
         self.listeners = runtime.listeners
         self.loader = Loader(runtime.journal, runtime.limits)
         self.wffs = Wffs(runtime.journal, runtime.listeners.warn)
+        self.vocabulary = Vocabulary(runtime.journal, runtime.conditions)
         self.tracer = Tracer(runtime)
         self.display = Cell(runtime.journal, "normal", minor=False)
 
@@ -85,7 +88,10 @@ class Interpreter:
             if kind is not Tell and kind is not Taken and self.kb.is_manual:
                 self.kb.settle()
             self.runtime.place.set(statement.place)
-            self.handlers[kind].run(self, admitted)
+            handler = self.handlers[kind]
+            handler.run(self, admitted)
+            if handler.run is handler.rehearse and kind is not Taken:
+                self.vocabulary.note(admitted)
         except ThinkaloudError as error:
             raise error.at(statement.place) from None
 
@@ -96,6 +102,11 @@ class Interpreter:
             answered, statements = statements[:end], statements[end:]
             self.kb.order_decides.during(True, partial(self._run_each, answered, has_names, echo))
         self._run_each(statements, has_names, echo)
+
+    def hint(self, question: Term) -> None:
+        """Point out the likely slips in a question that has no answer."""
+        for slip in self.vocabulary.slips(question) if self.listeners.want(Hinted) else ():
+            self.listeners.emit(Hinted(slip, self.runtime.place.value))
 
     def _run_text(self, text: str, file: str, echo: bool) -> None:
         self.run_all(*self.parse(text, file), echo)

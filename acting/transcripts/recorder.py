@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Protocol
 
 from acting.driver import Driver
-from acting.events import Believed, Dropped, Event, Failed, Json, Perceived, Revised, Said
+from acting.events import Believed, Dropped, Event, Failed, Hinted, Json, Perceived, Revised, Said
 from acting.executive.runtime import Runtime
 from acting.explaining.narrating import why_given_up
 from acting.mind import Mind
@@ -126,7 +126,8 @@ class Recorder:
             self._emit("say", actor, {"text": self._names.in_text(event.text)})
         elif isinstance(event, Perceived | Failed):
             self._emit(event.name, actor, event.details())
-        elif lines := [*map(self._names.in_text, self._words(event))]:
+        elif not isinstance(event, Hinted) and (lines := self._words(event)):
+            lines = [*map(self._names.in_text, lines)]
             self._emit("shown", actor, {"kind": event.name, "lines": lines})
 
     def _note_loss(self, actor: str, runtime: Runtime, loss: Loss) -> None:

@@ -117,6 +117,12 @@ def test_a_recording_of_the_repl_replays_and_verifies_without_its_files(command)
     assert "Hunts(wol)" not in command("replay run.jsonl --at 4 --repl", "Hunts(?x)?").out
 
 
+def test_a_guess_at_a_misspelt_name_is_shown_but_not_recorded(command):
+    shown = command("repl", "record run.jsonl\nBreezy(a).\nBreezey(a)?")
+    assert "did you mean Breezy?" in shown.out + shown.err
+    assert "did you mean" not in Path("run.jsonl").read_text()
+
+
 def test_a_recording_from_mid_game_has_what_was_typed_between_steps(command):
     typed = (
         "step 2\nrecord run.jsonl\nthink 3\nperform left()\nOwl(hoot).\nbreak right()\ncontinue\n"

@@ -14,6 +14,9 @@ class Speller:
 
     def __init__(self, names: Iterable[str]) -> None:
         self._by_key: dict[str, list[str]] = defaultdict(list)
+        self.learn(names)
+
+    def learn(self, names: Iterable[str]) -> None:
         for name in dict.fromkeys(names):
             for key in _keys(name):
                 self._by_key[key].append(name)
