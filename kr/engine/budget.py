@@ -14,6 +14,8 @@ R = TypeVar("R")
 # Terms nested deeper than this multiply, and so do the conclusions drawn from them.
 _SHALLOW = 3
 DEEP_WEIGHT = 10
+# Terms and numbers that double at each step are soon costly to hash, so their length counts.
+_CHARACTERS = 40
 # A new individual costs more than a new term, since each question may bring others.
 _INDIVIDUAL_WEIGHT = 10
 # So much is left even to a rule whose every term sets off a wide join.
@@ -27,6 +29,11 @@ class Allowance(NamedTuple):
     most: int
     is_relentless: bool = False
     feeds_on_individuals: bool = False
+
+    def weigh(self, built: Term) -> int:
+        """What an instance with these new terms counts for."""
+        weight = DEEP_WEIGHT if is_too_big(built, _SHALLOW) else 1
+        return max(weight, len(repr(built)) // _CHARACTERS) if self.is_relentless else weight
 
 
 def allowance_of(builder: Outline, feeding: Feeding, built_terms: int) -> Allowance | None:
@@ -43,10 +50,6 @@ def allowance_of(builder: Outline, feeding: Feeding, built_terms: int) -> Allowa
     most = int(built_terms ** (1 / degree)) // max(1, len(users) // degree)
     most //= _INDIVIDUAL_WEIGHT if by_individuals and degree == 1 else 1
     return Allowance(min(max(most, _LEAST), built_terms), True, by_individuals)
-
-
-def weight_of(built: Term) -> int:
-    return DEEP_WEIGHT if is_too_big(built, _SHALLOW) else 1
 
 
 class Budget(Generic[R]):

@@ -140,11 +140,11 @@ class Cycle:
 class Visit(Cycle):
     """The rounds under a supposition, which add to the cycles and leave them as they were."""
 
-    def __init__(self, most: int) -> None:
-        self.budget: RuleBudget = Budget(Allowance(most))
+    def __init__(self, most: int, limit: int) -> None:
+        self.budget: RuleBudget = Budget(Allowance(most, is_relentless=True))
         self.budget.reset(is_closed=False)
-        self.budget.widest = _WIDEST * most
-        super().__init__({self.budget: {}}, most)
+        self.budget.widest = _WIDEST * limit
+        super().__init__({self.budget: {}}, limit)
         self._stage, self._rounds = Stage.FRESH, 1
         self._tried: list[Waiting] = []
 
@@ -163,11 +163,12 @@ def _spend(budget: RuleBudget, most: int) -> bool:
     """Make the waiting instances, or if they would weigh too much, the smallest. True if all."""
     waiting = list(budget.waiting)
     budget.waiting.clear()
-    if len(waiting) > 1 and budget.spent + DEEP_WEIGHT * len(waiting) > most:
+    may_not_fit = budget.allowance.is_relentless or budget.spent + DEEP_WEIGHT * len(waiting) > most
+    if len(waiting) > 1 and may_not_fit:
         waiting = _smallest_first(waiting)
     for rule, values in waiting:
         room = max(0, most - budget.spent)
-        weight = rule.admit(values, room) if rule.is_at_work else 0
+        weight = rule.admit(values, budget.allowance, room) if rule.is_at_work else 0
         if weight > room:
             return False
         budget.spent += weight

@@ -109,7 +109,9 @@ def outline_of(source: Recipe | Rule, root: Hashable | None) -> Outline:
         atom, positive = literal
         is_trigger = positive or is_awaited
         conclusion = None if is_awaited else kind(atom, not positive)
-        variables = frozenset(free_variables(atom) if is_trigger else ())
+        # The atom of a nested formula holds back nothing in the rules that define it.
+        is_defined = isinstance(functor_of(atom), Nested) and literal not in rule.antecedents
+        variables = frozenset(free_variables(atom) if is_trigger and not is_defined else ())
         return Port(kind(*literal), conclusion, is_trigger, variables)
 
     awaited = recipe.awaited if recipe else ()

@@ -176,7 +176,7 @@ class Rounds:
             cycles, is_brief = self._set_aside[0][0], self._set_aside[-1][2]
             if is_brief or any(cycle.is_cut for cycle in cycles):
                 most = min(most, max(self._limit // _VISITS, 2 * DEEP_WEIGHT))
-            self._visit = Visit(most)
+            self._visit = Visit(most, self._limit)
             self.cycles = [self._visit]
         self._visit.budgets[self._visit.budget][builder] = None
         return self._visit.budget

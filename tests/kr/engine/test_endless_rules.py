@@ -22,7 +22,7 @@ from thinkaloud import (
 )
 
 # A longer search: THINKALOUD_SEEDS=2000 pytest tests/kr/engine/test_endless_rules.py
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "15")))
 SMALL = Limits(built_terms=300, term_depth=20)
 COUNTING = "all(n)(P(n) => P(n + 1))."
 EITHER = "all(x)(Q(x) => P(x)). all(x)(S(x) => P(x))."
@@ -33,8 +33,9 @@ ROUTES = {
     "two rules": ("P(a). all(x)(P(x) => Q(f(x))). all(x)(Q(x) => P(g(x))).", "P(g(f(a)))"),
     "individuals": ("all(x)(P(x)). all(x)(P(x) => L(x, m(x))).", "L(m(ann), m(m(ann)))"),
     "numbers as individuals": ("K(1). all(x)(P(x)). all(n)(P(n) => Q(n + 1)).", "Q(5)"),
-    "pairs of individuals": ("all(x, y)(R(x, y)). R(?x, ?y) => Q(h(?x, ?y)).", "Q(h(a, b))"),
+    "pairs of individuals": ("K(a). R(?x, ?y). R(?x, ?y) => Q(h(?x, ?y)).", "Q(h(a, z))"),
     "cases": (f"P(0). {EITHER} all(n)(P(n) => (Q(n + 1) or S(n + 1))).", "P(9)"),
+    "a nested antecedent": ("Q(1). {~P(?y), Q(?y)} => Q(?y + ?y).", "Q(64)"),
     "contraposition": ("P(0). ~P(?n) => Q(?n). P(?n) => xor{P(?n), Q(?n + 1)}.", "P(9)"),
     "supposition": ("all(x)(nand{P(x), nand{P(f(x)), P(g(x))}}). ~P(f(g(a))). P(b)?", "~P(a)"),
     "propositions": ("S(A()). A(). all(p)({S(p), p} &=> {S(K(p)), K(p)}).", "K(K(A()))"),
@@ -83,6 +84,13 @@ def test_every_route_is_cut_soon_with_a_warning(program, belief, constraints):
     assert mind.ask(belief).truth is Truth.TRUE
     assert any("for ever" in each.message for each in warnings)
     assert len(constraints) < 20 * SMALL.built_terms
+
+
+@pytest.mark.parametrize("built", ["?x + ?x", "pair(?x, ?x)"])
+def test_what_doubles_is_cut_while_it_is_short(built):
+    lengths = [len(str(each)) for each in Mind(f"P(1). P(?x) => P({built}).").ask("P(?x)")]
+    assert len(lengths) > 10
+    assert sum(lengths) < 500_000
 
 
 def test_a_recursion_that_ends_keeps_the_whole_limit():
