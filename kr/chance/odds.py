@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from kr.chance.counting import ModelCounter, TooManyCasesError
 from kr.chance.coverage import Coverage
-from kr.chance.parts import Part
+from kr.chance.parts import Component
 from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey, Walk
 from kr.engine.compiler import compile_formula
@@ -50,7 +50,7 @@ class Odds:
 
     def _forget(self) -> None:
         self._counter = ModelCounter(self._reasoner.limits)
-        self._parts: dict[Term, Part] = {}
+        self._parts: dict[Term, Component] = {}
         self._answers: dict[Term, Bounds] = {}
 
     def of(self, formula: Term) -> Bounds:
@@ -114,7 +114,9 @@ class Odds:
         atoms = map(self._reasoner.ground.find, terms)
         return {atom.term: atom.yes.forced for atom in atoms if atom and atom.reason}
 
-    def _gather(self, terms: Sequence[Term], parts: dict[Term, Part]) -> dict[Part, list[Term]]:
+    def _gather(
+        self, terms: Sequence[Term], parts: dict[Term, Component]
+    ) -> dict[Component, list[Term]]:
         """The terms by the parts that they are in, with new parts added to those known."""
         if not all(term in parts for term in terms):
             survey = Survey(self._reasoner, self._coverage, terms)
@@ -123,7 +125,7 @@ class Odds:
                     if term not in parts:
                         part = Walk(survey, self._counter, parts).part_of(term)
                         parts.update(dict.fromkeys(part.numbers, part))
-        gathered: dict[Part, list[Term]] = {}
+        gathered: dict[Component, list[Term]] = {}
         for term in terms:
             gathered.setdefault(parts[term], []).append(term)
         return gathered
@@ -145,7 +147,7 @@ class Odds:
         return rows
 
 
-def _impossible(formula: Term, parts: Sequence[Part]) -> InputError:
+def _impossible(formula: Term, parts: Sequence[Component]) -> InputError:
     places = [each.prior.place for part in parts for each in part.distributions]
     suspects = [f"the `prior one` at {place}" for place in places[:3]] + ["any prior of 0 or 1"]
     return InputError(

@@ -20,7 +20,7 @@ class _Lump(NamedTuple):
     weight: int
 
 
-class Part:
+class Component:
     """`numbers` gives the solver's atom for each term. Only the `kept` can be asked about."""
 
     def __init__(

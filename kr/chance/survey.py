@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from kr.chance.counting import ModelCounter
 from kr.chance.coverage import Coverage, Distribution
 from kr.chance.feeders import ANYTHING, Feeders
-from kr.chance.parts import Part
+from kr.chance.parts import Component
 from kr.chance.rows import at_most, not_all
 from kr.engine.network import Atom, Constraint, Literal
 from kr.engine.problems import Row
@@ -80,7 +80,7 @@ class Survey:
 class Walk:
     """Gathers one part: the atoms that open constraints and distributions connect to the first."""
 
-    def __init__(self, survey: Survey, counter: ModelCounter, parts: dict[Term, Part]) -> None:
+    def __init__(self, survey: Survey, counter: ModelCounter, parts: dict[Term, Component]) -> None:
         self._survey = survey
         self._counter = counter
         self._parts = parts
@@ -88,14 +88,16 @@ class Walk:
         self._terms: list[Term] = []
         self._rows: list[Row] = []
         self._kept: set[int] = set()
-        self._seen: set[Constraint | Part] = set()
+        self._seen: set[Constraint | Component] = set()
         self._distributions: dict[Distribution, None] = {}
 
-    def part_of(self, first: Term) -> Part:
+    def part_of(self, first: Term) -> Component:
         self._number(first)
         for term in self._terms:
             self._visit(term)
-        return Part(self._counter, self._numbers, self._rows, list(self._distributions), self._kept)
+        return Component(
+            self._counter, self._numbers, self._rows, list(self._distributions), self._kept
+        )
 
     def _number(self, term: Term) -> int:
         if term not in self._numbers:

@@ -22,7 +22,7 @@ _INDIVIDUAL_WEIGHT = 10
 _LEAST = 12
 
 
-class Allowance(NamedTuple):
+class Quota(NamedTuple):
     """The `most` that a rule's instances may weigh. One that `is_relentless` has nothing to stop
     it, so its allowance makes room for what other rules will do with each of its terms."""
 
@@ -36,7 +36,7 @@ class Allowance(NamedTuple):
         return max(weight, len(repr(built)) // _CHARACTERS) if self.is_relentless else weight
 
 
-def allowance_of(builder: Outline, feeding: Feeding, built_terms: int) -> Allowance | None:
+def allowance_of(builder: Outline, feeding: Feeding, built_terms: int) -> Quota | None:
     """None for a rule that cannot feed itself."""
     triggers, conclusions = builder.triggers(), builder.conclusions()
     fed, users = feeding.downstream(conclusions)
@@ -44,12 +44,12 @@ def allowance_of(builder: Outline, feeding: Feeding, built_terms: int) -> Allowa
         return None
     by_individuals = THINGS in fed and bool(triggers & feeding.downstream({THINGS}).kinds)
     if builder.is_guarded(fed) or not triggers & feeding.downstream(conclusions, fed).kinds:
-        return Allowance(built_terms, False, by_individuals)
+        return Quota(built_terms, False, by_individuals)
     users = {each for each in users if each.triggers() & fed}
     degree = max((each.degree(fed) for each in users if each != builder), default=1)
     most = int(built_terms ** (1 / degree)) // max(1, len(users) // degree)
     most //= _INDIVIDUAL_WEIGHT if by_individuals and degree == 1 else 1
-    return Allowance(min(max(most, _LEAST), built_terms), True, by_individuals)
+    return Quota(min(max(most, _LEAST), built_terms), True, by_individuals)
 
 
 class Budget(Generic[R]):
@@ -59,7 +59,7 @@ class Budget(Generic[R]):
     `is_closed`, and one with more rows than `widest` is given up, and the budget `has_overflowed`.
     """
 
-    def __init__(self, allowance: Allowance) -> None:
+    def __init__(self, allowance: Quota) -> None:
         self.allowance = allowance
         self.waiting: dict[tuple[R, Compound], None] = {}
         self.reset(is_closed=True)

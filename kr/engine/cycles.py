@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from enum import Enum, auto
 
-from kr.engine.budget import DEEP_WEIGHT, Allowance, Budget
+from kr.engine.budget import DEEP_WEIGHT, Budget, Quota
 from kr.engine.feeding import Kind
 from kr.engine.instances import ENDLESS, ActiveRule, Instance
 from kr.limits import how_to_raise
@@ -141,7 +141,7 @@ class Visit(Cycle):
     """The rounds under a supposition, which add to the cycles and leave them as they were."""
 
     def __init__(self, most: int, limit: int) -> None:
-        self.budget: RuleBudget = Budget(Allowance(most, is_relentless=True))
+        self.budget: RuleBudget = Budget(Quota(most, is_relentless=True))
         self.budget.reset(is_closed=False)
         self.budget.widest = _WIDEST * limit
         super().__init__({self.budget: {}}, limit)

@@ -64,7 +64,7 @@ def ground_parts(
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class Selection:
     """Files the atoms that match a pattern and pass some tests under the values of `key`."""
 
     pattern: Compound
@@ -88,7 +88,7 @@ class Members:
         return members_of(row[self.position])
 
 
-Filing = Positions | View | Members
+Filing = Positions | Selection | Members
 
 
 class Index(Generic[T]):
@@ -119,7 +119,7 @@ class MultiIndex(Index[T]):
 
     __slots__ = ("_filing",)
 
-    def __init__(self, filing: View | Members) -> None:
+    def __init__(self, filing: Selection | Members) -> None:
         super().__init__(())
         self._filing = filing
 

@@ -6,7 +6,7 @@ from math import inf
 from typing import Protocol
 
 from kr.arithmetic import NUMBERS, CalculationError
-from kr.engine.budget import Allowance, Budget
+from kr.engine.budget import Budget, Quota
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import Individuals
@@ -174,7 +174,7 @@ class ActiveRule:
             if needed and not instance.needed:
                 need(instance)
 
-    def admit(self, values: Compound, allowance: Allowance, room: int) -> int:
+    def admit(self, values: Compound, allowance: Quota, room: int) -> int:
         """What a queued instance weighs, or 0 if none is due. It is made if there is room."""
         built = None if values in self.instances else self._new_terms(values)
         if built is None or not self._is_triggered(self.constants + values):

@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 from kr.arithmetic import CalculationError
 from kr.engine.equations import Inverse, flattened, has_value, inverse_of, sides, solvable
 from kr.engine.ground import Ground
-from kr.engine.indexes import FAULTY, View, ground_parts, picker
+from kr.engine.indexes import FAULTY, Selection, ground_parts, picker
 from kr.engine.layouts import Layout, Rows, Steps
 from kr.engine.network import Atom
 from kr.engine.recipes import Recipe
@@ -29,7 +29,7 @@ from kr.terms import EQUAL, GROUP, Bindings, Compound, Term, Var, free_variables
 _FEW = 16
 
 
-class Setting(Protocol):
+class Surroundings(Protocol):
     """Where a join finds its atoms, and who hears of its troubles."""
 
     constants: Compound
@@ -39,7 +39,7 @@ class Setting(Protocol):
     def warn(self, problem: str) -> None: ...
 
 
-class Owner(Setting, Protocol):
+class Owner(Surroundings, Protocol):
     """The rule that a trigger belongs to."""
 
     recipe: Recipe
@@ -132,7 +132,7 @@ class _Branch:
 
 
 def _plan(
-    setting: Setting,
+    setting: Surroundings,
     seed: Compound,
     partners: Sequence[Term],
     tests: Sequence[Term],
@@ -146,7 +146,7 @@ def _plan(
 class _Task(NamedTuple):
     """What is left to match and to test, on the way to values for the variables."""
 
-    setting: Setting
+    setting: Surroundings
     variables: Sequence[Var]
     partners: list[Term]
     tests: list[Term]
@@ -281,7 +281,7 @@ class _Stage:
     def _view(
         self, partner: Term, tests: tuple[Term, ...], pairs: list[tuple[Term, Term]]
     ) -> _Branch:
-        view = View(row_of(partner), tests, tuple(theirs for _, theirs in pairs))
+        view = Selection(row_of(partner), tests, tuple(theirs for _, theirs in pairs))
         buckets = self._task.setting.relation_of(partner).index(view).buckets
         key = self._layout.tuple_builder(tuple(ours for ours, _ in pairs))
 
