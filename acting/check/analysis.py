@@ -6,7 +6,6 @@ from acting.check.findings import Finding, Given
 from acting.check.names import Names
 from acting.check.program import Rehearsal
 from acting.check.rules import Rules
-from acting.check.usage import Usage
 from acting.check.variables import variable_findings
 
 _NOTHING = Given()
@@ -17,13 +16,12 @@ def check(program: Rehearsal, given: Given = _NOTHING) -> list[Finding]:
     findings: dict[tuple[str, int, int], Finding] = {
         finding.place[:3]: finding for finding in program.refusals
     }
-    for sites in program.lives:
-        usage = Usage(sites)
+    for usage in program.lives:
         for finding in (
-            *variable_findings(sites),
+            *variable_findings(usage.sites),
             *usage.findings,
             *Names(usage, given).findings(),
-            *Rules(sites).findings(),
+            *Rules(usage.sites).findings(),
         ):
             findings.setdefault(finding.place[:3], finding)
     return [findings[place] for place in sorted(findings)]

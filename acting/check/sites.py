@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from acting.check.findings import Finding
 from kr.statements import Statement
 from kr.syntax import Document
-from kr.syntax.nodes import Node, Set, Symbol, Word
+from kr.syntax.nodes import Application, Node, Set, Symbol, Word
 from kr.terms import Term, functor_of, parts_of
 
 
@@ -30,6 +30,12 @@ class Site:
         return found or [
             node for node, it in written if (functor_of(it), len(parts_of(it))) == shape
         ]
+
+    def argument(self, term: Term, whole: Term | None) -> Node | None:
+        """Where a term is an argument of the whole, after any that declares it; else inside it."""
+        found, outer = self.nodes(term, whole), self.nodes(whole)[:1] if whole else []
+        arguments = [each for it in outer if isinstance(it, Application) for each in it.arguments]
+        return next(iter([node for node in found if node in arguments][-1:] or found), None)
 
     def bare(self, symbol: str) -> Node | None:
         """Where a symbol is first written without quotes."""

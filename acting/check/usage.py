@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from acting.check.findings import Finding
 from acting.check.sites import Site
-from acting.form import Forms, Kind, Slot, in_words
-from acting.language import ACTS, CONDITIONS, FORMS
+from acting.check.trials import Trials
+from acting.executive.context import not_an_act
+from acting.form import Form, Kind, Slot, in_words
+from acting.language import CONDITIONS, FORMS
+from acting.statements.interpreter import Interpreter
 from kr.formulas import bound_through
-from kr.matching import bindable_variables
+from kr.matching import bindable_variables, is_ground
 from kr.statements import (
     Ask,
     AskChance,
@@ -28,6 +30,7 @@ from kr.statements import (
     Prior,
     PriorOne,
     PriorTable,
+    Show,
     Taken,
     Tell,
 )
@@ -44,11 +47,13 @@ from kr.terms import (
     THRESH,
     Compound,
     Term,
+    TermSet,
     Var,
     conjuncts,
     free_variables,
     functor_of,
     members_of,
+    negate,
     row_of,
     split_sign,
 )
@@ -90,31 +95,57 @@ class Use(NamedTuple):
 
 
 class Usage:
-    """The uses in some statements, and the faults that show on the way through them."""
+    """The uses in a mind's statements, and the faults that show on the way through them.
 
-    def __init__(self, sites: Iterable[Site]) -> None:
+    A statement is walked when the mind is as it would be on running it, and a belief once the
+    last statement has been added, since what it says of acts is for later.
+    """
+
+    def __init__(self, mind: Interpreter, trials: Trials) -> None:
+        self.sites: list[Site] = []
         self.uses: dict[Role, list[Use]] = defaultdict(list)
         self.findings: list[Finding] = []
         self.primitives: list[str] = []
+        self._repertoire = mind.executive.repertoire
+        self._trials = trials
+        self._beliefs: list[Site] = []
         self._whole: Term | None = None
-        for self._site in sites:
-            self._statement()
+        self._is_doubted = False
 
-    def _statement(self) -> None:
-        match self._site.statement:
+    def add(self, site: Site) -> None:
+        self.sites.append(site)
+        if isinstance(site.statement, Tell | Taken | ChangeContext):
+            self._beliefs.append(site)
+        else:
+            self._statement(site)
+
+    def finish(self) -> None:
+        for site in self._beliefs:
+            self._statement(site)
+        self._beliefs = []
+        order = {site: position for position, site in enumerate(self.sites)}
+        for uses in self.uses.values():
+            uses.sort(key=lambda use: order[use.site])
+
+    def _statement(self, site: Site) -> None:
+        self._site = site
+        match site.statement:
             case Tell(_, formula) | Taken(_, formula):
                 self._told(formula, (True,), _NONE)
-            case Ask(_, formula) | AskChance(_, formula):
+            case Ask(_, formula, positive):
+                self._asked(formula if positive else negate(formula))
+            case AskChance(_, formula):
                 self._asked(formula)
+                self._misused(self._trials.chance(formula), formula)
             case Gloss(_, pattern):
                 self._note(Role.DESCRIBES, split_sign(pattern)[0])
             case NamedCondition(_, head, body):
                 self._note(Role.GIVES, head)
-                self._condition(body, frozenset(free_variables(head)))
+                self._question(body, frozenset(free_variables(head)))
             case Prior(_, proposition, _, among) | PriorOne(_, proposition, among):
                 self._told(proposition, _BOTH, _NONE)
                 if among is not None:
-                    self._condition(among, _NONE)
+                    self._question(among, _NONE)
             case PriorTable(_, shares):
                 for proposition, _ in shares:
                     self._told(proposition, _BOTH, _NONE)
@@ -122,9 +153,11 @@ class Usage:
                 self._act(act, _NONE)
             case Expect(_, condition):
                 self._expected(condition)
-            case AskWhy(_, question, "why") if question is not None:
-                # It may be asked of an act, or of something unknown.
-                self._note(Role.MENTIONS, question)
+            case AskWhy(_, question) if question is not None:
+                self._doubted(question)
+            case Show(_, subjects, True):
+                for subject in subjects:
+                    self._doubted(subject)
             case ChangeContext(_, _, formulas, "set-context" | "add-to-context"):
                 for formula in formulas:
                     self._told(formula, (True,), _NONE)
@@ -135,23 +168,34 @@ class Usage:
                     self._note(Role.DESCRIBES, name)
 
     def _expected(self, condition: Term) -> None:
-        """An expectation may well be that something is unknown, or cannot be done."""
         bound = _NONE
         for part in conjuncts(condition):
             if functor_of(part) in ("said", "fails", "unless"):
-                self._note(Role.MENTIONS, part)
+                self._doubted(part, bound)
             else:
-                bound = self._condition(part, bound)
+                bound = self._question(part, bound)
+
+    def _doubted(self, term: Term, bound: Bound = _NONE) -> None:
+        """Walk what may well be unknown, or impossible to do, for its shape alone."""
+        self._note(Role.MENTIONS, term)
+        self._is_doubted = True
+        if functor_of(term) == "fails" and len(_arguments(term)) == 1:
+            self._act(_arguments(term)[0], bound)
+        else:
+            self._question(term, bound)
+        self._is_doubted = False
 
     def _asked(self, formula: Term) -> None:
         atom = split_sign(formula)[0]
         if functor_of(atom) in CONNECTIVES or _is_built_in(atom):
-            self._condition(formula, _NONE)
+            self._question(formula, _NONE)
         else:
             self._note(Role.TESTS, atom)
+            self._needs(atom, frozenset(bindable_variables(atom)), "arithmetic")
+            self._misused(self._trials.question(formula, True), formula)
 
     def _note(self, role: Role, term: Term, signs: Signs = _BOTH) -> None:
-        if not (type(term) is str and re.fullmatch(r"wff\d+", term)):
+        if not self._is_doubted and not (type(term) is str and re.fullmatch(r"wff\d+", term)):
             self.uses[role].append(Use(term, self._site, signs))
 
     def _told(self, formula: Term, signs: Signs, bound: Bound) -> None:
@@ -193,9 +237,21 @@ class Usage:
         elif signs == (True,) and atom[0] == "Effect" and len(atom) == 4:
             _, act, effect, condition = atom
             self._slot(Slot.RESULT, act, bound)
-            self._slot(Slot.BELIEF, effect, self._condition(condition, bound | _variables(act)))
+            self._slot(Slot.BELIEF, effect, self._question(condition, bound | _variables(act)))
         elif signs == (True,):
-            self._form(atom, _ACT_BELIEFS, bound)
+            self._form(atom, _ACT_BELIEFS[atom[0]], bound)
+
+    def _question(self, condition: Term, bound: Bound) -> Bound:
+        """A condition that is asked, as the antecedent of an ordinary rule is not."""
+        parts = conjuncts(condition)
+        uses = Counter(variable for part in parts for variable in free_variables(part))
+        for part in parts:
+            is_closed = all(uses[each] == 1 and each not in bound for each in free_variables(part))
+            # The walk finds the faults of forms and of open atoms, and more exactly.
+            is_walked = _is_built_in(split_sign(part)[0]) or functor_of(part) not in CONNECTIVES
+            if not is_walked or (is_ground(part) and functor_of(part) not in CONDITIONS):
+                self._misused(self._trials.question(part, is_closed), part)
+        return self._condition(condition, bound)
 
     def _condition(self, condition: Term, bound: Bound) -> Bound:
         """Note what a condition tests, and give the variables that have values after it."""
@@ -208,7 +264,7 @@ class Usage:
                 self._tested_within(atom)
                 bound |= _variables(atom)
             elif _is_built_in(atom):
-                bound = self._form(atom, CONDITIONS, bound) or bound
+                bound = self._form(atom, CONDITIONS[functor_of(atom)], bound)
             else:
                 self._note(Role.TESTS, atom, (affirmed,))
                 bound = bound.union(bindable_variables(atom))
@@ -228,16 +284,26 @@ class Usage:
             self._note(Role.TESTS, formula)
 
     def _act(self, act: Term, bound: Bound) -> None:
-        if self._form(act, ACTS, bound) is None:
+        name = functor_of(act)
+        way = self._repertoire.find(name) if type(name) is str else None
+        if isinstance(way, Form):
+            found = len(self.findings)
+            self._form(act, way, bound)
+            # Of a mental act with a fault in it, the run would only say the same again.
+            is_closed = len(self.findings) == found and bound.isdisjoint(_variables(act))
+            if way.takes(len(_arguments(act))):
+                self._misused(self._trials.act(act, way, is_closed), act)
+        elif type(act) is TermSet:
+            self._act(("do-all", act), bound)
+        elif isinstance(name, str | Var):
             self._note(Role.PERFORMS, act)
             self._needs(act, bound, "an act")
+        else:
+            self._misused(not_an_act(act).message, act)
 
-    def _form(self, term: Term, forms: Forms, bound: Bound) -> Bound | None:
-        """Walk the arguments of a built-in form. None if the term is not one of these forms."""
-        name, arguments = functor_of(term), _arguments(term)
-        form, before = forms.named(name), bound
-        if form is None:
-            return None
+    def _form(self, term: Term, form: Form, bound: Bound) -> Bound:
+        """Walk the arguments of a built-in form, and give the variables with values after it."""
+        name, arguments, before = functor_of(term), _arguments(term), bound
         if not form.takes(len(arguments)):
             message = f"{name} takes {in_words(form.arities)}, not {len(arguments)}"
             self._report("arity", message, term)
@@ -252,18 +318,19 @@ class Usage:
         """Walk one argument, and give the variables that have values after it."""
         match slot:
             case Slot.CONDITION:
-                return self._condition(term, bound)
+                return self._question(term, bound)
             case Slot.RESULT | Slot.PLANNED:
                 self._note(Role.PLANS if slot is Slot.PLANNED else Role.DESCRIBES, term)
                 return bound.union(bindable_variables(term))
             case Slot.PROBE:
-                self._condition(term, bound)
+                self._question(term, bound)
             case Slot.ACT | Slot.FALLBACK:
                 self._act(term, bound)
             case Slot.BRANCH:
-                if type(term) is not Var and self._form(term, _BRANCHES, bound) is None:
-                    message = "a branch is if(Condition, Act) or else(Act)"
-                    self._report("arity", message, term)
+                if form := _BRANCHES.get(functor_of(term)):
+                    self._form(term, form, bound)
+                elif type(term) is Var:
+                    self._needs(term, bound, "an act")
             case Slot.POLICY:
                 self._told(term, (True,), bound)
             case Slot.BELIEF:
@@ -271,12 +338,14 @@ class Usage:
                 if not _may_be_general(term):
                     self._needs(term, bound, "an act")
             case Slot.GOAL:
-                self._needs(term, self._condition(term, bound), "an act")
+                self._needs(term, self._question(term, bound), "an act")
             case Slot.VALUE:
                 self._note(*_mention(term))
                 if not _may_be_general(term):
                     self._needs(term, bound, "an act")
             case Slot.TOPIC:
+                if functor_of(self._whole or "") == "Chance" and bound.isdisjoint(_variables(term)):
+                    self._misused(self._trials.chance(term), term)
                 self._note(*_mention(term))
         return bound
 
@@ -284,12 +353,15 @@ class Usage:
         for variable in free_variables(term):
             if variable not in bound:
                 message = f"nothing gives {variable.name} a value before {user} uses it"
-                self._report(
-                    "unbound", message, variable, term if term != variable else self._whole
-                )
+                at = self._site.argument(variable, self._whole if term is variable else term)
+                self.findings.append(self._site.finding("unbound", message, at))
 
-    def _report(self, kind: str, message: str, term: Term, within: Term | None = None) -> None:
-        self.findings.append(self._site.finding(kind, message, self._site.find(term, within)))
+    def _misused(self, refusal: str | None, term: Term) -> None:
+        if refusal:
+            self._report("misuse", refusal, term)
+
+    def _report(self, kind: str, message: str, term: Term) -> None:
+        self.findings.append(self._site.finding(kind, message, self._site.find(term)))
 
 
 def _mention(term: Term) -> tuple[Role, Term]:

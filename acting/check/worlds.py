@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from acting.check.findings import Given
 from acting.check.names import Names
 from acting.check.program import Rehearsal
-from acting.check.usage import Role, Usage
+from acting.check.usage import Role
 from acting.driver import Driver
 from acting.mind import Mind
 from kr.errors import ThinkaloudError
@@ -40,9 +40,9 @@ def given_by(world: World) -> Given:
 
 def needs_a_body(program: Rehearsal) -> list[str]:
     """The acts that a program has no plan for, if it looks like an agent; otherwise none."""
-    usage = Usage(program.sites)
-    missing = dict.fromkeys(str(use.name) for use in Names(usage, Given()).missing_acts())
-    has_main = any(plan.name == "main" for plan in usage.uses[Role.PLANS])
+    uses = (use for usage in program.lives for use in Names(usage, Given()).missing_acts())
+    missing = dict.fromkeys(str(use.name) for use in uses)
+    has_main = any(use.name == "main" for usage in program.lives for use in usage.uses[Role.PLANS])
     return list(missing) if has_main or len(missing) >= _TELLING_ACTS else []
 
 

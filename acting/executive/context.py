@@ -95,10 +95,18 @@ class ActContext:
         return (self.cause and self.cause.place) or self.runtime.place.value
 
     def misused(self, expected: str | range) -> InputError:
-        """The error for an act with the wrong kind or number of arguments."""
-        if isinstance(expected, range):
-            expected = in_words(expected)
-        return InputError(f"{functor_of(self.act)} takes {expected}, unlike {show(self.act)}")
+        return misused(self.act, expected)
+
+
+def misused(act: Term, expected: str | range) -> InputError:
+    """The error for an act with the wrong kind or number of arguments."""
+    if isinstance(expected, range):
+        expected = in_words(expected)
+    return InputError(f"{functor_of(act)} takes {expected}, unlike {show(act)}")
+
+
+def not_an_act(term: Term) -> InputError:
+    return InputError(f"{show(term)} is not an act")
 
 
 Steps = Generator[ActContext, None, ActContext | None]

@@ -9,7 +9,7 @@ from acting.causes import ActFailedError
 from acting.conditions.builtins import hiding
 from acting.conditions.choices import Choice
 from acting.conditions.ordering import in_order
-from acting.executive.context import ActContext, Steps
+from acting.executive.context import ActContext, Steps, misused
 from acting.executive.performing import see_to
 from kr.matching import substitute
 from kr.terms import Bindings, Compound, Term, TermSet, Var, free_variables, members_of, sort_key
@@ -130,17 +130,23 @@ def _spread(arguments: Iterable[Term]) -> list[Term]:
 def _branches(
     context: ActContext, arguments: Iterable[Term]
 ) -> tuple[list[Compound], ActContext | None]:
-    """The `if` branches, and the act of the `else`."""
+    branches = [context.value(each) if type(each) is Var else each for each in _spread(arguments)]
+    guarded, otherwise = split_branches(context.act, branches)
+    return guarded, None if otherwise is None else context.then(otherwise)
+
+
+def split_branches(act: Term, branches: Iterable[Term]) -> tuple[list[Compound], Term | None]:
+    """The `if` branches of an act, and the act of its `else`."""
     guarded, otherwise = [], None
-    for branch in _spread(arguments):
-        if type(branch) is Var:
-            branch = context.value(branch)
+    for branch in branches:
         if type(branch) is tuple and branch[0] == "if" and len(branch) == 3:
             guarded.append(branch)
-        elif type(branch) is tuple and branch[0] == "else" and len(branch) == 2 and not otherwise:
-            otherwise = context.then(branch[1])
+        elif (
+            type(branch) is tuple and branch[0] == "else" and len(branch) == 2 and otherwise is None
+        ):
+            otherwise = branch[1]
         else:
-            raise context.misused("branches if(condition, act), and at most one else(act)")
+            raise misused(act, "branches if(condition, act), and at most one else(act)")
     return guarded, otherwise
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.executive.triggers import Policy, TriggerIndex
+from kr.errors import InputError
 from kr.journal import Cell, Journal, Scratch, Table
 from kr.knowledge import Change, Hypothesis
 from kr.matching import substitute
@@ -77,9 +78,6 @@ class Policies:
         self._index.remove(policy)
         if policy in self.ifdos:
             self.ifdos.remove(policy)
-
-    def reconsider(self, _name: Term) -> None:
-        self._refile()
 
     def _refile(self) -> None:
         """A predicate may have become a condition, or ceased to be one."""
@@ -168,7 +166,10 @@ class Policies:
         return [seed] if condition is None else self.conditions.solve(condition, seed)
 
     def _solve(self, policy: Policy, seed: Bindings) -> list[Found]:
-        return [(policy, each) for each in self.conditions.solve(policy.condition, seed)]
+        try:
+            return [(policy, each) for each in self.conditions.solve(policy.condition, seed)]
+        except InputError as error:
+            raise error.at(policy.origin.place) from None
 
     def _poll(self, policy: Policy) -> list[Found]:
         """The solutions of a trigger that were not there when it was last looked at."""

@@ -11,12 +11,12 @@ from types import GeneratorType
 
 from acting.causes import ActFailedError, Cause, describe_chain
 from acting.events import Failed
-from acting.executive.context import ActContext, Steps
+from acting.executive.context import ActContext, Steps, not_an_act
 from acting.executive.performing import External, follow_plan, hand_out, perceive, perform
 from acting.executive.repertoire import Primitive, Repertoire
 from acting.executive.runtime import Runtime
 from acting.form import Form, Kind
-from kr.errors import InputError, LimitError, ThinkaloudError
+from kr.errors import LimitError, ThinkaloudError
 from kr.excerpts import abridged, unbound
 from kr.limits import how_to_raise
 from kr.matching import is_too_big, substitute
@@ -314,7 +314,7 @@ def _resolved(context: ActContext) -> ActContext:
     if type(act) is TermSet:
         return context.then(("do-all", act))
     if type(head) is not Var:
-        raise InputError(f"{show(substitute(act, context.bindings))} is not an act")
+        raise not_an_act(substitute(act, context.bindings))
     if head not in context.bindings:
         raise unbound(act, "in the act")
     if type(act) is tuple:

@@ -20,7 +20,7 @@ class Files:
     """`sources` has the text of each file loaded, and `loads` the file that each `load` found.
 
     While it is `sealed` nothing else is read, and nothing is written, as for an agent that a
-    transcript carries.
+    transcript carries. If there is an `unwritten`, what is saved is kept there, by its real path.
     """
 
     def __init__(self) -> None:
@@ -28,6 +28,7 @@ class Files:
         self.sources: dict[str, str] = {}
         self.loads: dict[tuple[str, str], str] = {}
         self.sealed = False
+        self.unwritten: dict[str, str] | None = None
 
 
 class Loader:
@@ -48,7 +49,7 @@ class Loader:
             raise InputError(f"{name} is not among the files that came with this agent")
         if not files.sealed:
             path = self._find(name, naming_file)
-            files.sources[str(path)] = read_text(path, self._limits)
+            files.sources[str(path)] = self._unwritten(path) or read_text(path, self._limits)
             files.loads[naming_file, name] = str(path)
         file = files.loads[naming_file, name]
         if self.is_loading(file):
@@ -65,7 +66,10 @@ class Loader:
         path = beside(name, naming_file)
         places = [path, *(folder / name for folder in self.files.library)]
         candidates = [each for place in places for each in (place, Path(f"{place}.snlog"))]
-        return next(filter(os.path.isfile, candidates), path)
+        return next((it for it in candidates if self._unwritten(it) or os.path.isfile(it)), path)
+
+    def _unwritten(self, path: Path) -> str | None:
+        return (self.files.unwritten or {}).get(os.path.realpath(path))
 
 
 def beside(name: str, naming_file: str) -> Path:

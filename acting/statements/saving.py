@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import struct
 from base64 import b64decode, b64encode
@@ -78,6 +79,9 @@ def save(interpreter: Interpreter, path: Path) -> None:
     if interpreter.loader.is_loading(path):
         raise InputError(f"{path} is the program that is running; save to another file")
     text = saved_text(interpreter)
+    if (unwritten := interpreter.loader.files.unwritten) is not None:
+        unwritten[os.path.realpath(path)] = text
+        return
     write_atomically(path, text)
     if (size := len(text.encode())) > interpreter.kb.limits.file_bytes:
         message = f"{path} has {size:,} bytes, past the limit; to load it, "
