@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import unicodedata
+import warnings
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -12,11 +13,24 @@ from typing import Any
 
 from kr.arithmetic import MOST_BITS
 from kr.errors import InputError, LimitError
+from kr.lists import list_of
 from kr.matching import substitute
 from kr.syntax import show
-from kr.terms import Op, Term, TermSet, Var, free_variables, number, set_of, sort_key
+from kr.terms import (
+    Op,
+    Term,
+    TermList,
+    TermSet,
+    Var,
+    free_variables,
+    members_of,
+    number,
+    set_of,
+    sort_key,
+)
 
 _DEEPEST = 100
+_LOSES_REPEATS = "a Python list makes a set, which drops its repeats; thinkaloud.List keeps them"
 
 
 class Compound(tuple[Any, ...]):
@@ -36,6 +50,27 @@ class Compound(tuple[Any, ...]):
         return show(to_term(self))
 
 
+class List(tuple[Any, ...]):
+    """A list of the language, where Python's `list` makes a set. It equals a `list` of its items.
+
+    >>> List(["a", 2, "a"])
+    [a, 2, a]
+    """
+
+    __slots__ = ()
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        is_sequence = isinstance(other, list | tuple) and not isinstance(other, Compound)
+        return is_sequence and tuple(self) == tuple(other)  # type: ignore[arg-type]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return show(to_term(self))
+
+
 def to_value(term: Term) -> Any:
     """A symbol is a `str`, and a number an `int`, a `float` where that is exact in decimal, or
     else a `Fraction`."""
@@ -43,6 +78,8 @@ def to_value(term: Term) -> Any:
         return Compound(map(to_value, term))
     if type(term) is Fraction and abs(term) < 1e300 and Fraction(repr(float(term))) == term:
         return float(term)
+    if type(term) is TermList:
+        return List(map(to_value, term))
     return frozenset(map(to_value, term.members)) if type(term) is TermSet else term
 
 
@@ -60,12 +97,17 @@ def to_term(value: object, depth: int = 0) -> Term:
         return _number(Fraction(str(value)))
     if isinstance(value, Op | Var):
         return value
+    if isinstance(value, List):
+        return list_of([to_term(item, depth + 1) for item in value])
     if isinstance(value, tuple) and value and isinstance(value[0], str | Op | Var):
         return tuple([to_term(part, depth + 1) for part in value])
     if isinstance(value, set | frozenset | list):
-        return set_of(sorted((to_term(member, depth + 1) for member in value), key=sort_key))
+        made = set_of(sorted((to_term(member, depth + 1) for member in value), key=sort_key))
+        if isinstance(value, list) and len(members_of(made)) < len(value):
+            warnings.warn(_LOSES_REPEATS, stacklevel=2)
+        return made
     raise InputError(
-        f"{value!r} has no form in the language; give a string, a finite number, a set, "
+        f"{value!r} has no form in the language; give a string, a finite number, a set, a List, "
         'or a tuple that starts with a name, such as ("cell", 1, 2)'
     )
 

@@ -18,10 +18,16 @@ class CalculationError(InputError):
     """Arithmetic that has no value."""
 
 
-def _divide(dividend: Number, divisor: Number) -> Number:
-    if divisor == 0:
-        raise CalculationError("division by zero")
-    return Fraction(dividend) / divisor
+def _power(base: Number, exponent: Number) -> Number:
+    if type(exponent) is not int:
+        raise CalculationError("the power after ** must be a whole number")
+    if (max(abs(base.numerator), base.denominator).bit_length() - 1) * abs(exponent) > MOST_BITS:
+        raise _too_large()
+    return Fraction(base) ** exponent
+
+
+def _too_large() -> LimitError:
+    return LimitError(f"a calculation gave a number of more than {MOST_BITS} bits")
 
 
 def _round(value: Number, places: Number = 0) -> Number:
@@ -37,7 +43,10 @@ _FUNCTIONS: dict[Term, Callable[..., Number]] = {
     Op.PLUS: operator.add,
     Op.MINUS: operator.sub,
     Op.TIMES: operator.mul,
-    Op.DIVIDE: _divide,
+    Op.DIVIDE: Fraction,
+    Op.MOD: operator.mod,
+    Op.DIV: operator.floordiv,
+    Op.POWER: _power,
     "abs": abs,
     "min": min,
     "max": max,
@@ -67,9 +76,12 @@ def is_arithmetic(term: Term) -> bool:
 
 def calculate(functor: Term, args: Sequence[Number]) -> Number:
     """The value of an operator, or of `abs`, `min`, `max` or `round`."""
-    value = _FUNCTIONS[functor](*args)
+    try:
+        value = _FUNCTIONS[functor](*args)
+    except ZeroDivisionError:
+        raise CalculationError("division by zero") from None
     if value.numerator.bit_length() > MOST_BITS or value.denominator.bit_length() > MOST_BITS:
-        raise LimitError(f"a calculation gave a number of more than {MOST_BITS} bits")
+        raise _too_large()
     return value if type(value) is int else number(value)
 
 

@@ -14,6 +14,7 @@ from kr.terms import (
     ENTAILS,
     EQUAL,
     GROUP,
+    LIST,
     NEXISTS,
     OPERATORS,
     TESTS,
@@ -34,7 +35,7 @@ from kr.terms import (
 
 Signature = tuple[Term, int] | tuple[Term, int, tuple[int, ...]]
 
-_NOT_ATOMS = CONNECTIVES | TESTS | OPERATORS
+_NOT_ATOMS = CONNECTIVES | TESTS | OPERATORS | {LIST}
 _FIRST_MEMBER: dict[Term, int] = {ANDOR: 3, THRESH: 3, ENTAILS: 2, ALL: 2, NEXISTS: 5}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from kr.arithmetic import ARITHMETIC, NUMBERS, CalculationError, calculate, is_arithmetic, passes
+from kr.lists import is_list, list_of, uncons
 from kr.syntax import show
 from kr.terms import (
     ALL,
@@ -14,6 +15,7 @@ from kr.terms import (
     ENTAILS,
     EQUAL,
     GROUP,
+    LIST,
     NEXISTS,
     NOT,
     OPERATORS,
@@ -23,6 +25,7 @@ from kr.terms import (
     Compound,
     Op,
     Term,
+    TermList,
     TermSet,
     Var,
     bound_by,
@@ -36,9 +39,12 @@ from kr.terms import (
 )
 
 _BINDERS = QUANTIFIERS | BINDING_FORMS
-_CONSTANTS = NUMBERS | {str, Op}
-_NOT_PLAIN = ARITHMETIC | _BINDERS
+_CONSTANTS = NUMBERS | {str, Op, TermList}
+_NOT_PLAIN = ARITHMETIC | _BINDERS | {LIST}
+_NESTING = frozenset({tuple, TermSet, TermList})
 _NOT_REBUILT_AS_IS = _NOT_PLAIN | {NOT}
+# A list with more parts than this, those of its items included, has grown by repeating them.
+_LARGEST_LIST = 10_000_000
 _Pairs = list[tuple[Term, Term]]
 
 
@@ -68,6 +74,8 @@ def _substitute_special(term: Compound, bindings: Bindings) -> Term:
     if functor is NOT:
         return negate(substitute(term[1], bindings))
     if functor not in ARITHMETIC:
+        if functor is LIST:
+            return _substitute_list(term, bindings)
         shadowed = bound_by(term)
         bindings = {name: value for name, value in bindings.items() if name not in shadowed}
         return tuple([substitute(part, bindings) for part in term])
@@ -79,6 +87,13 @@ def _substitute_special(term: Compound, bindings: Bindings) -> Term:
             if type(arg) not in NUMBERS and not free_variables(arg):
                 raise _not_a_number(arg)
     return (functor, *args)
+
+
+def _substitute_list(term: Compound, bindings: Bindings) -> Term:
+    *items, rest = [substitute(part, bindings) for part in term[1:]]
+    if type(rest) is not Var and not is_list(rest):
+        raise CalculationError(f"what follows | must be a list, and {show(rest)} is not one")
+    return list_of(items, rest)
 
 
 def _not_a_number(term: Term) -> CalculationError:
@@ -143,10 +158,21 @@ def _match(pattern: Term, term: Term, found: Bindings, put_off: _Pairs) -> bool:
             elif not _match(inner_pattern, inner, found, put_off):
                 return False
         return True
+    if type(pattern) is tuple and pattern[0] is LIST:
+        return _match_list(pattern, term, found, put_off)
     if type(pattern) is tuple or type(pattern) is TermSet:
         put_off.append((pattern, term))
         return True
     return pattern == term
+
+
+def _match_list(pattern: Compound, term: Term, found: Bindings, put_off: _Pairs) -> bool:
+    for item in pattern[1:-1]:
+        cell = uncons(term)
+        if cell is None or not _match(item, cell[0], found, put_off):
+            return False
+        term = cell[1]
+    return _match(pattern[-1], term, found, put_off)
 
 
 def _match_hard(pattern: Term, term: Term, bindings: Bindings) -> list[Bindings]:
@@ -256,8 +282,12 @@ def _with_sorted_members(formula: Term) -> Term:
 def is_too_big(term: Term, depth: int) -> bool:
     """Whether a term nests deeper than `depth`, or is huge through repeating its own parts."""
     level = [term]
-    for _ in range(depth + 1):
-        level = [part for whole in level for part in parts_of(whole) if parts_of(part)]
+    for room in range(depth, -1, -1):
+        wholes, level = level, []
+        for whole in wholes:
+            if type(whole) is TermList and (whole.depth > room + 1 or whole.size > _LARGEST_LIST):
+                return True
+            level += [part for part in parts_of(whole) if type(part) in _NESTING]
         if not level:
             return False
         if len(level) > 1000 * depth:

@@ -11,6 +11,9 @@ functor of a connective is an `Op`, which no symbol can equal:
     (ALL, (GROUP, variable, ...), body)
     (NEXISTS, i, j, k, (GROUP, variable, ...), (GROUP, r, ...), (GROUP, q, ...))   BLANK for `_`
     (PLUS, a, b), (LESS, a, b) and the other infix operators
+    (LIST, item, ..., rest)   a list with variables; `rest` is a variable or a `TermList`
+
+A list without variables is a `TermList`, which is a constant to all that walks a term by its parts.
 """
 
 from __future__ import annotations
@@ -18,7 +21,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from fractions import Fraction
-from threading import Lock
+from functools import reduce, total_ordering
+from threading import Lock, RLock
 from typing import Any, ClassVar, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -34,10 +38,14 @@ class Op(Enum):
     NEXISTS = "nexists"
     GROUP = "group"
     BLANK = "_"
+    LIST = "list"
     PLUS = "+"
     MINUS = "-"
     TIMES = "*"
     DIVIDE = "/"
+    MOD = "mod"
+    DIV = "div"
+    POWER = "**"
     LESS = "<"
     AT_MOST = "<="
     MORE = ">"
@@ -54,10 +62,10 @@ class Op(Enum):
 
 NOT, ANDOR, THRESH, ENTAILS = Op.NOT, Op.ANDOR, Op.THRESH, Op.ENTAILS
 ALL, NEXISTS, GROUP, BLANK = Op.ALL, Op.NEXISTS, Op.GROUP, Op.BLANK
-EQUAL, UNEQUAL = Op.EQUAL, Op.UNEQUAL
+EQUAL, UNEQUAL, LIST = Op.EQUAL, Op.UNEQUAL, Op.LIST
 QUANTIFIERS = frozenset({ALL, NEXISTS})
 CONNECTIVES = frozenset({NOT, ANDOR, THRESH, ENTAILS, ALL, NEXISTS})
-OPERATORS = frozenset({Op.PLUS, Op.MINUS, Op.TIMES, Op.DIVIDE})
+OPERATORS = frozenset({Op.PLUS, Op.MINUS, Op.TIMES, Op.DIVIDE, Op.MOD, Op.DIV, Op.POWER})
 TESTS = frozenset({Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, EQUAL, UNEQUAL})
 
 # Acts and conditions whose first argument names the variables that they bind.
@@ -110,6 +118,73 @@ class TermSet(frozenset["Term"]):
         return f"TermSet({self.members!r})"
 
 
+@total_ordering
+class TermList:
+    """A list without variables, as a chain of cells. `kr.lists.list_of` makes one.
+
+    There is one object for each list, so to hash or compare one takes no time, however long it is.
+    `depth` is how far it nests, and `size` counts its items and all their parts.
+    """
+
+    __slots__ = ("__weakref__", "depth", "head", "length", "size", "tail")
+    _made: ClassVar[WeakValueDictionary[tuple[Term, TermList], TermList]] = WeakValueDictionary()
+    _making = RLock()
+    head: Term
+    tail: TermList
+
+    def __init__(self, length: int, depth: int, size: int) -> None:
+        self.length, self.depth, self.size = length, depth, size
+
+    def after(self, head: Term) -> TermList:
+        """`[head | self]`."""
+        cell = self._made.get((head, self))
+        if cell is None:
+            head, depth, size = _measured(head)
+            made = TermList(self.length + 1, max(self.depth, depth + 1), self.size + size)
+            made.head, made.tail = head, self
+            with self._making:
+                cell = self._made.setdefault((head, self), made)
+        return cell
+
+    def __iter__(self) -> Iterator[Term]:
+        cell = self
+        while cell.length:
+            yield cell.head
+            cell = cell.tail
+
+    def __lt__(self, other: TermList) -> bool:
+        cell = self
+        while cell is not other and cell.length and other.length:
+            if cell.head != other.head:
+                return sort_key(cell.head) < sort_key(other.head)
+            cell, other = cell.tail, other.tail
+        return cell.length < other.length
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _chained, (tuple(self),)
+
+    def __repr__(self) -> str:
+        return f"TermList({tuple(self)!r})"
+
+
+EMPTY = TermList(0, 1, 1)
+
+
+def _chained(items: tuple[Term, ...]) -> TermList:
+    return reduce(TermList.after, reversed(items), EMPTY)
+
+
+def _measured(item: Term) -> tuple[Term, int, int]:
+    """An item, its depth and its size. Its sets are sorted, as all equal lists will share it."""
+    if type(item) is TermList:
+        return item, item.depth, item.size
+    if not parts_of(item):
+        return item, 0, 1
+    parts, depths, sizes = zip(*map(_measured, parts_of(item)), strict=True)
+    whole = parts if type(item) is tuple else TermSet(sorted(parts, key=sort_key))
+    return whole, 1 + max(depths), sum(sizes)
+
+
 class Private:
     """A symbol that the reasoner makes for itself, and that no text can name."""
 
@@ -124,7 +199,7 @@ class Private:
 
 Number: TypeAlias = int | Fraction
 Compound: TypeAlias = tuple[Any, ...]
-Term: TypeAlias = str | int | Fraction | Var | Op | Private | TermSet | Compound
+Term: TypeAlias = str | int | Fraction | Var | Op | Private | TermSet | TermList | Compound
 Bindings: TypeAlias = dict[Var, Term]
 
 
@@ -190,7 +265,7 @@ def parts_of(term: Term) -> tuple[Term, ...]:
 
 def subterms(term: Term) -> Iterator[Term]:
     """Every term inside this one, parts before the whole."""
-    for part in parts_of(term):
+    for part in term if type(term) is TermList else parts_of(term):
         yield from subterms(part)
     yield term
 
@@ -198,10 +273,23 @@ def subterms(term: Term) -> Iterator[Term]:
 def replaced(term: Term, values: Mapping[Var, Term]) -> Term:
     """The term with these values wherever their variables stand, and nothing worked out."""
     if type(term) is tuple:
-        return tuple([replaced(part, values) for part in term])
+        parts = [replaced(part, values) for part in term]
+        return prefixed(parts[1:-1], parts[-1]) if term[0] is LIST else tuple(parts)
     if type(term) is TermSet:
         return TermSet([replaced(member, values) for member in term.members])
     return values.get(term, term) if type(term) is Var else term
+
+
+def prefixed(items: list[Term], rest: Term) -> Term:
+    """`[item, ... | rest]`, in the one form that equal lists share. It uses up `items`."""
+    if type(rest) is tuple and rest[0] is LIST:
+        return (LIST, *items, *rest[1:])
+    while type(rest) is TermList and items:
+        last = items[-1]
+        if type(last) is Var or (parts_of(last) and free_variables(last)):
+            break
+        rest = rest.after(items.pop())
+    return (LIST, *items, rest) if items else rest
 
 
 def bound_by(term: Compound) -> tuple[Var, ...]:
@@ -235,7 +323,7 @@ def _collect_free(term: Term, bound: tuple[Var, ...], found: dict[Var, None]) ->
 
 
 def sort_key(term: Term) -> tuple[Any, ...]:
-    """A total order on terms: numbers, symbols, variables, compounds, sets."""
+    """A total order on terms: numbers, symbols, variables, compounds, sets, lists."""
     if type(term) is str:
         return (1, term)
     if type(term) is tuple:
@@ -244,7 +332,7 @@ def sort_key(term: Term) -> tuple[Any, ...]:
         return (0, term)
     if isinstance(term, TermSet):
         return (4, *sorted(map(sort_key, term.members)))
-    return (2, repr(term))
+    return (5, term) if type(term) is TermList else (2, repr(term))
 
 
 def row_of(atom: Term) -> Compound:

@@ -16,7 +16,6 @@ from kr.formulas import arithmetic_in
 from kr.matching import bindable_variables
 from kr.terms import (
     EQUAL,
-    OPERATORS,
     Compound,
     Number,
     Op,
@@ -120,7 +119,7 @@ def inverse_of(test: Term, known: Container[Term]) -> Inverse | None:
     if (pair := sides(test, known)) is None:
         return None
     given, operators, rest = [pair[0]], [], pair[1]
-    while functor_of(rest) in OPERATORS:
+    while functor_of(rest) in _OPPOSITES:
         operator, operand, other = parts_of(rest)
         if not (comes_first := has_value(operand, known)):
             operand, other = other, operand

@@ -16,7 +16,7 @@ from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import Statement
 from kr.syntax.commands import StatementBuilder
 from kr.syntax.nodes import Node, Position, Sentence, Word
-from kr.syntax.scanner import scan_statement
+from kr.syntax.parser import scan_at
 from kr.syntax.source import Source
 from kr.syntax.trees import parse_tokens
 from kr.terms import Term
@@ -44,7 +44,7 @@ class Document:
 
     def _parse(self, place: Place) -> Syntax | None:
         source = self._source
-        tokens = scan_statement(source, source.offset(Position(place.line, place.column))).tokens
+        tokens = scan_at(source, source.offset(Position(place.line, place.column))).tokens
         terms: list[tuple[Node, Term]] = []
         try:
             tree = parse_tokens(source, tokens, "statement")

@@ -6,6 +6,7 @@ import re
 from fractions import Fraction
 
 from kr.arithmetic import ARITHMETIC
+from kr.lists import list_of
 from kr.statements import Statement, Tell
 from kr.syntax.lexicon import RESERVED_FUNCTORS
 from kr.syntax.source import Source
@@ -15,9 +16,10 @@ _SYMBOL = r"[A-Za-z_]\w*+(?:-\w++)*+"
 _CONSTANT = rf'(?:{_SYMBOL}|-?[0-9]{{1,18}}+(?:\.[0-9]{{1,18}}+)?+|"[^"\\\n]*+")'
 # Each list item is followed by a comma and another item, or by the closing bracket.
 _NEXT = r"(?:, *+(?!\))|(?=\)))"
-_ARGUMENT = rf"(?:{_SYMBOL}\((?:{_CONSTANT}{_NEXT})*+\)|{_CONSTANT})"
+_LIST = rf"\[(?:{_CONSTANT}(?:, *+{_CONSTANT})*+)?\]"
+_ARGUMENT = rf"(?:{_SYMBOL}\((?:{_CONSTANT}{_NEXT})*+\)|{_CONSTANT}|{_LIST})"
 _FACT = re.compile(rf"(?:\s+|;.*)*+((~?)({_SYMBOL})\(((?:{_ARGUMENT}{_NEXT})*+)\)(\.|!(?!=)))")
-_PIECE = re.compile(r'"[^"]*"|[\w.-]+\(?|\)')
+_PIECE = re.compile(r'"[^"]*"|[\w.-]+\(?|[)\[\]]')
 _SPECIAL = frozenset({*RESERVED_FUNCTORS, *BINDING_FORMS, *ARITHMETIC})
 _DEEPEST = 4
 
@@ -48,6 +50,11 @@ def _compound(functor: str, arguments: str) -> Term | None:
             parts.append(number(Fraction(piece)) if "." in piece else int(piece))
         elif piece == ")":
             outer.append(tuple(parts))
+            parts = outer
+        elif piece == "[":
+            parts = []
+        elif piece == "]":
+            outer.append(list_of(parts))
             parts = outer
         elif piece[-1] != "(":
             parts.append(piece)

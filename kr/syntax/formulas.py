@@ -8,6 +8,7 @@ from typing import assert_never
 
 from kr.arithmetic import MOST_BITS, calculate, is_arithmetic
 from kr.errors import InputError, LimitError
+from kr.lists import is_list, list_of
 from kr.syntax import nodes
 from kr.syntax.lexicon import RESERVED_FUNCTORS
 from kr.syntax.nodes import Brackets, Node, Symbol, Variable, Word, members
@@ -17,6 +18,7 @@ from kr.terms import (
     ANDOR,
     BINDING_FORMS,
     BLANK,
+    EMPTY,
     ENTAILS,
     GROUP,
     NEXISTS,
@@ -85,6 +87,8 @@ class TermBuilder:
             raise self.error("a set is not a formula; write and{...}, or{...} or nor{...}", node)
         if isinstance(term, int | Fraction) or functor_of(term) in OPERATORS:
             raise self.error("expected a formula, but this is a number", node)
+        if is_list(term):
+            raise self.error("a list is not a formula; write and{...} or or{...}", node)
         return term
 
     def quantity(self, node: Node) -> Term:
@@ -104,6 +108,8 @@ class TermBuilder:
                 return self._folded(term, node) if works_out and is_arithmetic(term) else term
             case nodes.Set():
                 return set_of(list(map(self.term, node.members)))
+            case nodes.List():
+                return self._list(node)
             case nodes.Negation():
                 return negate(self.formula(node.operand))
             case nodes.Entailment():
@@ -130,6 +136,17 @@ class TermBuilder:
                 return value
         message = f"this number needs more than {MOST_BITS:,} bits"
         raise LimitError(message, self.source.place_of(node))
+
+    def _list(self, node: nodes.List) -> Term:
+        items = list(map(self.term, node.items))
+        rest = EMPTY if node.rest is None else self.term(node.rest)
+        if node.rest and type(rest) is not Var and not is_list(rest):
+            fix = f"; if `{rest}` is a variable, write ?{rest} or bind it" * _is_bare(node.rest)
+            raise self.error(f"what follows `|` must be a list{fix}", node.rest)
+        try:
+            return list_of(items, rest)
+        except InputError as error:
+            raise self.error(error.message, node) from None
 
     def _formulas(self, listed: Sequence[Node], whole: Node) -> list[Term]:
         if not listed:
@@ -160,9 +177,12 @@ class TermBuilder:
     def _operation(self, left: Node, operator: Word, right: Node) -> Term:
         if operator.terminal == "COMPARISON":
             return (Op(operator.text), self.term(left), self.term(right))
-        term = (Op(operator.text), self.quantity(left), self.quantity(right))
-        if term[0] is Op.DIVIDE and term[2] == 0:
+        term: Compound = (Op(operator.text), self.quantity(left), self.quantity(right))
+        if term[0] in (Op.DIVIDE, Op.MOD, Op.DIV) and term[2] == 0:
             raise self.error("division by zero", operator)
+        if term[0] is Op.POWER and isinstance(left, nodes.Numeral) and term[1] < 0:
+            # As on paper, -2 ** 2 is -4.
+            term = (Op.MINUS, 0, self._folded((Op.POWER, -term[1], term[2]), operator))
         return self._folded(term, operator)
 
     def _folded(self, term: Compound, at: Node | Word) -> Term:

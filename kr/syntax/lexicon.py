@@ -32,8 +32,8 @@ COMMAND_TERMINALS = spellings(
 )
 COMMANDS = tuple(COMMAND_TERMINALS)
 PUNCTUATION = spellings(
-    *("IFF", "COMPARISON", "ADDITION", "MULTIPLICATION", "TILDE", "DEFINED_AS", "COLON"),
-    *("LPAR", "RPAR", "LBRACE", "RBRACE", "COMMA"),
+    *("IFF", "COMPARISON", "ADDITION", "POWER", "MULTIPLICATION", "TILDE", "DEFINED_AS", "COLON"),
+    *("LPAR", "RPAR", "LBRACE", "RBRACE", "LSQB", "RSQB", "BAR", "COMMA"),
 )
 BEFORE_BRACKETS = spellings("ANDOR", "THRESH", "ALL", "NEXISTS")
 BEFORE_BRACES = spellings("CONNECTIVE")
@@ -41,8 +41,8 @@ KEYWORDS = (*BEFORE_BRACES, *BEFORE_BRACKETS)
 # Unquoted before a bracket, these words are never taken for the name of a predicate.
 RESERVED_FUNCTORS = frozenset({*BEFORE_BRACKETS, "and", "or", "not"})
 
-CLOSERS = {"(": ")", "{": "}"}
-OPERAND_ENDS = frozenset({"NAME", "STRING", "NUMBER", "VARIABLE", "RPAR", "RBRACE"})
+CLOSERS = {"(": ")", "{": "}", "[": "]"}
+OPERAND_ENDS = frozenset({"NAME", "STRING", "NUMBER", "VARIABLE", "RPAR", "RBRACE", "RSQB"})
 
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4}|[\\\"nrt])")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}

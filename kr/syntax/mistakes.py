@@ -31,16 +31,18 @@ _FOREIGN_SIGNS = {
     **dict.fromkeys(("-->", "==>", "->", "= >", "\u2192", "\u21d2", "\u2283"), _ARROW),
     "<-": "a rule is written forwards, as A => B",
     "& =>": "write `&=>` with no space",
-    **dict.fromkeys(("&", "/\\", "^", "\u2227"), "write `and` for a conjunction"),
+    **dict.fromkeys(("&", "/\\", "\u2227"), "write `and` for a conjunction"),
+    "^": "write `and` for a conjunction, or `**` for a power",
     **dict.fromkeys(("|", "\\/", "\u2228"), "write `or` for a disjunction"),
     **dict.fromkeys(("\\+", "\u00ac", "\u223c", "\u02dc"), _NEGATION),
     **dict.fromkeys(("\\=", "<>", "/=", "~=", "\u2260"), "write `!=` for `is not equal to`"),
     "==": "write `=` to compare",
     **dict.fromkeys(("=<", "\u2264"), "write `<=` for `at most`"),
     "\u2265": "write `>=` for `at least`",
-    **dict.fromkeys(("#", "//", "/*"), _COMMENT),
-    "%": f"{_COMMENT}, and a percentage is written as a fraction, 0.2",
-    **dict.fromkeys("[]", "write a set in braces, {a, b}"),
+    **dict.fromkeys(("#", "/*"), _COMMENT),
+    "//": f"{_COMMENT}, and whole division is written n div 2",
+    "%": f"{_COMMENT}, a remainder is written n mod 2, and a percentage as a fraction, 0.2",
+    "* *": "write `**` with no space",
     **dict.fromkeys("'`\u2018\u2019", 'text goes in double quotes, as in "it\'s"'),
     **dict.fromkeys("\u2013\u2014\u2212", "write a plain hyphen, `-`"),
     "\x1b": "this is a terminal's colour code, so copy the text again without colours",
@@ -57,6 +59,8 @@ _FOREIGN_WORDS = {
     **dict.fromkeys(("xor", "nor", "nand", "iff"), "write {word}{{A, B}}"),
     **dict.fromkeys(("andor", "thresh"), "write {word}(i, j){{A, B}}"),
     "nexists": "write nexists(i, j, k)(x)({{R(x)}}: {{Q(x)}})",
+    **dict.fromkeys(("mod", "div"), "write `{word}` in lower case, between two numbers"),
+    **dict.fromkeys(("rem", "modulo"), "write n mod 2 for a remainder"),
     "v": "write `or` for a disjunction, or `v=>` with no space",
 }
 _ACTS = ("believe", "disbelieve", "say", "adopt", "unadopt", "achieve")
@@ -70,7 +74,10 @@ _DESCRIPTIONS = {
     "COMMA": "`,`",
     "RPAR": "`)`",
     "RBRACE": "`}`",
+    "RSQB": "`]`",
 }
+_OPENING = ("LPAR", "LBRACE", "LSQB")
+_CLOSING = ("RPAR", "RBRACE", "RSQB")
 _PYTHON = (
     r"(?m)^(?:#!.*python|import [\w.]+(?: as \w+)?$|from [\w.]+ import "
     r"|def \w+\(.*:$|class \w+.*:$)"
@@ -85,6 +92,7 @@ def diagnose(
     failure = _Failure(source.text, tokens, accepted, expected)
     diagnosis = (
         failure.unclosed_string()
+        or failure.list_trouble()
         or failure.foreign_sign()
         or failure.foreign_word()
         or failure.misspelt_command()
@@ -129,11 +137,29 @@ class _Failure:
         self.found = self.tokens[self.accepted] if self.accepted < len(self.tokens) else nothing
         self.offset = offset_of(self.found)
         self.is_command = self.tokens[0].type in COMMAND_TERMINALS.values()
+        self.opened: list[Token] = []
+        for token in self.before:
+            if token.type in _OPENING:
+                self.opened.append(token)
+            elif token.type in _CLOSING:
+                self.opened.pop()
 
     def unclosed_string(self) -> _Diagnosis:
         last = self.tokens[-1]
         if last.type == "STRAY" and last[0] == '"':
             return 'this text has no closing `"` on its line', offset_of(last)
+        return None
+
+    def list_trouble(self) -> _Diagnosis:
+        if self.found == "[" and self.text[self.offset - 1] == self.previous[-1:]:
+            return "arguments go in round brackets, as in P(a); a list is [a, b]", self.offset
+        is_in_list = bool(self.opened) and self.opened[-1] == "["
+        has_extra = self.found == "," and self.previous.type in OPERAND_ENDS
+        if is_in_list and ("|" in (self.previous, self.found) or has_extra):
+            return (
+                "`|` comes before the rest of a list, as in [a, b | ?rest]",
+                self.offset,
+            )
         return None
 
     def foreign_sign(self) -> _Diagnosis:
@@ -151,7 +177,7 @@ class _Failure:
         return None
 
     def foreign_word(self) -> _Diagnosis:
-        if not self.found or self.found.type in ("END", "RPAR", "RBRACE", "COMMA"):
+        if not self.found or self.found.type in ("END", "COMMA", *_CLOSING):
             return None
         for token in (self._last_functor(), self.previous, self.found):
             word = token.lower()
@@ -191,13 +217,7 @@ class _Failure:
         return None
 
     def bracket_trouble(self) -> _Diagnosis:
-        opened: list[Token] = []
-        for token in self.before:
-            if token.type in ("LPAR", "LBRACE"):
-                opened.append(token)
-            elif token.type in ("RPAR", "RBRACE"):
-                opened.pop()
-        is_closer = self.found.type in ("RPAR", "RBRACE")
+        opened, is_closer = self.opened, self.found.type in _CLOSING
         if not opened:
             return (f"this `{self.found}` closes nothing", self.offset) if is_closer else None
         opener, closer = opened[-1], CLOSERS[opened[-1]]
@@ -245,6 +265,8 @@ class _Failure:
     def _wanted(self) -> str:
         if "NUMBER" in self.expected:
             if self.tokens[0].type == "PRIOR" and self.previous.type in OPERAND_ENDS:
+                if self.tokens[0] == "cost":
+                    return "an amount, as in `cost Late(?x) 3`"
                 return "a probability, as in `prior Rain() 0.2`"
             is_name = self.previous.type == "CONTEXT_COMMAND"
             wanted = "the name of a context" if is_name else "a term or formula"

@@ -59,6 +59,15 @@ class Set(NamedTuple):
     members: tuple[Node, ...]
 
 
+class List(NamedTuple):
+    """`rest` is what follows the `|`, if there is one."""
+
+    start: Position
+    end: Position
+    items: tuple[Node, ...]
+    rest: Node | None
+
+
 class Brackets(NamedTuple):
     start: Position
     end: Position
@@ -126,7 +135,7 @@ class Numerical(NamedTuple):
     claims: tuple[Node, ...]
 
 
-Compound: TypeAlias = (Application | Set | Operation) | (
+Compound: TypeAlias = (Application | Set | List | Operation) | (
     Negation | Junction | Connective | Entailment | Universal | Numerical
 )
 Node: TypeAlias = Symbol | Variable | Numeral | Brackets | Compound

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 
@@ -14,7 +15,15 @@ from kr.syntax.dialogue import read_replies
 from kr.syntax.facts import take_facts
 from kr.syntax.formulas import TermBuilder
 from kr.syntax.lisp import read_lisp, starts_lisp
-from kr.syntax.scanner import Scanned, Token, offset_of, scan_statement, scan_term, skip_gap
+from kr.syntax.scanner import (
+    Scanned,
+    Token,
+    offset_of,
+    scan_older_reading,
+    scan_statement,
+    scan_term,
+    skip_gap,
+)
 from kr.syntax.source import Source
 from kr.syntax.trees import parse_tokens
 from kr.terms import Term
@@ -78,9 +87,18 @@ def scan_all(source: Source) -> Iterator[tuple[int, Scanned]]:
             lisp = read_lisp(source, offset)
             scanned = Scanned([], lisp.end, lisp.unfinished)
         else:
-            scanned = scan_statement(source, offset)
+            scanned = scan_at(source, offset)
         yield offset, scanned
         offset = scanned.end
+
+
+def scan_at(source: Source, start: int) -> Scanned:
+    """The statement that starts at this offset. What parses as a formula is no command."""
+    if formula := scan_older_reading(source, start):
+        with suppress(ParseError):
+            _statement(source, formula.tokens)
+            return formula
+    return scan_statement(source, start)
 
 
 def _as_one(errors: list[ParseError]) -> ParseError:
@@ -109,7 +127,7 @@ def _take_statement(
     if replies := read_replies(source, start):
         statements.append(replies[0])
         return replies[1]
-    scanned = scan_statement(source, start)
+    scanned = scan_at(source, start)
     try:
         if scanned.tokens:
             statements.append(_statement(source, scanned.tokens))

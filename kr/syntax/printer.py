@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
+from kr.lists import spread
 from kr.statements import (
     USUAL_SOLUTIONS,
     Ask,
@@ -43,6 +44,7 @@ from kr.terms import (
     ANDOR,
     ENTAILS,
     GROUP,
+    LIST,
     NEXISTS,
     NOT,
     TESTS,
@@ -50,6 +52,7 @@ from kr.terms import (
     Compound,
     Op,
     Term,
+    TermList,
     TermSet,
     Var,
     members_of,
@@ -57,7 +60,7 @@ from kr.terms import (
 )
 
 # How tightly each form binds. A part that binds less tightly than its place needs gets brackets.
-_ARROW, _JUNCTION, _NEGATION, _TEST, _SUM, _PRODUCT, _ATOM = range(7)
+_ARROW, _JUNCTION, _NEGATION, _TEST, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _INFIX_WORDS = {"and": " and ", "or": " or ", "iff": " <=> "}
 _MOST_PLACES = 100
 _NOTHING: frozenset[str] = frozenset()
@@ -85,7 +88,14 @@ def _show(term: Term, bound: frozenset[str], needed: int = _ARROW) -> str:
     if isinstance(term, Fraction):
         text = _fraction(term)
         return f"({text})" if "/" in text and needed > _PRODUCT else text
+    if isinstance(term, TermList):
+        return _bracketed(term, bound)
     return term.value if isinstance(term, Op) else str(term)
+
+
+def _bracketed(term: Term, bound: frozenset[str]) -> str:
+    items, rest = spread(term)
+    return f"[{_list(items, bound)}{'' if rest is None else f' | {_show(rest, bound)}'}]"
 
 
 def _list(terms: Iterable[Term], bound: frozenset[str]) -> str:
@@ -159,6 +169,12 @@ def _operation(term: Compound, bound: frozenset[str]) -> tuple[str, int]:
         return f"nexists({_list(term[1:4], bound)})({_list(term[4][1:], inner)})({sides})", _ATOM
     if functor is GROUP:
         return f"{{{_list(term[1:], bound)}}}", _ATOM
+    if functor is LIST:
+        return _bracketed(term, bound), _ATOM
+    if functor is Op.POWER:
+        base = _show(term[1], bound, _ATOM)
+        base = f"({base})" if base[0] == "-" else base
+        return f"{base} ** {_show(term[2], bound, _POWER)}", _POWER
     binding = _TEST if functor in TESTS else _SUM if functor.value in "+-" else _PRODUCT
     left, right = _show(term[1], bound, max(binding, _SUM)), _show(term[2], bound, binding + 1)
     return f"{left} {functor.value} {right}", binding

@@ -17,13 +17,16 @@ from kr.syntax.parser import parse_program
 from kr.syntax.printer import show_statement
 from kr.terms import (
     ANDOR,
+    EMPTY,
     ENTAILS,
     EQUAL,
     GROUP,
+    LIST,
     THRESH,
     Bindings,
     Op,
     Term,
+    TermList,
     TermSet,
     Var,
     parts_of,
@@ -90,7 +93,7 @@ def _assembled(statements: Sequence[Statement], limits: Limits) -> list[Statemen
 def _extent(term: Term, known: dict[Term, tuple[int, int]]) -> tuple[int, int]:
     """The size and depth that a term will have, since a few lines can double it many times."""
     if not parts_of(term):
-        return known.get(term, (1, 0))
+        return (term.size, term.depth) if type(term) is TermList else known.get(term, (1, 0))
     sizes, depths = zip(*[_extent(part, known) for part in parts_of(term)], strict=True)
     return sum(sizes), 1 + max(depths)
 
@@ -134,7 +137,13 @@ class _Splitter:
         self._names = _fresh_variables(terms_of(statement))
 
     def split(self, term: Term, level: int = 0) -> Term:
-        if isinstance(term, Op | Var) or (level < self._levels and not parts_of(term)):
+        if type(term) is TermList and term.depth > 1:
+            term = (LIST, *term, EMPTY)
+        if (
+            isinstance(term, Op | Var)
+            or term is EMPTY
+            or (level < self._levels and not parts_of(term))
+        ):
             return term
         is_group = type(term) is tuple and term[0] is GROUP
         is_part = level >= self._levels and not is_group

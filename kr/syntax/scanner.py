@@ -15,6 +15,7 @@ from kr.syntax.lexicon import (
     OPERAND_ENDS,
     PUNCTUATION,
     pattern,
+    spellings,
 )
 from kr.syntax.nodes import Position
 from kr.syntax.source import Source
@@ -23,7 +24,7 @@ _NAME = pattern("NAME")
 _BLANKS = rf"[^\S\n]*+(?:{pattern('COMMENT')})?+"
 _LINE_BREAK = rf"(?P<NEWLINE>\n|\Z)|(?P<CONTINUATION>\\{_BLANKS}(?:\n|\Z))"
 _INFIX = (
-    rf"(?:and|or)(?![\w/-]|\s*\{{)|[-+*/]\s|[<>=&|]|!=|:[=-]|->"
+    rf"(?:and|or)(?![\w/-]|\s*\{{)|[-+*/]\s|\*\*|[<>=&|]|!=|:[=-]|->"
     rf"|{pattern('ARROW')}"
 )
 
@@ -56,8 +57,10 @@ _COMMAND_WORD = re.compile(
 _LATER_COMMANDS = frozenset(
     {"part", "random-state", "normally", "prefer", "abandon", "solutions", "best", "cost"}
 )
-_OPERAND_FOLLOWS = re.compile(r'[^\S\n]+(?:[?-]?["\w]|[~{])')
-_HOW_MANY = re.compile(r"[^\S\n]+([0-9]{1,9}|all)[^\S\n]+(?=[\w\"?~])")
+_OPERAND_FOLLOWS = re.compile(r'[^\S\n]+(?:[?-]?["\w]|[~{\[])')
+# But `normally (A) => B.` and `best or{B}.` did parse, so these are tried as formulas first.
+_EITHER_WAY = re.compile(r"(?i:normally|solutions|best|cost)[^\S\n]+(?:\(|(?:and|or)\s*\{)")
+_HOW_MANY = re.compile(r"[^\S\n]+([0-9]{1,9}|all)[^\S\n]+(?=[\w\"?~({])")
 _TABLE_WORDS = {"load": "as", "save": "from"}
 _WFF_NAME = re.compile(r"wff[0-9]+")
 # After a wff name and its `!`, what shows that the statement is not over.
@@ -70,11 +73,12 @@ _LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
 
 _INFIX_WORDS = {"and": "AND", "or": "OR"}
 _PRIOR_WORDS = {"for": "FOR", "of": "OF"}
-_KEYWORDS = frozenset({*KEYWORDS, *_PRIOR_WORDS, "one", "why"})
-_CHAINING = frozenset({"ARROW", "ADDITION", "MULTIPLICATION", "TILDE"})
+_OPERATOR_WORDS = spellings("DIVISION")
+_KEYWORDS = frozenset({*KEYWORDS, *_PRIOR_WORDS, *_OPERATOR_WORDS, "one", "why"})
+_CHAINING = frozenset({"ARROW", "ADDITION", "MULTIPLICATION", "DIVISION", "POWER", "TILDE"})
 _SEPARATING = frozenset({"COMMA", "AND", "OR", "IFF"})
-_NEEDS_MORE = (
-    _CHAINING | _SEPARATING | {"COMPARISON", "DEFINED_AS", "FOR", "OF", "CONNECTIVE", "TABLE"}
+_NEEDS_MORE = _CHAINING.union(
+    _SEPARATING, {"COMPARISON", "DEFINED_AS", "FOR", "OF", "CONNECTIVE", "TABLE"}
 )
 _BRACKETS_AFTER = {"ALL": 2, "NEXISTS": 3}
 
@@ -114,6 +118,13 @@ def skip_gap(source: Source, offset: int) -> int:
     return gap.end() if gap else offset
 
 
+def scan_older_reading(source: Source, start: int) -> Scanned | None:
+    """The statement as a formula, if it opens with a word that may or may not be a command."""
+    if not _EITHER_WAY.match(source.text, start):
+        return None
+    return _Scanner(source, start).scan(stop_at_line_end=True)
+
+
 def scan_statement(source: Source, start: int) -> Scanned:
     """The statement that starts at this offset."""
     scanner = _Scanner(source, start)
@@ -148,7 +159,10 @@ class _Scanner:
         # `Normal.` and `Expert (ann).` are facts; only lower case is surely a command.
         if word != found[1] and after.lstrip(" ").startswith((".", "!", "?", "(")):
             return
-        if word in _LATER_COMMANDS and not _OPERAND_FOLLOWS.match(self.text, found.end()):
+        if word in _LATER_COMMANDS and not (
+            _OPERAND_FOLLOWS.match(self.text, found.end())
+            or _EITHER_WAY.match(self.text, self.offset)
+        ):
             return
         self.command = COMMAND_TERMINALS[word]
         self._add(self.command, word, self.offset)
@@ -216,7 +230,7 @@ class _Scanner:
             self.chained = 0
 
     def _add_punctuation(self, value: str, start: int) -> None:
-        if value in "({":
+        if value in "({[":
             if not self.depth:
                 self.brackets_owed = max(0, _BRACKETS_AFTER.get(self.last, self.brackets_owed) - 1)
             if self.last in ("ANDOR", "THRESH"):
@@ -225,7 +239,7 @@ class _Scanner:
             # Some forms spend two brackets on one level; the exact depth is checked later.
             if self.depth > 2 * self.source.limits.nesting + 2:
                 raise self.source.too_deep(start)
-        elif value in ")}":
+        elif value in ")}]":
             self.depth = max(0, self.depth - 1)
         self._add(PUNCTUATION[value], value, start)
         if self.depth == self.bounds_depth:
@@ -270,6 +284,8 @@ class _Scanner:
         if self.last in OPERAND_ENDS and not opens_members:
             if name in _INFIX_WORDS:
                 return _INFIX_WORDS[name]
+            if name in _OPERATOR_WORDS:
+                return _OPERATOR_WORDS[name]
             if name in _PRIOR_WORDS and self.command == "PRIOR":
                 return _PRIOR_WORDS[name]
         if bracket == "(" and name in BEFORE_BRACKETS:
@@ -278,6 +294,7 @@ class _Scanner:
         if is_connective and (bracket == "{" or self._opens_lone_member(name)):
             return "CONNECTIVE"
         is_modifier = (self.last, name) in (("PRIOR", "one"), ("SHOW", "why"))
+        is_modifier = is_modifier and self.tokens[0] != "cost"
         return (
             name.upper() if is_modifier and not self.text.startswith("(", self.offset) else "NAME"
         )
@@ -289,7 +306,10 @@ class _Scanner:
         return kind == "STRAY" and value[0] == '"'
 
     def _is_open(self) -> bool:
-        return bool(self.depth or self.brackets_owed) or self.last in _NEEDS_MORE
+        return bool(self.depth or self.brackets_owed) or self._needs_more()
+
+    def _needs_more(self) -> bool:
+        return self.last in _NEEDS_MORE or (self.last, self.command) == ("COLON", "NORMALLY")
 
     def _continues_at(self, offset: int) -> bool:
         """Whether the line whose first token is at this offset belongs to the statement."""
@@ -308,4 +328,4 @@ class _Scanner:
             return True
         if self.brackets_owed:
             return first in "({"
-        return self.last in _NEEDS_MORE or (first in ".!" and not self.command)
+        return self._needs_more() or (first in ".!" and not self.command)

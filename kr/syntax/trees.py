@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from lark import Transformer, Tree, UnexpectedToken
 
@@ -75,6 +75,10 @@ class _Builder(Transformer[Token, Node]):
     def set(self, parts: tuple[Token, list[Node] | None, Token]) -> Node:
         opener, inside, closer = parts
         return nodes.Set(opener.start, closer.end, tuple(inside or ()))
+
+    def sequence(self, parts: list[Any]) -> Node:
+        opener, inside, *rest, closer = parts
+        return nodes.List(opener.start, closer.end, tuple(inside or ()), rest[1] if rest else None)
 
     def brackets(self, parts: tuple[Token, list[Node] | None, Token]) -> Node:
         opener, inside, closer = parts
