@@ -56,6 +56,9 @@ class Driver:
         """The term with what each `wffN` in it stands for."""
         return self._interpreter.wffs.resolve(term)
 
+    def spell_out(self, statement: Statement) -> Statement:
+        return self._interpreter.wffs.spell_out(statement)
+
     def run(self, statement: Statement) -> None:
         """Run a statement whose names have been resolved."""
         self._interpreter.run(statement, has_names=False)

@@ -10,8 +10,7 @@ from prompt_toolkit.document import Document
 
 from acting.driver import FORMS, TOPICS
 from kr.knowledge import SETTINGS
-from kr.syntax import COMMANDS, show
-from thinkaloud.repl.highlighting import CONNECTIVES
+from kr.syntax import COMMANDS, KEYWORDS, show
 from thinkaloud.session.base import Session
 from thinkaloud.session.help import topic_names
 
@@ -60,4 +59,4 @@ class StatementCompleter(Completer):
             return _WORDS_AFTER[command]
         known = [name for name in self._session.driver.symbols() if show(name) == name]
         commands = () if before else (*self._session.commands, *COMMANDS)
-        return (*commands, *known, *CONNECTIVES, *FORMS)
+        return (*commands, *known, *KEYWORDS, *FORMS)

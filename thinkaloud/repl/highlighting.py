@@ -11,10 +11,7 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
 from acting.driver import FORMS
-from kr.syntax import COMMANDS
-from kr.syntax.lexicon import BEFORE_BRACES, BEFORE_BRACKETS, pattern
-
-CONNECTIVES = (*BEFORE_BRACKETS, *BEFORE_BRACES)
+from kr.syntax import COMMANDS, KEYWORDS, pattern
 
 # The terminal's own sixteen colours suit both light and dark backgrounds.
 STYLE = Style.from_dict(
@@ -56,6 +53,6 @@ class StatementLexer(Lexer):
         is_command = word in COMMANDS or word in self._repl_commands
         if is_command and not has_arguments and not token.string[: token.start()].strip():
             return "command"
-        if word in CONNECTIVES:
+        if word in KEYWORDS:
             return "logic"
         return "form" if FORMS.named(word) and has_arguments else "plain"

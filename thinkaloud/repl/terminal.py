@@ -20,13 +20,13 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.utils import is_dumb_terminal
 
 from kr.knowledge import Hypothesis
-from kr.syntax import is_complete
+from kr.syntax import is_complete, lacks_full_stop
 from thinkaloud import __version__
 from thinkaloud.repl.completion import StatementCompleter
 from thinkaloud.repl.highlighting import STYLE, StatementLexer
 from thinkaloud.repl.interrupts import working
 from thinkaloud.session.base import Session
-from thinkaloud.session.entries import command_in, lacks_full_stop
+from thinkaloud.session.entries import command_in
 from thinkaloud.session.events import Note, Tone
 from thinkaloud.views.lines import LineView
 from thinkaloud.views.output import in_colour, printable

@@ -15,7 +15,7 @@ from acting.mind import Mind
 from acting.transcripts.logbook import Entry, Logbook, Opening
 from kr.errors import InputError, ParseError, Place, ThinkaloudError
 from kr.knowledge import Arbiter, Hypothesis
-from kr.statements import Ask, Statement, with_terms
+from kr.statements import Ask, Statement
 from kr.syntax import COMMANDS, parse_program, parse_term, show
 from kr.terms import Term, functor_of
 from thinkaloud.process.exits import INTERRUPTED, as_error
@@ -230,7 +230,7 @@ class Session(ABC):
     def _run(self, statement: Statement, given_up: Sequence[Term] = ()) -> None:
         """A conflict costs what is in `given_up`, before anyone is asked."""
         try:
-            statement = with_terms(statement, self.driver.resolve)
+            statement = self.driver.spell_out(statement)
         except ThinkaloudError as error:
             raise error.at(statement.place) from None
         self._appoint_arbiter(given_up)

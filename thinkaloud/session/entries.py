@@ -6,12 +6,8 @@ import re
 from collections.abc import Container, Iterable, Iterator
 
 from acting.transcripts.logbook import Entry
-from kr.errors import InputError, LimitError, ThinkaloudError
-from kr.limits import Limits
-from kr.syntax import is_complete, parse_program
-from kr.syntax.parser import scan_all
-from kr.syntax.scanner import Scanned, skip_gap
-from kr.syntax.source import Source
+from kr.errors import InputError
+from kr.syntax import continues, is_complete, open_statement
 
 _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^;])*+')
 # As in the language, a command's word is only a symbol where a formula goes on after it.
@@ -40,7 +36,7 @@ def gather(
     held: list[str] = []
     number = first_line
     for number, line in enumerate(lines, first_line):
-        if held and not _is_inside(held[-1]) and not _continues(held, line):
+        if held and not _is_inside(held[-1]) and not continues("\n".join(held), line):
             yield Entry("\n".join(held), file, number - len(held))
             held = []
         held.append(line)
@@ -54,14 +50,6 @@ def gather(
         yield Entry("\n".join(held), file, number + 1 - len(held))
 
 
-def lacks_full_stop(text: str) -> bool:
-    """Whether the text ends in a formula that a `.` would finish. One word may be a typo."""
-    last = _last_statement(text)
-    if last is None or len(last.tokens) < 2 or last.tokens[-1].type == "END":
-        return False
-    return not _parses(text) and _parses(f"{text}\n.")
-
-
 def _is_inside(line: str) -> bool:
     """A short cut, so that a statement of many lines is not scanned again for each."""
     return line.rstrip().endswith((",", "(", "{")) and not re.search(r"[;^%#]|//", line)
@@ -70,37 +58,7 @@ def _is_inside(line: str) -> bool:
 def _may_go_on(text: str) -> bool:
     if not is_complete(text):
         return True
-    last = _last_statement(text)
-    if last is None or not last.tokens or last.tokens[-1].type == "END":
-        return False
-    first = last.tokens[0]
-    return first in _DECLARATIONS or not first.type.endswith(("_COMMAND", "SHOW"))
-
-
-def _continues(held: list[str], line: str) -> bool:
-    """Whether no new statement starts the line."""
-    try:
-        source = Source("\n".join([*held, line]), "", Limits())
-        boundary = skip_gap(source, source.text.rfind("\n") + 1)
-        return all(start != boundary for start, _ in scan_all(source))
-    except LimitError:
-        return True
-
-
-def _last_statement(text: str) -> Scanned | None:
-    try:
-        statements = list(scan_all(Source(text, "", Limits())))
-    except LimitError:
-        return None
-    return statements[-1][1] if statements else None
-
-
-def _parses(text: str) -> bool:
-    try:
-        parse_program(text)
-    except ThinkaloudError:
-        return False
-    return True
+    return open_statement(text) in ("", *_DECLARATIONS)
 
 
 def count_in(argument: str, command: str) -> int:

@@ -134,3 +134,8 @@ def test_inference_that_is_undone_parts_nothing():
     with pytest.raises(InputError, match=r"no wff9 yet.*derives"):
         mind.tell("Digs(?x)? wff9.")
     assert warnings("Late(z). Noted(wff3).", mind) == []
+
+
+def test_the_repl_says_where_a_doubtful_name_stands(pipe):
+    result = pipe(MOLES + "Digs(mo)?\nLate(z).\nNoted(wff4).")
+    assert "<stdin>:5:1: warning: wff4 is taken for Late(z)" in result.err

@@ -6,9 +6,9 @@ from prompt_toolkit.document import Document
 
 from acting.driver import FORMS
 from acting.form import Form, Kind, Slot
-from kr.syntax import COMMANDS
+from kr.syntax import COMMANDS, KEYWORDS
 from thinkaloud.repl.completion import StatementCompleter
-from thinkaloud.repl.highlighting import CONNECTIVES, StatementLexer
+from thinkaloud.repl.highlighting import StatementLexer
 from thinkaloud.session.base import GAME_COMMANDS
 from thinkaloud.session.help import topic_names, topics
 from thinkaloud.session.solitary import SolitarySession
@@ -19,7 +19,7 @@ each_topic = pytest.mark.parametrize("topic", topics(), ids=lambda topic: topic.
 def test_every_word_has_one_topic():
     names = topic_names()
     assert [
-        each for each in (*COMMANDS, *CONNECTIVES, *FORMS, *GAME_COMMANDS) if each not in names
+        each for each in (*COMMANDS, *KEYWORDS, *FORMS, *GAME_COMMANDS) if each not in names
     ] == []
     assert len(names) == len(set(names))
 
