@@ -82,7 +82,7 @@ class Form(NamedTuple):
 
     def fits(self, term: Compound) -> bool:
         """A condition that does not fit the form of its name is an ordinary proposition."""
-        if not self.takes(len(term) - 1):
+        if len(term) - 1 != len(self.slots) and not self.takes(len(term) - 1):
             return False
         return self.slots[0] is not Slot.NAMES or all(type(v) is Var for v in members_of(term[1]))
 

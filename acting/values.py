@@ -52,6 +52,10 @@ def to_term(value: object, depth: int = 0) -> Term:
         raise InputError(f"a Python value nests more than {_DEEPEST} deep")
     if isinstance(value, str):
         return unicodedata.normalize("NFC", str.__str__(value))
+    if type(value) is int and value.bit_length() <= MOST_BITS:
+        return value
+    if isinstance(value, tuple) and value and isinstance(value[0], (str, Op, Var)):
+        return tuple([to_term(part, depth + 1) for part in value])
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, numbers.Rational):
@@ -60,8 +64,6 @@ def to_term(value: object, depth: int = 0) -> Term:
         return _number(Fraction(str(value)))
     if isinstance(value, Op | Var):
         return value
-    if isinstance(value, tuple) and value and isinstance(value[0], str | Op | Var):
-        return tuple([to_term(part, depth + 1) for part in value])
     if isinstance(value, set | frozenset | list):
         return set_of(sorted((to_term(member, depth + 1) for member in value), key=sort_key))
     raise InputError(

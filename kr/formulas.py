@@ -116,7 +116,7 @@ def unify(head: Term, call: Term) -> list[Bindings]:
     solutions: list[Bindings] = [{}]
     for parameter, argument in zip(row_of(head), row_of(call), strict=True):
         if type(parameter) is Var and len(solutions) == 1 and parameter not in solutions[0]:
-            if type(argument) is not TermSet and is_ground(argument):
+            if type(argument) is str or (type(argument) is not TermSet and is_ground(argument)):
                 solutions[0][parameter] = argument
         elif parameter is not argument and is_ground(argument) and not arithmetic_in(parameter):
             solutions = [new for old in solutions for new in matches(parameter, argument, old)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -58,18 +59,13 @@ class Glossary:
         self._clock = Cell(journal, 0)
 
     def add(self, gloss: Gloss) -> None:
-        names = {variable.name for variable in free_variables(gloss.pattern)}
-        for hole in _HOLE.findall(f"{gloss.affirmed} {gloss.denied}"):
-            if hole not in names:
-                raise InputError(f"{{{hole}}} is not an argument of {show(gloss.pattern)}")
-        trail, same = _root(gloss.pattern), canonical(gloss.pattern)
-        for path, value in islice(_constants(gloss.pattern, ()), _LONGEST_TRAIL):
+        trail, (same, constants, specificity) = _root(gloss.pattern), _studied(gloss)
+        for path, value in constants:
             if path not in (paths := self._forks.get(trail, ())):
                 self._forks.put(trail, (*paths, path))
             trail += (path, value)
         self._clock.set(self._clock.value + 1)
-        specificity = sum(type(part) is not Var for part in subterms(gloss.pattern))
-        kept = [old for old in self.entries.get(trail, ()) if canonical(old.gloss.pattern) != same]
+        kept = [old for old in self.entries.get(trail, ()) if _studied(old.gloss)[0] != same]
         self.entries.put(trail, (*kept, _Entry(specificity, self._clock.value, gloss)))
 
     def add_frame(self, frame: CaseFrame) -> None:
@@ -141,6 +137,18 @@ class Glossary:
             return f"each of {self.phrase(value)}" if is_singular else self.phrase(value)
 
         return _HOLE.sub(filled, text)
+
+
+@lru_cache(maxsize=1024)
+def _studied(gloss: Gloss) -> tuple[Term, list[tuple[_Path, Term]], int]:
+    """Its canonical pattern, constants and specificity. Each game loads the same glosses."""
+    names = {variable.name for variable in free_variables(gloss.pattern)}
+    for hole in _HOLE.findall(f"{gloss.affirmed} {gloss.denied}"):
+        if hole not in names:
+            raise InputError(f"{{{hole}}} is not an argument of {show(gloss.pattern)}")
+    constants = list(islice(_constants(gloss.pattern, ()), _LONGEST_TRAIL))
+    specificity = sum(type(part) is not Var for part in subterms(gloss.pattern))
+    return canonical(gloss.pattern), constants, specificity
 
 
 def _root(term: Term) -> _Trail:

@@ -378,7 +378,8 @@ class KnowledgeBase:
 
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
-        self._current()
+        if self._announced != self._reasoner.version or not self._reasoner.settled:
+            self.settle()
         return self._questions.solutions(pattern, bindings)
 
     def denials(self, pattern: Term) -> list[Bindings]:

@@ -257,7 +257,8 @@ def is_too_big(term: Term, depth: int) -> bool:
     """Whether a term nests deeper than `depth`, or is huge through repeating its own parts."""
     level = [term]
     for _ in range(depth + 1):
-        level = [part for whole in level for part in parts_of(whole) if parts_of(part)]
+        inner = [p for whole in level for p in parts_of(whole) if type(p) not in _CONSTANTS]
+        level = list(filter(parts_of, inner))
         if not level:
             return False
         if len(level) > 1000 * depth:

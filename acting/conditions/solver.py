@@ -228,6 +228,9 @@ class Conditions:
         self, members: Compound, found: Bindings
     ) -> tuple[Iterator[Bindings], Compound]:
         """Start the first member, letting a test wait until a later one has bound its variables."""
+        first = members[0]
+        if type(first) is tuple and type(first[0]) is str:
+            return iter(self.solve(first, found)), members[1:]
         for i, member in enumerate(members):
             if i + 1 < len(members) and functor_of(split_sign(member)[0]) in TESTS:
                 solutions: Iterable[Bindings] | None = solve_test(member, found)

@@ -217,7 +217,7 @@ class Run:
     def _start_form(self, context: ActContext, name: str, form: Form) -> Steps | ActContext | None:
         runtime, act = self._runtime, context.act
         arguments = act[1:] if type(act) is tuple else ()
-        if not form.takes(len(arguments)):
+        if len(arguments) != len(form.slots) and not form.takes(len(arguments)):
             raise context.misused(form.arities)
         if form.kind is Kind.MENTAL:
             runtime.announce(Cause("act", act, context.cause, context.bindings))

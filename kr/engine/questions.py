@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 from kr.engine.candidates import Candidates
 from kr.engine.compiler import quote
 from kr.engine.denials import Denials
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.indexes import ground_parts
+from kr.engine.indexes import Positions, ground_parts
 from kr.engine.individuals import SOMEONE, is_of_someone
 from kr.engine.network import Atom, Literal
 from kr.engine.places import Places
@@ -42,6 +42,14 @@ from kr.terms import (
     parts_of,
     split_sign,
 )
+
+
+@lru_cache(maxsize=1024)
+def _outline(pattern: Compound) -> tuple[Positions, int, dict[Var, int]]:
+    """Where the ground parts are, how many are whole arguments, and where the variables are."""
+    known = tuple(ground_parts(pattern))
+    slots = {part: i for i, part in enumerate(pattern) if type(part) is Var}
+    return known, sum([type(position) is int for position in known]), slots
 
 
 class Questions:
@@ -138,7 +146,10 @@ class Questions:
 
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
-        pattern = substitute(pattern, bindings)
+        pattern, reasoner = substitute(pattern, bindings), self.reasoner
+        is_plain = not (reasoner.grounder.ranging_rules or reasoner.ground.true_by_default)
+        if is_plain and type(pattern) is tuple and pattern[0] not in CONNECTIVES:
+            return self._solutions(pattern, bindings)
         found = self._among_known(pattern, bindings)
         if not self._may_hold_of_unseen(pattern):
             return found
@@ -155,8 +166,6 @@ class Questions:
             return False
         if pattern[0] in CONNECTIVES:
             return not is_ground(pattern) and bool(open_compounds(pattern))
-        if not (self.reasoner.grounder.ranging_rules or self.reasoner.ground.true_by_default):
-            return False
         return bool(open_compounds(pattern)) and (
             type(pattern[0]) is Var or self._places().is_open_to_strangers(pattern)
         )
@@ -202,13 +211,12 @@ class Questions:
         """The common case: a positive literal, which only a live atom can make true."""
         if (atom := relation.atoms.get(pattern)) is not None:
             return [bindings] if self.believes_literal(atom.yes, alone=True) else []
-        known = ground_parts(pattern)
-        fixed = sum([type(position) is int for position in known])
+        known, fixed, slots = _outline(pattern)
         if fixed == len(pattern) - 1:
             return []
         atoms: Collection[Atom] = relation.departed
         if known:
-            index = relation.index(tuple(known))
+            index = relation.index(known)
             alike = index.buckets.get(index.key(pattern), ())
             # With only a functor to go by, the atoms that are true in the witness may be far fewer.
             atoms = alike if fixed else min(alike, atoms, key=len)
@@ -217,7 +225,6 @@ class Questions:
             for atom in list(atoms)
             if atom.yes.forced or (atom.yes.guessed and self.believes_literal(atom.yes))
         ]
-        slots = {part: i for i, part in enumerate(pattern) if type(part) is Var}
         if len(slots) + fixed < len(pattern) - 1:
             return [found for atom in believed for found in matches(pattern, atom.term, bindings)]
         solutions = []
