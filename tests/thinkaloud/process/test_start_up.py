@@ -60,3 +60,18 @@ for _ in range(1_000_000):
 print(gc.collect())
 """
     assert int(spawn("", python=("-c", program)).communicate(timeout=60)[0]) < 250_000
+
+
+def test_the_tuned_collector_waits_only_while_it_finds_nothing(spawn):
+    program = """
+import gc
+from thinkaloud.process.collector import tune_collector
+tune_collector()
+kept = [[] for _ in range(300_000)]
+patient = gc.get_threshold()[0]
+for _ in range(1_500_000):
+    cycle = []
+    cycle.append(cycle)
+print(patient, gc.get_threshold()[0])
+"""
+    assert spawn("", python=("-c", program)).communicate(timeout=60)[0] == "1000000 200000\n"
