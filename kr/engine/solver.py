@@ -7,8 +7,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
-from functools import lru_cache, wraps
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import lru_cache, partial, wraps
 from math import ceil, inf, sqrt
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -27,6 +28,9 @@ _REMEMBERED_ROWS = 60
 # clingo keeps a heuristic level in 16 bits, and a limit in 32.
 _MOST_LEVELS = 30_000
 _MOST_CONFLICTS = 2**32 - 1
+MOST_WEIGHT = 2**31 - 1
+# The conflicts of an optimiser's first turn. A problem that needs no more than a few is not hard.
+_FIRST_TURN = 500
 # Past this many terms, the time for a conflict grows about as the square root of their number.
 _ORDINARY_TERMS = 1000
 
@@ -57,7 +61,7 @@ class Allowance:
 
     def __init__(self, problem: Problem, limits: Limits) -> None:
         self._limits = limits
-        self._deadline = time.monotonic() + limits.solver_seconds
+        self.restart_clock()
         size = sum([len(terms) for _, terms in problem.rows])
         self.conflicts = limits.solver_conflicts / sqrt(max(1, size / _ORDINARY_TERMS))
         if (
@@ -65,6 +69,9 @@ class Allowance:
             and limits.solver_conflicts == USUAL_LIMITS.solver_conflicts
         ):
             self.conflicts = inf
+
+    def restart_clock(self) -> None:
+        self._deadline = time.monotonic() + self._limits.solver_seconds
 
     def check_time(self) -> None:
         if time.monotonic() > self._deadline:
@@ -238,3 +245,151 @@ def kept_groups(problem: Problem, groups: Sequence[int], limits: Limits) -> set[
                 backend.add_heuristic(selector, clingo.HeuristicType.True_, level, 0, [])
         kept += search.model(batch, assumptions=kept) or ()
     return {selector - problem.atoms for selector in kept}
+
+
+class _Projection(Search):
+    """A search whose models are read as those of the `shown` atoms that are true."""
+
+    def __init__(
+        self, problem: Problem, shown: Sequence[int], limits: Limits, options: Sequence[str]
+    ) -> None:
+        import clingo
+
+        super().__init__(problem, Allowance(problem, limits), ["--models=0", *options])
+        self._shown = {clingo.Function("v", [clingo.Number(atom)]): atom for atom in shown}
+        self._is_exhausted = False
+        with self.control.backend() as backend:
+            for symbol, atom in self._shown.items():
+                backend.add_rule([backend.add_atom(symbol)], [atom])
+
+    def _models(
+        self, conflicts: float, assumptions: Sequence[int] = ()
+    ) -> Generator[tuple[list[int], list[int]]]:
+        """Each model with its costs. The solver rests until the next one is asked for."""
+        settings: Any = self.control.configuration.solve
+        settings.solve_limit = str(ceil(min(conflicts, _MOST_CONFLICTS)))
+        with self.control.solve(assumptions, yield_=True, async_=True) as handle:
+            while True:
+                self._allowance.check_time()
+                if not handle.wait(0.05):
+                    continue
+                if (model := handle.model()) is None:
+                    break
+                yield [self._shown[each] for each in model.symbols(shown=True)], model.cost
+                handle.resume()
+            self._is_exhausted = handle.get().exhausted
+
+    def _forbid(self, sets: Sequence[Sequence[int]]) -> None:
+        """From now on, no model has all the atoms of any of these."""
+        with self.control.backend() as backend:
+            for atoms in sets:
+                backend.add_rule([], atoms)
+
+
+class Enumerator(_Projection):
+    """The sets of shown atoms that are true in some model, where no model has only a part of one.
+
+    A search that makes those atoms false before it chooses anything else finds only such sets.
+    """
+
+    def __init__(self, problem: Problem, shown: Sequence[int], limits: Limits) -> None:
+        import clingo
+
+        super().__init__(problem, shown, limits, ["--heuristic=Domain", "--enum-mode=domRec"])
+        with self.control.backend() as backend:
+            for atom in shown:
+                backend.add_heuristic(atom, clingo.HeuristicType.False_, 1, 0, [])
+
+    def __iter__(self) -> Iterator[list[int]]:
+        """The limits are on the search for one more, and not on the whole list."""
+        allowance = self._allowance
+        while True:
+            found: list[list[int]] = []
+            allowance.restart_clock()
+            with closing(self._models(allowance.conflicts)) as models:
+                for true, _ in models:
+                    if found and true == found[-1]:
+                        # No shown atom is left to choose, so clingo is listing whole models.
+                        return
+                    found.append(true)
+                    yield true
+                    allowance.restart_clock()
+            if self._is_exhausted:
+                return
+            if not found:
+                raise allowance.spent()
+            self._forbid(found)
+
+
+class Optimiser(_Projection):
+    """`true` has the shown atoms of the lightest model so far, and `weight` is what it weighs.
+
+    Branch and bound soon finds good models, and the search by cores is far better at proving one
+    the best. They take turns, of ever more conflicts.
+    """
+
+    def __init__(
+        self, problem: Problem, shown: Sequence[int], weights: Mapping[int, int], limits: Limits
+    ) -> None:
+        super().__init__(problem, shown, limits, ["--sign-def=neg"])
+        self.true: list[int] | None = None
+        self.weight = 0
+        self._settings: Any = self.control.configuration
+        with self.control.backend() as backend:
+            backend.add_minimize(0, list(weights.items()))
+
+    def run(self, on_progress: Callable[[], None]) -> BaseException | None:
+        """Give the limit or the Ctrl-C that cut the search short, if it had found a model."""
+        stopped, conflicts = None, self._allowance.conflicts
+        for stage in (partial(self._descend, on_progress), partial(self._shrink, conflicts)):
+            try:
+                self._allowance.restart_clock()
+                stage()
+            except (SolverLimitError, KeyboardInterrupt) as error:
+                if self.true is None:
+                    raise
+                stopped = error if isinstance(error, KeyboardInterrupt) else stopped or error
+        return stopped
+
+    def _descend(self, on_progress: Callable[[], None]) -> None:
+        allowance, turn, reported = self._allowance, _FIRST_TURN, None
+        while True:
+            for strategy, share in (("bb,lin", 1), ("usc,oll,disjoint,stratify", 4)):
+                conflicts = min(turn * share, allowance.conflicts)
+                self._improve(strategy, conflicts)
+                if self._is_exhausted:
+                    return
+                allowance.conflicts -= conflicts
+                if allowance.conflicts <= 0:
+                    raise allowance.spent()
+                if turn > _FIRST_TURN and self.true is not None and self.weight != reported:
+                    reported = self.weight
+                    on_progress()
+            turn *= 4
+
+    def _improve(self, strategy: str, conflicts: float) -> None:
+        is_bounded = self.true is not None and strategy.startswith("bb")
+        self._settings.solver.opt_strategy = strategy
+        self._settings.solve.opt_mode = f"opt,{self.weight - 1}" if is_bounded else "opt"
+        with closing(self._models(conflicts)) as models:
+            for true, costs in models:
+                if self.true is None or sum(costs) < self.weight:
+                    self.true, self.weight = true, sum(costs)
+                if not self.weight:
+                    self._is_exhausted = True
+                    return
+
+    def _shrink(self, conflicts: float) -> None:
+        """Leave out the shown atoms that a model of this weight can do without."""
+        self._settings.solver.opt_strategy = "bb,lin"
+        while self.true:
+            self._settings.solve.opt_mode = f"enum,{self.weight}"
+            self._forbid([self.true])
+            false = sorted(set(self._shown.values()).difference(self.true))
+            with closing(self._models(conflicts, [-atom for atom in false])) as models:
+                smaller = next(models, None)
+            if smaller is None:
+                if not self._is_exhausted:
+                    raise self._allowance.spent()
+                return
+            self.true, self.weight = smaller[0], sum(smaller[1])
