@@ -91,6 +91,8 @@ def to_term(value: object, depth: int = 0) -> Term:
         return unicodedata.normalize("NFC", str.__str__(value))
     if type(value) is int and value.bit_length() <= MOST_BITS:
         return value
+    if isinstance(value, List):
+        return list_of([to_term(item, depth + 1) for item in value])
     if isinstance(value, tuple) and value and isinstance(value[0], (str, Op, Var)):
         return tuple([to_term(part, depth + 1) for part in value])
     if isinstance(value, bool):
@@ -101,8 +103,6 @@ def to_term(value: object, depth: int = 0) -> Term:
         return _number(Fraction(str(value)))
     if isinstance(value, Op | Var):
         return value
-    if isinstance(value, List):
-        return list_of([to_term(item, depth + 1) for item in value])
     if isinstance(value, set | frozenset | list):
         made = set_of(sorted((to_term(member, depth + 1) for member in value), key=sort_key))
         if isinstance(value, list) and len(members_of(made)) < len(value):

@@ -11,7 +11,7 @@ from acting.check.findings import Finding
 from acting.check.sites import Site
 from acting.check.trials import Trials
 from acting.check.usage import Usage
-from acting.statements.loader import FROM_PYTHON
+from acting.statements.loader import FROM_PYTHON, Files
 from acting.wiring import assemble
 from kr.errors import InputError, ThinkaloudError
 from kr.knowledge import KnowledgeBase
@@ -52,6 +52,18 @@ class Rehearsal:
         self._interpreter.loader.load(str(path), FROM_PYTHON, self._add)
         self.lives[-1].finish()
 
+    def follow(
+        self, loaded: Files, names: Iterable[str], typed: Iterable[tuple[Statement, Document]]
+    ) -> None:
+        """Add files as a mind has read them, and then the statements that were typed to it."""
+        files = self._files
+        files.sources, files.loads, files.sealed = loaded.sources, loaded.loads, True
+        for name in names:
+            self._interpreter.loader.load(name, FROM_PYTHON, self._add)
+        for statement, document in typed:
+            self._take(statement, document, has_names=False, is_new=True)
+        self.lives[-1].finish()
+
     def _add(self, text: str, file: str) -> None:
         """A file that was seen before, or that the program saved, is rehearsed but not checked."""
         interpreter, path = self._interpreter, os.path.realpath(file)
@@ -60,18 +72,21 @@ class Rehearsal:
         statements, has_names = interpreter.parse(text, file)
         document = Document(text, file, interpreter.kb.limits)
         for written in statements:
-            if isinstance(written, Clear) and written.word != "clear-infer":
-                self.lives[-1].finish()
-                self.lives.append(Usage(interpreter, self._trials))
-                self._loaded.clear()
-            try:
-                statement = self._rehearse(written, has_names)
-                if is_new:
-                    self.lives[-1].add(Site(statement, document))
-                if isinstance(statement, Load):
-                    interpreter.loader.load(statement.file, file, self._add)
-            except ThinkaloudError as error:
-                raise error.at(written.place) from None
+            self._take(written, document, has_names, is_new)
+
+    def _take(self, written: Statement, document: Document, has_names: bool, is_new: bool) -> None:
+        if isinstance(written, Clear) and written.word != "clear-infer":
+            self.lives[-1].finish()
+            self.lives.append(Usage(self._interpreter, self._trials))
+            self._loaded.clear()
+        try:
+            statement = self._rehearse(written, has_names)
+            if is_new:
+                self.lives[-1].add(Site(statement, document))
+            if isinstance(statement, Load):
+                self._interpreter.loader.load(statement.file, statement.place.file, self._add)
+        except ThinkaloudError as error:
+            raise error.at(written.place) from None
 
     def _rehearse(self, statement: Statement, has_names: bool) -> Statement:
         interpreter = self._interpreter

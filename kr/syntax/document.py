@@ -32,8 +32,10 @@ class Syntax(NamedTuple):
 class Document:
     """No statement holds a tree, and plain facts never had one, so each is parsed when wanted."""
 
-    def __init__(self, text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS) -> None:
-        self._source = Source(text, file, limits)
+    def __init__(
+        self, text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS, first_line: int = 1
+    ) -> None:
+        self._source = Source(text, file, limits, first_line)
         self._read: dict[Place, Syntax | None] = {}
 
     def syntax_of(self, statement: Statement) -> Syntax | None:

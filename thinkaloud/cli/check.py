@@ -3,19 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from kr.errors import ThinkaloudError
 from thinkaloud.cli.options import JsonOption, LimitOption, limits_from
 from thinkaloud.views.output import Output
-
-if TYPE_CHECKING:
-    from acting.check import Given, Rehearsal
-
-# Options under which a shipped world tells its agent more than it does by default.
-_FULLEST: dict[str, dict[str, Any]] = {"wumpus": {"tell_size": True, "noise": 0.1, "team": 2}}
 
 
 def check(
@@ -41,24 +35,23 @@ def check(
     \b
     Example: thinkaloud check my-agent.snlog
     """
-    import domains
-    from acting.check import Finding, Rehearsal, check
+    from acting.check import Finding, check
     from acting.events import located
+    from thinkaloud.session.checking import given_to, new_rehearsal, verdict
 
     output, limits = Output(as_json), limits_from(limit)
     names = [name.strip() for listed in given or () for name in listed.split(",")]
-    library = sorted({file.parent for file in Path(domains.__file__).parent.rglob("*.snlog")})
     findings: list[Finding] = []
     status = 0
     for file in files:
-        program = Rehearsal(limits, library)
+        program = new_rehearsal(limits)
         try:
             program.read(file)
         except ThinkaloudError as error:
             output.error(error)
             status = error.exit_status
             continue
-        findings += check(program, _given_to(program, world).with_names(names))
+        findings += check(program, given_to(program, world).with_names(names))
     # A file that several of the programs load is reported once.
     findings = list(dict.fromkeys(findings))
     for place, kind, message in findings:
@@ -67,21 +60,5 @@ def check(
         else:
             output.line(str(ThinkaloudError(message, place)))
     if not as_json and (findings or not status):
-        count = len(findings)
-        output.line(f"{count or 'No'} likely mistake{'s' * (count != 1)} found.")
+        output.line(verdict(len(findings)))
     raise typer.Exit(status or int(bool(findings)))
-
-
-def _given_to(program: Rehearsal, world: str | None) -> Given:
-    """What the named world supplies, or else the shipped one that the program seems made for."""
-    from acting.check import Given
-    from acting.check.worlds import given_by, likeliest, needs_a_body
-
-    acts = [] if world else needs_a_body(program)
-    if not world and not acts:
-        return Given()
-
-    from domains.registry import WORLDS, make_world
-
-    world = world or likeliest({name: make_world(name) for name in WORLDS}, acts)
-    return given_by(make_world(world, **_FULLEST.get(world, {}))) if world else Given()

@@ -21,7 +21,7 @@ _WORDS_AFTER: dict[str, Sequence[str]] = {
     "map": ("real",),
     "reload": ("fresh",),
 }
-_TAKE_FILES = ("load", "demo", "save", "record")
+_TAKE_FILES = ("load", "demo", "save", "record", "check")
 _WORD_BEGUN = re.compile(r"(?<![\w/-])[\w/-]*\Z")
 _STRING_OR_COMMENT_BEGUN = re.compile(r'(?:[^";]|"(?:[^"\\]|\\.)*+")*+[";]')
 _MOST_OFFERED = 200

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from acting.driver import Driver
@@ -25,6 +26,7 @@ from thinkaloud.session.history import History
 from thinkaloud.session.wording import clipped
 
 if TYPE_CHECKING:
+    from acting.check import Given, Rehearsal
     from thinkaloud.session.recording import Recording
 
 GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "map", "inside")
@@ -56,6 +58,7 @@ class Session(ABC):
         self.history = History(self._world_progress)
         self.commands: dict[str, Callable[[str], None]] = {
             "help": self._help,
+            "check": self._check,
             "undo": self._undo,
             "reload": self._reload,
             "record": self._record,
@@ -155,6 +158,15 @@ class Session(ABC):
         for file in self._files:
             self._appoint_arbiter(())
             self.mind.load(file)
+
+    def _programs(self) -> list[str]:
+        """The files that the mind began with."""
+        return list(self._files)
+
+    def _given_to(self, program: Rehearsal) -> Given:
+        from thinkaloud.session.checking import given_to
+
+        return given_to(program, None)
 
     def _world_progress(self) -> int:
         """Grows when a world has seen an act, which nothing can take back."""
@@ -280,6 +292,26 @@ class Session(ABC):
 
         for note in help_on(topic):
             self._emit(note)
+
+    def _check(self, argument: str) -> None:
+        from acting.check import check
+        from thinkaloud.session.checking import as_typed, new_rehearsal, verdict
+
+        self.log.strike_out()
+        if self.is_sealed and argument:
+            raise InputError("this mind came from a transcript, so it reads no files")
+        driver = self.driver
+        program = new_rehearsal(driver.limits)
+        if argument:
+            program.read(Path(argument.strip('"')))
+        else:
+            typed = as_typed(self.history.statements(), self.log.entries, driver.limits)
+            read = [each for each in self._programs() if ("<python>", each) in driver.files.loads]
+            program.follow(driver.files, read, typed)
+        findings = check(program, self._given_to(program))
+        for place, _, message in findings:
+            self._note(str(ThinkaloudError(message, place)), "plain")
+        self._note(verdict(len(findings)), "plain")
 
     def _undo(self, argument: str) -> None:
         for _ in range(count_in(argument, "undo")):

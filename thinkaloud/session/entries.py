@@ -13,7 +13,7 @@ _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^;])*+')
 # As in the language, a command's word is only a symbol where a formula goes on after it.
 _REST_OF_FORMULA = re.compile(r"(?:and\s|or\s|\S?=>)\s*\S")
 # These print nothing, so no reader is kept waiting while the next line is awaited.
-_DECLARATIONS = ("condition", "prior", "gloss", "define-frame", "expect")
+_DECLARATIONS = ("condition", "prior", "gloss", "define-frame", "expect", "normally", "cost")
 
 
 def command_in(text: str, names: Container[str]) -> tuple[str, str] | None:
@@ -26,6 +26,9 @@ def command_in(text: str, names: Container[str]) -> tuple[str, str] | None:
     argument = "".join(rest).strip()
     # `Help.` is a fact, as `Normal.` is.
     name = word if has_ending else word.lower()
+    # Programs may have `check` as a proposition.
+    if name == "check" and has_ending and not argument:
+        return None
     return (name, argument) if name in names and not _REST_OF_FORMULA.match(argument) else None
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from acting.driver import DEEPEST_INDENT, FORMS, describe_link
 from acting.events import Acted, Warned
@@ -24,8 +25,12 @@ from thinkaloud.session.breakpoints import Breakpoint
 from thinkaloud.session.commentary import commentate, game_over
 from thinkaloud.session.entries import count_in, take_nothing
 from thinkaloud.session.events import Emit, Mapped
+from thinkaloud.session.history import History
 from thinkaloud.session.stepper import Stepper
 from thinkaloud.session.wording import counted
+
+if TYPE_CHECKING:
+    from acting.check import Given, Rehearsal
 
 
 class GameSession(Session):
@@ -83,6 +88,20 @@ class GameSession(Session):
     def _opening(self) -> Opening:
         return Opening(files=self._files, reacted=self._reacts)
 
+    def _programs(self) -> list[str]:
+        return [self._episode.program.file, *super()._programs()]
+
+    def _given_to(self, program: Rehearsal) -> Given:
+        """A world's percepts are found by playing it, so that is done in another one."""
+        from acting.check.worlds import given_by
+        from domains.registry import WORLDS
+        from thinkaloud.session.checking import given_to
+
+        name = self._episode.describe()["world"]
+        if name in WORLDS or self._new_episode is None:
+            return given_to(program, name)
+        return given_by(self._new_episode().world)
+
     def _begin(self) -> None:
         super()._begin()
         if self._reacts:
@@ -128,7 +147,7 @@ class GameSession(Session):
         self._episode, self._stepper = episode, Stepper(episode)
         self._has_ended = False
         self._visited: str | None = None
-        self.history.forget()
+        self.history = History(self._world_progress)
 
     def _is_moving(self) -> bool:
         return self._is_playing or self._stepper.actions > self._actions_before

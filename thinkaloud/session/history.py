@@ -28,6 +28,7 @@ class History:
 
     def __init__(self, world_progress: Callable[[], int]) -> None:
         self.changes: list[UndoStep] = []
+        self._beyond_undo: list[Statement] = []
         self._world_progress = world_progress
 
     def record(
@@ -77,6 +78,11 @@ class History:
         change.undo()
         return change.label
 
+    def statements(self) -> list[Statement]:
+        """Those that changed the mind and were not taken back, from old to new."""
+        return self._beyond_undo + [each.statement for each in self.changes if each.statement]
+
     def forget(self) -> None:
+        self._beyond_undo += [each.statement for each in self.changes if each.statement]
         while self.changes:
             self.changes.pop().keep()

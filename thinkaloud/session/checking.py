@@ -1,0 +1,55 @@
+"""`check`, for the command line and the REPL: what counts as given, and what was typed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import domains
+from acting.check import Given, Rehearsal
+from acting.check.worlds import given_by, likeliest, needs_a_body
+from acting.transcripts.logbook import Entry
+from kr.limits import Limits
+from kr.statements import Statement
+from kr.syntax import Document
+
+# Options under which a shipped world tells its agent more than it does by default.
+_FULLEST: dict[str, dict[str, Any]] = {"wumpus": {"tell_size": True, "noise": 0.1, "team": 2}}
+
+
+def new_rehearsal(limits: Limits) -> Rehearsal:
+    """One that can load the files of every shipped world."""
+    agents = Path(domains.__file__).parent.rglob("*.snlog")
+    return Rehearsal(limits, sorted({file.parent for file in agents}))
+
+
+def given_to(program: Rehearsal, world: str | None) -> Given:
+    """What the named world supplies, or else the shipped one that the program seems made for."""
+    acts = [] if world else needs_a_body(program)
+    if not world and not acts:
+        return Given()
+
+    from domains.registry import WORLDS, make_world
+
+    world = world or likeliest({name: make_world(name) for name in WORLDS}, acts)
+    return given_by(make_world(world, **_FULLEST.get(world, {}))) if world else Given()
+
+
+def as_typed(
+    statements: Iterable[Statement], entries: Sequence[Entry], limits: Limits
+) -> Iterator[tuple[Statement, Document]]:
+    """Each statement with the text of the entry that it was part of."""
+    documents: dict[tuple[str, int], Document] = {}
+    for entry in entries:
+        lines = range(entry.line, entry.line + entry.text.count("\n") + 1)
+        document = Document(entry.text, entry.file, limits, entry.line)
+        documents |= {(entry.file, line): document for line in lines if entry.text}
+    for statement in statements:
+        file, line, _, text, *_ = statement.place
+        # An entry that Ctrl-C cut short is not kept, though its first statements are.
+        yield statement, documents.get((file, line)) or Document(text, file, limits, line)
+
+
+def verdict(count: int) -> str:
+    return f"{count or 'No'} likely mistake{'s' * (count != 1)} found."
