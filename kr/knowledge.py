@@ -36,6 +36,7 @@ from kr.revision.revise import Loss
 from kr.revision.reviser import Arbiter, Reviser
 from kr.schema_index import HeldSchema, SchemaIndex
 from kr.schemas import ABOUT_ACTS, is_about_acts, split_schemas
+from kr.solutions.costs import Costs
 from kr.syntax import show
 from kr.terms import (
     Bindings,
@@ -51,6 +52,7 @@ from kr.terms import (
 
 if TYPE_CHECKING:
     from kr.explanation.prover import Extension, Prover
+    from kr.solutions.space import Space
 
 __all__ = [
     "SETTINGS",
@@ -127,6 +129,7 @@ class KnowledgeBase:
         self.contexts = Contexts(reasoner)
         self.glossary = Glossary(journal)
         self.priors = Priors(journal)
+        self.costs = Costs(journal)
         self.given_up: Cell[dict[Term, Loss]] = Cell(journal, {}, export=_detached)
         #: While this is set, nobody is asked about a conflict, whatever the modes say.
         self.order_decides = Scratch(journal, False)
@@ -188,6 +191,7 @@ class KnowledgeBase:
             self._reasoner.remove(hypothesis)
         self.contexts.clear()
         self.priors.clear()
+        self.costs.clear()
         self.given_up.set({})
 
     # Settling.
@@ -437,6 +441,12 @@ class KnowledgeBase:
         """Chances on the beliefs and priors as they are now. `solve` finds a prior's range."""
         self._current()
         return Odds(self._questions, Coverage(self.priors.catalogue(), solve))
+
+    def space(self, patterns: Sequence[Term], solve: Solve, with_costs: bool) -> Space:
+        """The solutions on the hypotheses as they are now. `solve` finds a cost's range."""
+        from kr.solutions.space import Space
+
+        return Space(self._current(), patterns, self.costs.in_order() if with_costs else (), solve)
 
     def as_clingo(self) -> str:
         """One program whose cautious consequences are the beliefs."""
