@@ -9,7 +9,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import lru_cache
 from pathlib import Path
@@ -21,6 +21,8 @@ from acting.executive.performing import hand_out, perceive
 from acting.executive.primitives import PythonAct, PythonPredicate
 from acting.executive.run import Run
 from acting.form import control_form
+from acting.solutions import Solution
+from acting.statements import solutions
 from acting.statements.explaining import inquiry
 from acting.statements.interpreter import parse_source
 from acting.statements.questions import answers_to
@@ -108,6 +110,19 @@ class Mind:
         return interpreter.atomically(
             lambda: interpreter.conditions.chance(substitute(self._term(formula, values), {}))
         )
+
+    def solutions(self, pattern: str, /, *more: str, **values: object) -> Iterator[Solution]:
+        """Each smallest set of instances that some model makes true, found as it is needed.
+
+        They are those of the mind as it is now, whatever it is told meanwhile.
+        """
+        interpreter, patterns = self._interpreter, self._terms([pattern, *more], values)
+        return interpreter.atomically(lambda: solutions.solutions(interpreter, patterns))
+
+    def best(self, pattern: str, /, *more: str, **values: object) -> Solution:
+        """A solution of least cost. At a limit or Ctrl-C it is the best so far, not `proven`."""
+        interpreter, patterns = self._interpreter, self._terms([pattern, *more], values)
+        return interpreter.atomically(lambda: solutions.best(interpreter, patterns))
 
     def why(self, question: str | None = None, /, **values: object) -> Explanation:
         """The proof of a belief, or what chose an act: by default the last one."""
@@ -232,6 +247,11 @@ class Mind:
             check_used(values, [term])
             term = fill_in(term, values)
         return term
+
+    def _terms(self, texts: list[str], values: dict[str, object]) -> list[Term]:
+        terms = [self._term(text, {}) for text in texts]
+        check_used(values, terms)
+        return [fill_in(term, values) for term in terms]
 
     def _question(self, text: str, values: dict[str, object]) -> Term:
         return self._term(text.strip().rstrip("?"), values)

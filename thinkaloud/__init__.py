@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         Warned,
     )
     from acting.mind import Mind
+    from acting.solutions import Progress, Solution
     from acting.values import Compound
     from kr.errors import (
         ContradictionError,
@@ -53,8 +54,10 @@ __all__ = [
     "Mind",
     "ParseError",
     "Perceived",
+    "Progress",
     "Revised",
     "Said",
+    "Solution",
     "ThinkaloudError",
     "Truth",
     "Warned",
@@ -68,6 +71,7 @@ _HOMES = (
     "acting.events",
     "acting.values",
     "acting.answers",
+    "acting.solutions",
     "acting.mind",
 )
 

@@ -19,9 +19,11 @@ from kr.matching import bindable_variables, is_ground
 from kr.statements import (
     Ask,
     AskChance,
+    AskSolutions,
     AskWhy,
     Attach,
     ChangeContext,
+    Cost,
     Expect,
     Fluent,
     Gloss,
@@ -149,6 +151,12 @@ class Usage:
             case PriorTable(_, shares):
                 for proposition, _ in shares:
                     self._told(proposition, _BOTH, _NONE)
+            case Cost(_, proposition, _, among):
+                self._tested_within(proposition)
+                if among is not None:
+                    self._condition(among, _variables(proposition))
+            case AskSolutions(_, patterns):
+                self._tested_within((GROUP, *patterns))
             case Perform(_, act):
                 self._act(act, _NONE)
             case Expect(_, condition):

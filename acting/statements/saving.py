@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
 
+from acting.statements import solutions
 from acting.statements.declaring import attachments
 from acting.statements.interpreter import Interpreter
 from acting.statements.loader import beside
@@ -96,6 +97,7 @@ def saved_text(interpreter: Interpreter) -> str:
         "Settings": _settings(interpreter),
         "Glosses": kb.glossary.glosses(),
         "Priors": kb.priors.in_order(),
+        "Costs": solutions.saved(interpreter),
         "Hypotheses, from old to new. An act took on those marked `taken`.": _contexts(kb),
         "Conditions": (each for listed in interpreter.conditions.named.values() for each in listed),
         "The instances that each whendo has fired on": (Spent(_NOWHERE, *each) for each in fired),

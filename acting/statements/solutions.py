@@ -1,19 +1,75 @@
 """`solutions`, `best` and `cost`."""
 
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from acting.conditions.solutions import patterns_in, space_of
+from acting.solutions import Progress, Solution
+from acting.statements.interpreter import Interpreter
+from kr.errors import InputError, LimitError
+from kr.statements import AskSolutions, Cost
+from kr.terms import Term, sort_key
+
+_INTERRUPTED = "the search was interrupted"
 
 
-def ask(*_: Any) -> Any:
-    raise NotImplementedError
+def cost(interpreter: Interpreter, statement: Cost) -> None:
+    patterns_in(interpreter.conditions, [statement.proposition])
+    interpreter.kb.costs.declare(statement)
 
 
-def vet(*_: Any) -> Any:
-    raise NotImplementedError
+def saved(interpreter: Interpreter) -> list[Cost]:
+    return interpreter.kb.costs.in_order()
 
 
-def cost(*_: Any) -> Any:
-    raise NotImplementedError
+def vet(interpreter: Interpreter, statement: AskSolutions) -> None:
+    if statement.most == 0:
+        raise InputError("`solutions` takes a number from 1 up, or `all`")
+    patterns_in(interpreter.conditions, statement.patterns)
 
 
-def saved(*_: Any) -> Any:
-    raise NotImplementedError
+def ask(interpreter: Interpreter, statement: AskSolutions) -> None:
+    vet(interpreter, statement)
+    if statement.word == "solutions":
+        _list(interpreter, solutions(interpreter, statement.patterns), statement.most)
+        return
+    solution = best(interpreter, statement.patterns)
+    interpreter.listeners.emit(solution)
+    if solution.stopped == _INTERRUPTED:
+        raise KeyboardInterrupt
+
+
+def _list(interpreter: Interpreter, search: Iterator[Solution], most: int | None) -> None:
+    """The smallest come first. What was found before a limit or Ctrl-C is still shown."""
+
+    def emit(has_more: bool = False) -> None:
+        found.sort(key=lambda each: (len(each), [sort_key(i.formula) for i in each.instances]))
+        for number, solution in enumerate(found, 1):
+            solution.number, solution.has_more = number, has_more and number == len(found)
+            interpreter.listeners.emit(solution)
+
+    found: list[Solution] = []
+    try:
+        found += islice(search, most)
+        has_more = next(search, None) is not None
+    except (LimitError, KeyboardInterrupt):
+        emit()
+        raise
+    emit(has_more)
+
+
+def solutions(interpreter: Interpreter, patterns: Sequence[Term]) -> Iterator[Solution]:
+    """Those of the hypotheses as they are now, however much later they are asked for."""
+    search = space_of(interpreter.conditions, patterns).solutions()
+    return (Solution(instances, number) for number, instances in enumerate(search, 1))
+
+
+def best(interpreter: Interpreter, patterns: Sequence[Term]) -> Solution:
+    space = space_of(interpreter.conditions, patterns, with_costs=True)
+    optimum = space.best(lambda so_far: interpreter.listeners.emit(Progress(so_far)))
+    assert optimum is not None
+    instances, total, stopped = optimum
+    reason = stopped.message if isinstance(stopped, LimitError) else _INTERRUPTED
+    return Solution(instances, cost=total, stopped=reason if stopped else None)

@@ -18,6 +18,7 @@ from acting.events import (
     figure,
     support_lines,
 )
+from acting.solutions import Progress, Solution
 from kr.syntax import show
 
 # The events that `run` and the REPL print.
@@ -26,8 +27,10 @@ SHOWN: tuple[type[Event], ...] = (
     Explanation,
     Inferred,
     Listed,
+    Progress,
     Revised,
     Said,
+    Solution,
     Traced,
     Warned,
     Weighed,
@@ -104,6 +107,22 @@ def _revised(event: Revised) -> list[str]:
         lines += [f"I give up {show(loss.hypothesis.formula)}, {reason}"]
         lines += [f"  {each}" for each in others]
     return lines
+
+
+@words_for.register
+def _solution(event: Solution) -> list[str]:
+    listed = str(event) or "no instance need be true"
+    if event.cost is None:
+        more = "There are more. Ask with a number, or with `solutions all`."
+        return [f"Solution {event.number}: {listed}", *[more] * event.has_more]
+    if event.proven:
+        return [f"Best, at a cost of {show(event.cost)}: {listed}"]
+    return [f"Best so far, at a cost of {show(event.cost)}: {listed}", f"Unproven: {event.stopped}"]
+
+
+@words_for.register
+def _progress(event: Progress) -> list[str]:
+    return [f"Still searching; the least cost so far is {show(event.cost)}."]
 
 
 @words_for.register

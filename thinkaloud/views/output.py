@@ -51,7 +51,7 @@ class Output:
         if self.as_json:
             self.json(event.as_json())
             return
-        stream = sys.stderr if event.name == "warning" else sys.stdout
+        stream = sys.stderr if event.name in ("warning", "progress") else sys.stdout
         if lines := words_for(event):
             self.line("\n".join(lines), _EVENT_STYLES.get(event.name), stream)
 
