@@ -7,9 +7,9 @@ FINDING = "Brid is tested, but nothing can make it true; did you mean Bird?"
 
 
 def test_it_finds_a_slip_in_what_was_typed_and_forgets_what_was_undone(pipe):
-    typed = ("Bird(tweety).", "all(x)({Bird(x),", "  Brid(x)} &=> Flies(x)).")
+    typed = ("Bird(tweety).", "all(x)({Bird(x),", "x != a, Brid(x)} &=> Flies(x)).")
     out = pipe(*typed, "check", "undo", "check").out
-    assert out[:2] == [f"<stdin>:3:3: {FINDING}", "      Brid(x)} &=> Flies(x))."]
+    assert out[:2] == [f"<stdin>:3:9: {FINDING}", "    x != a, Brid(x)} &=> Flies(x))."]
     assert (out[3], out[-1]) == ("1 likely mistake found.", "No likely mistakes found.")
 
 
