@@ -8,7 +8,7 @@ negative literal is a negated atom.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 Row = tuple[int, tuple[tuple[int, int], ...]]
@@ -87,3 +87,22 @@ def _place_values(most: int) -> Iterator[int]:
         yield min(value, most)
         most -= min(value, most)
         value *= 2
+
+
+def alternatives(problem: Problem, weights: Mapping[int, int]) -> Iterator[list[int]]:
+    """The atoms with weights, in sets of which at most one can be true.
+
+    Rows with many different weights are taken first.
+
+    >>> list(alternatives(Problem(3, ((1, ((1, 1), (3, 1))),)), {1: 5, 2: 5, 3: 7}))
+    [[1, 3], [2]]
+    """
+    exclusive = (
+        [literal for literal, weight in terms if literal in weights and 2 * weight > capacity]
+        for capacity, terms in problem.rows
+    )
+    left = dict(weights)
+    for row in sorted(exclusive, key=lambda row: -len({weights[atom] for atom in row})):
+        if len({left[atom] for atom in row if atom in left}) > 1:
+            yield [atom for atom in row if left.pop(atom, None)]
+    yield from ([atom] for atom in left)

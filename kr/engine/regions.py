@@ -36,11 +36,16 @@ class Region:
     forced atoms are left open too, which gives all that is connected whatever the hypotheses kept.
     Without `totals`, the walk does not cross a total, which makes the problem only a part of the
     truth if it `met_total`. A walk that finds more than `most` atoms stops there, and is of no use
-    to the solver.
+    to the solver. A tally is long if it has more than `short` members.
     """
 
     def __init__(
-        self, seeds: Iterable[Atom], whole: bool = False, most: float = inf, totals: bool = True
+        self,
+        seeds: Iterable[Atom],
+        whole: bool = False,
+        most: float = inf,
+        totals: bool = True,
+        short: int = FEW,
     ) -> None:
         self.numbers: dict[Atom, int] = {}
         self.atoms: list[Atom] = []
@@ -49,6 +54,7 @@ class Region:
         self.met_total = False
         self._whole = whole
         self._totals = totals
+        self._short = short
         self._size = 0
         self._rows: list[Row] = []
         self._long: dict[Tally, list[Literal]] = {}
@@ -80,7 +86,7 @@ class Region:
     def _number(self, atom: Atom) -> int:
         if atom not in self.numbers:
             self.atoms.append(atom)
-            if atom.relation.counted and len(tally_of(atom).members) > FEW:
+            if atom.relation.counted and len(tally_of(atom).members) > self._short:
                 self._define(atom)
             else:
                 self.numbers[atom] = self._new_number()

@@ -10,10 +10,11 @@ import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import lru_cache, partial, wraps
+from itertools import pairwise
 from math import ceil, inf, sqrt
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from kr.engine.problems import Lumped, Problem
+from kr.engine.problems import Lumped, Problem, alternatives
 from kr.errors import LimitError
 from kr.limits import USUAL_LIMITS, Limits, how_to_raise
 
@@ -29,8 +30,8 @@ _REMEMBERED_ROWS = 60
 _MOST_LEVELS = 30_000
 _MOST_CONFLICTS = 2**32 - 1
 MOST_WEIGHT = 2**31 - 1
-# The conflicts of an optimiser's first turn. A problem that needs no more than a few is not hard.
-_FIRST_TURN = 500
+# The conflicts of an optimiser's first turn. One that needs a second shows its progress.
+_FIRST_TURN = 2000
 # Past this many terms, the time for a conflict grows about as the square root of their number.
 _ORDINARY_TERMS = 1000
 
@@ -331,12 +332,13 @@ class Optimiser(_Projection):
     def __init__(
         self, problem: Problem, shown: Sequence[int], weights: Mapping[int, int], limits: Limits
     ) -> None:
-        super().__init__(problem, shown, limits, ["--sign-def=neg"])
+        super().__init__(problem, shown, limits, ["--opt-usc-shrink=bin"])
         self.true: list[int] | None = None
         self.weight = 0
         self._settings: Any = self.control.configuration
         with self.control.backend() as backend:
-            backend.add_minimize(0, list(weights.items()))
+            for atoms in alternatives(problem, weights):
+                backend.add_minimize(0, _ladder(backend, {atom: weights[atom] for atom in atoms}))
 
     def run(self, on_progress: Callable[[], None]) -> BaseException | None:
         """Give the limit or the Ctrl-C that cut the search short, if it had found a model."""
@@ -354,7 +356,7 @@ class Optimiser(_Projection):
     def _descend(self, on_progress: Callable[[], None]) -> None:
         allowance, turn, reported = self._allowance, _FIRST_TURN, None
         while True:
-            for strategy, share in (("bb,lin", 1), ("usc,oll,disjoint,stratify", 4)):
+            for strategy, share in (("bb,lin", 1), ("usc,oll,disjoint,succinct", 4)):
                 conflicts = min(turn * share, allowance.conflicts)
                 self._improve(strategy, conflicts)
                 if self._is_exhausted:
@@ -393,3 +395,18 @@ class Optimiser(_Projection):
                     raise self._allowance.spent()
                 return
             self.true, self.weight = smaller[0], sum(smaller[1])
+
+
+def _ladder(backend: clingo.Backend, weights: Mapping[int, int]) -> list[tuple[int, int]]:
+    """The weights of alternatives, as steps that each mean "at least this much".
+
+    With this order encoding, one learnt clause can rule out all the cheap ones together.
+    """
+    if len(weights) == 1:
+        return list(weights.items())
+    steps = {weight: backend.add_atom() for weight in sorted(set(weights.values()))}
+    for atom, weight in weights.items():
+        backend.add_rule([steps[weight]], [atom])
+    for lower, higher in pairwise(steps.values()):
+        backend.add_rule([lower], [higher])
+    return [(steps[weight], weight - below) for below, weight in pairwise([0, *steps])]

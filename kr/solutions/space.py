@@ -64,7 +64,7 @@ class Space:
             formula: min(atoms[formula], key=lambda atom: sort_key(atom.row[1:]))
             for formula in sorted(atoms, key=sort_key)
         }
-        region = Region(ordered.values())
+        region = Region(ordered.values(), short=0)
         self._problem = region.problem
         self._instances = [shown[formula] for formula in ordered if formula in shown]
         numbers = {formula: region.numbers.get(atom) for formula, atom in ordered.items()}
