@@ -32,6 +32,8 @@ def vet(interpreter: Interpreter, statement: AskSolutions) -> None:
 
 def ask(interpreter: Interpreter, statement: AskSolutions) -> None:
     vet(interpreter, statement)
+    for pattern in statement.patterns:
+        interpreter.hint(pattern)
     if statement.word == "solutions":
         _list(interpreter, solutions(interpreter, statement.patterns), statement.most)
         return

@@ -7,11 +7,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing
-from functools import lru_cache, partial, wraps
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, wraps
 from itertools import pairwise
 from math import ceil, inf, sqrt
+from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from kr.engine.problems import Lumped, Problem, alternatives
@@ -30,8 +30,6 @@ _REMEMBERED_ROWS = 60
 _MOST_LEVELS = 30_000
 _MOST_CONFLICTS = 2**32 - 1
 MOST_WEIGHT = 2**31 - 1
-# The conflicts of an optimiser's first turn. One that needs a second shows its progress.
-_FIRST_TURN = 2000
 # Past this many terms, the time for a conflict grows about as the square root of their number.
 _ORDINARY_TERMS = 1000
 
@@ -124,26 +122,53 @@ class Search:
         on_last: Callable[[clingo.Model], None] | None = None,
         on_core: Callable[[Sequence[int]], None] | None = None,
     ) -> bool:
-        """Whether there is a model. Waiting in short spells lets Ctrl-C and the clock through."""
+        """Whether there is a model."""
         control, allowance = self.control, self._allowance
         if self._instant:
             return bool(control.solve(assumptions, on_last=on_last, on_core=on_core).satisfiable)
-        allowance.check_time()
-        settings: Any = control.configuration.solve
-        settings.solve_limit = str(ceil(min(allowance.conflicts, _MOST_CONFLICTS)))
-        with control.solve(assumptions, async_=True) as handle:
-            while not handle.wait(0.05):
-                allowance.check_time()
+
+        def read(handle: clingo.SolveHandle) -> clingo.SolveResult:
             result = handle.get()
             if result.unsatisfiable and on_core:
                 on_core(handle.core())
             if result.satisfiable and on_last and (model := handle.last()) is not None:
                 on_last(model)
+            return result
+
+        result = self._run(allowance.conflicts, assumptions, read)
         allowance.conflicts -= control.statistics["solving"]["solvers"]["conflicts"]
         # A search for consequences that was cut short has a model, but not yet the answer.
         if result.unknown or allowance.conflicts <= 0:
             raise allowance.spent()
         return bool(result.satisfiable)
+
+    def _run(
+        self,
+        conflicts: float,
+        assumptions: Sequence[int],
+        read: Callable[[clingo.SolveHandle], clingo.SolveResult],
+        on_model: Callable[[clingo.Model], bool] | None = None,
+    ) -> clingo.SolveResult:
+        """Waiting in short spells lets Ctrl-C and the clock through.
+
+        The solver's thread must not outlast the call: it would abort the process as Python exits.
+        """
+        self._allowance.check_time()
+        control, finished = self.control, Event()
+        settings: Any = control.configuration.solve
+        settings.solve_limit = str(ceil(min(conflicts, _MOST_CONFLICTS)))
+        try:
+            with control.solve(
+                assumptions, on_model=on_model, on_finish=lambda _: finished.set(), async_=True
+            ) as handle:
+                while not handle.wait(0.05):
+                    self._allowance.check_time()
+                return read(handle)
+        except KeyboardInterrupt:
+            # It may have come after the search began, but before there was a handle to close.
+            control.interrupt()
+            finished.wait(1)
+            raise
 
     def model(
         self, atoms: Sequence[int], assumptions: Sequence[int] = ()
@@ -248,153 +273,65 @@ def kept_groups(problem: Problem, groups: Sequence[int], limits: Limits) -> set[
     return {selector - problem.atoms for selector in kept}
 
 
-class _Projection(Search):
-    """A search whose models are read as those of the `shown` atoms that are true."""
+class Projection(Search):
+    """A search whose models are read as those of the `shown` atoms that are true.
+
+    With `weights` it optimises. Without, it makes the shown atoms false before it chooses anything
+    else, and so finds each set of them that is minimal, once.
+    """
 
     def __init__(
-        self, problem: Problem, shown: Sequence[int], limits: Limits, options: Sequence[str]
+        self,
+        problem: Problem,
+        allowance: Allowance,
+        shown: Sequence[int],
+        weights: Mapping[int, int] | None = None,
     ) -> None:
         import clingo
 
-        super().__init__(problem, Allowance(problem, limits), ["--models=0", *options])
+        minimal = ["--heuristic=Domain", "--enum-mode=domRec"]
+        options = minimal if weights is None else ["--opt-usc-shrink=bin"]
+        super().__init__(problem, allowance, ["--models=0", *options])
         self._shown = {clingo.Function("v", [clingo.Number(atom)]): atom for atom in shown}
-        self._is_exhausted = False
         with self.control.backend() as backend:
             for symbol, atom in self._shown.items():
                 backend.add_rule([backend.add_atom(symbol)], [atom])
+            if weights is None:
+                # If no shown atom were left to choose, clingo would list whole models instead.
+                backend.add_rule([spare := backend.add_atom()], choice=True)
+                for atom in (*shown, spare):
+                    backend.add_heuristic(atom, clingo.HeuristicType.False_, 1, 0, [])
+                return
+            for atoms in alternatives(problem, weights):
+                backend.add_minimize(0, _ladder(backend, {atom: weights[atom] for atom in atoms}))
 
-    def _models(
-        self, conflicts: float, assumptions: Sequence[int] = ()
-    ) -> Generator[tuple[list[int], list[int]]]:
-        """Each model with its costs. The solver rests until the next one is asked for."""
-        settings: Any = self.control.configuration.solve
-        settings.solve_limit = str(ceil(min(conflicts, _MOST_CONFLICTS)))
-        with self.control.solve(assumptions, yield_=True, async_=True) as handle:
-            while True:
-                self._allowance.check_time()
-                if not handle.wait(0.05):
-                    continue
-                if (model := handle.model()) is None:
-                    break
-                yield [self._shown[each] for each in model.symbols(shown=True)], model.cost
-                handle.resume()
-            self._is_exhausted = handle.get().exhausted
+    def aim(self, by_cores: bool = False, most: int | None = None) -> None:
+        """Optimise by cores, or else by branch and bound, among models of at `most` this weight."""
+        settings: Any = self.control.configuration
+        settings.solver.opt_strategy = "usc,oll,disjoint,succinct" if by_cores else "bb,lin"
+        settings.solve.opt_mode = "opt" if most is None else f"opt,{most}"
 
-    def _forbid(self, sets: Sequence[Sequence[int]]) -> None:
+    def stop_restarting(self) -> None:
+        """Restarts help to find a rare model, but slow the listing of plentiful ones."""
+        settings: Any = self.control.configuration
+        settings.solver.restarts = "no"
+
+    def visit(
+        self, conflicts: float, take: Callable[[list[int], int], bool], false: Iterable[int] = ()
+    ) -> bool:
+        """Give `take` each model and its weight while it wants more. True if none is left."""
+
+        def on_model(model: clingo.Model) -> bool:
+            return take([self._shown[each] for each in model.symbols(shown=True)], sum(model.cost))
+
+        assumptions = [-atom for atom in false]
+        return self._run(conflicts, assumptions, lambda handle: handle.get(), on_model).exhausted
+
+    def forbid(self, sets: Iterable[Sequence[int]]) -> None:
         """From now on, no model has all the atoms of any of these."""
         with self.control.backend() as backend:
             for atoms in sets:
                 backend.add_rule([], atoms)
-
-
-class Enumerator(_Projection):
-    """The sets of shown atoms that are true in some model, where no model has only a part of one.
-
-    A search that makes those atoms false before it chooses anything else finds only such sets.
-    """
-
-    def __init__(self, problem: Problem, shown: Sequence[int], limits: Limits) -> None:
-        import clingo
-
-        super().__init__(problem, shown, limits, ["--heuristic=Domain", "--enum-mode=domRec"])
-        with self.control.backend() as backend:
-            for atom in shown:
-                backend.add_heuristic(atom, clingo.HeuristicType.False_, 1, 0, [])
-
-    def __iter__(self) -> Iterator[list[int]]:
-        """The limits are on the search for one more, and not on the whole list."""
-        allowance = self._allowance
-        while True:
-            found: list[list[int]] = []
-            allowance.restart_clock()
-            with closing(self._models(allowance.conflicts)) as models:
-                for true, _ in models:
-                    if found and true == found[-1]:
-                        # No shown atom is left to choose, so clingo is listing whole models.
-                        return
-                    found.append(true)
-                    yield true
-                    allowance.restart_clock()
-            if self._is_exhausted:
-                return
-            if not found:
-                raise allowance.spent()
-            self._forbid(found)
-
-
-class Optimiser(_Projection):
-    """`true` has the shown atoms of the lightest model so far, and `weight` is what it weighs.
-
-    Branch and bound soon finds good models, and the search by cores is far better at proving one
-    the best. They take turns, of ever more conflicts.
-    """
-
-    def __init__(
-        self, problem: Problem, shown: Sequence[int], weights: Mapping[int, int], limits: Limits
-    ) -> None:
-        super().__init__(problem, shown, limits, ["--opt-usc-shrink=bin"])
-        self.true: list[int] | None = None
-        self.weight = 0
-        self._settings: Any = self.control.configuration
-        with self.control.backend() as backend:
-            for atoms in alternatives(problem, weights):
-                backend.add_minimize(0, _ladder(backend, {atom: weights[atom] for atom in atoms}))
-
-    def run(self, on_progress: Callable[[], None]) -> BaseException | None:
-        """Give the limit or the Ctrl-C that cut the search short, if it had found a model."""
-        stopped, conflicts = None, self._allowance.conflicts
-        for stage in (partial(self._descend, on_progress), partial(self._shrink, conflicts)):
-            try:
-                self._allowance.restart_clock()
-                stage()
-            except (SolverLimitError, KeyboardInterrupt) as error:
-                if self.true is None:
-                    raise
-                stopped = error if isinstance(error, KeyboardInterrupt) else stopped or error
-        return stopped
-
-    def _descend(self, on_progress: Callable[[], None]) -> None:
-        allowance, turn, reported = self._allowance, _FIRST_TURN, None
-        while True:
-            for strategy, share in (("bb,lin", 1), ("usc,oll,disjoint,succinct", 4)):
-                conflicts = min(turn * share, allowance.conflicts)
-                self._improve(strategy, conflicts)
-                if self._is_exhausted:
-                    return
-                allowance.conflicts -= conflicts
-                if allowance.conflicts <= 0:
-                    raise allowance.spent()
-                if turn > _FIRST_TURN and self.true is not None and self.weight != reported:
-                    reported = self.weight
-                    on_progress()
-            turn *= 4
-
-    def _improve(self, strategy: str, conflicts: float) -> None:
-        is_bounded = self.true is not None and strategy.startswith("bb")
-        self._settings.solver.opt_strategy = strategy
-        self._settings.solve.opt_mode = f"opt,{self.weight - 1}" if is_bounded else "opt"
-        with closing(self._models(conflicts)) as models:
-            for true, costs in models:
-                if self.true is None or sum(costs) < self.weight:
-                    self.true, self.weight = true, sum(costs)
-                if not self.weight:
-                    self._is_exhausted = True
-                    return
-
-    def _shrink(self, conflicts: float) -> None:
-        """Leave out the shown atoms that a model of this weight can do without."""
-        self._settings.solver.opt_strategy = "bb,lin"
-        while self.true:
-            self._settings.solve.opt_mode = f"enum,{self.weight}"
-            self._forbid([self.true])
-            false = sorted(set(self._shown.values()).difference(self.true))
-            with closing(self._models(conflicts, [-atom for atom in false])) as models:
-                smaller = next(models, None)
-            if smaller is None:
-                if not self._is_exhausted:
-                    raise self._allowance.spent()
-                return
-            self.true, self.weight = smaller[0], sum(smaller[1])
 
 
 def _ladder(backend: clingo.Backend, weights: Mapping[int, int]) -> list[tuple[int, int]]:

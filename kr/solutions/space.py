@@ -7,16 +7,17 @@ from fractions import Fraction
 from math import gcd, lcm
 from typing import NamedTuple
 
-from kr.engine import solver
 from kr.engine.network import Atom
 from kr.engine.problems import Problem
 from kr.engine.reasoner import Reasoner
 from kr.engine.regions import Region
+from kr.engine.solver import MOST_WEIGHT
 from kr.errors import InputError, LimitError
 from kr.limits import how_to_raise
 from kr.matching import substitute
 from kr.solutions.costs import Solve, amount_for, narrowings
 from kr.solutions.models import Match, Models, is_one_atom
+from kr.solutions.searches import Optimiser, minimal_models
 from kr.statements import Cost
 from kr.syntax import show
 from kr.terms import Number, Term, number, sort_key
@@ -76,7 +77,7 @@ class Space:
 
     def solutions(self, within: Collection[Term] | None = None) -> Iterator[list[Match]]:
         """Each once, sorted, and found as it is needed. `within` has all that they may contain."""
-        found = solver.Enumerator(self._within(within), list(self._open), self._limits)
+        found = minimal_models(self._within(within), list(self._open), self._limits)
         for count, true in enumerate(found):
             if count >= self._limits.answers:
                 most = f"{self._limits.answers:,}"
@@ -91,20 +92,18 @@ class Space:
         """None only if no solution is `within` those formulas."""
         unit = _common_unit(self._amounts.values())
         weights = {atom: int(amount / unit) for atom, amount in self._amounts.items()}
-        if (heaviest := max(weights.values(), default=0)) > solver.MOST_WEIGHT:
+        if (heaviest := max(weights.values(), default=0)) > MOST_WEIGHT:
             raise LimitError(
                 f"the costs are too fine for the solver: {show(number(heaviest * unit))} is more "
-                f"than {solver.MOST_WEIGHT:,} times their common unit. Round them with round(x, 3)"
+                f"than {MOST_WEIGHT:,} times their common unit. Round them with round(x, 3)"
             )
 
         def total(weight: int) -> Number:
             return number(self._fixed_cost + weight * unit)
 
-        search = solver.Optimiser(self._within(within), list(self._open), weights, self._limits)
-        stopped = search.run(lambda: on_progress(total(search.weight)))
-        if search.true is None:
-            return None
-        return Optimum(self._listed(search.true), total(search.weight), stopped)
+        search = Optimiser(self._within(within), list(self._open), weights, self._limits)
+        stopped = search.run(lambda weight: on_progress(total(weight)))
+        return search.best and Optimum(self._listed(search.best[0]), total(search.best[1]), stopped)
 
     def proven_best(self, within: Collection[Term] | None = None) -> Optimum | None:
         optimum = self.best(within=within)
