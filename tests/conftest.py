@@ -4,6 +4,7 @@ import io
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -45,6 +46,11 @@ class Script(io.RawIOBase):
             self.pieces.insert(0, rest)
         buffer[: len(data) - len(rest)] = data[: len(buffer)]
         return len(data) - len(rest)
+
+
+def pytest_configure():
+    # A shell's background job starts with Ctrl-C ignored, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
