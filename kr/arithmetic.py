@@ -65,6 +65,7 @@ _ORDERINGS: dict[Term, Callable[[Any, Any], bool]] = {
     Op.MORE: operator.gt,
     Op.AT_LEAST: operator.ge,
 }
+COMPARISONS = frozenset({*_ORDERINGS, EQUAL, UNEQUAL})
 ARITHMETIC = frozenset(_FUNCTIONS)
 NUMBERS = frozenset({int, Fraction})
 

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from operator import itemgetter
+from typing import cast
 
-from kr.arithmetic import NUMBERS, CalculationError, calculate
+from kr.arithmetic import COMPARISONS, NUMBERS, CalculationError, calculate, is_arithmetic, passes
 from kr.engine.equations import sides
 from kr.engine.indexes import Position
 from kr.matching import is_ground, is_plain, matches, solve_test, substitute
-from kr.terms import OPERATORS, Bindings, Compound, Term, TermSet, Var, free_variables, parts_of
+from kr.terms import Bindings, Compound, Term, TermSet, Var, free_variables, parts_of
 
 Rows = list[Compound]
 Step = Callable[[Rows], Rows]
@@ -49,11 +50,11 @@ class Layout:
         if type(term) not in (tuple, TermSet):
             return lambda _row: term
         read = self.reader(term)
-        if type(term) is tuple and term[0] in OPERATORS:
-            operator, left, right = term[0], self.builder(term[1]), self.builder(term[2])
+        if type(term) is tuple and is_arithmetic(term):
+            operator, build = term[0], self.tuple_builder(term[1:])
 
             def calculated(row: Compound) -> Term:
-                operands: Compound = left(row), right(row)
+                operands = cast("Compound", build(row))
                 if NUMBERS.issuperset(map(type, operands)):
                     return calculate(operator, operands)
                 return substitute(term, read(row))
@@ -125,6 +126,9 @@ class Steps(list[Step]):
 
     def test(self, test: Term) -> None:
         """Apply a test that has the values that it needs."""
+        if type(test) is tuple and test[0] in COMPARISONS and self._layout.knows(test):
+            self._compare(*test)
+            return
         warn, pair = self._warn, sides(test, self._layout.slots)
         if pair and _is_simple(pair[1]):
             self._assign(*pair)
@@ -154,6 +158,18 @@ class Steps(list[Step]):
 
         self.append(step)
         self.take((pattern,))
+
+    def _compare(self, functor: Term, one: Term, other: Term) -> None:
+        warn, left, right = self._warn, self._layout.builder(one), self._layout.builder(other)
+
+        def holds(row: Compound) -> bool:
+            try:
+                return passes((functor, left(row), right(row)))
+            except CalculationError as error:
+                warn(error.message)
+                return False
+
+        self.append(lambda rows: list(filter(holds, rows)))
 
     def _solve(self, term: Term, solve: Callable[[Compound, Bindings], list[Bindings]]) -> None:
         """Extend each row with the values that `solve` finds in the term."""
