@@ -42,6 +42,7 @@ class Slot(Enum):
     GOAL = auto()
     VALUE = auto()
     TOPIC = auto()  # A formula whose truth may well be unknown.
+    PATTERN = auto()  # A formula whose instances make up a solution.
 
 
 def _not_run(*_: object) -> None:

@@ -12,6 +12,7 @@ from kr.terms import Term
 MENTAL, CONTROL = Kind.MENTAL, Kind.CONTROL
 ACT, BELIEF, CONDITION, NAMES = Slot.ACT, Slot.BELIEF, Slot.CONDITION, Slot.NAMES
 PROBE, RESULT, TOPIC, VALUE = Slot.PROBE, Slot.RESULT, Slot.TOPIC, Slot.VALUE
+PATTERN = Slot.PATTERN
 
 
 def _explain(context: ActContext, formula: Term) -> None:
@@ -90,9 +91,9 @@ FORMS = Forms.of([
          "The largest value of the key among the solutions of C.", gives_way=True),
     Form("certain(C)", Kind.CONDITION, (CONDITION,), presumptions.certain,
          "Holds when C does without any presumption.", gives_way=True),
-    Form("Solution(pattern, ?list)", Kind.CONDITION, (TOPIC, RESULT), solutions.solution,
+    Form("Solution(pattern, ?list)", Kind.CONDITION, (PATTERN, RESULT), solutions.solution,
          "The list is a smallest set of instances that are true in some model.", gives_way=True),
-    Form("Best(pattern, ?list, ?cost)", Kind.CONDITION, (TOPIC, RESULT, RESULT), solutions.best,
+    Form("Best(pattern, ?list, ?cost)", Kind.CONDITION, (PATTERN, RESULT, RESULT), solutions.best,
          "A solution from a model of the least cost, and that cost.", gives_way=True),
 
     Form("whendo(P, A)", Kind.POLICY, (CONDITION, ACT),

@@ -37,6 +37,11 @@ def _growth(title: str, work: str, size: int) -> Row:
     return Row(title, f"{work} {size * 10}", f"{work} {size}", f"{size:,}", 13)
 
 
+def _diagnoses(wrong: int, count: int) -> Row:
+    title = f"The {count:,} minimal diagnoses of an 8-bit adder with {wrong} of its outputs wrong"
+    return Row(title, f"solving adder {wrong}", f"solving clingo_adder {wrong}", "clingo", 3)
+
+
 def _flat(title: str, work: str, early: str) -> list[Row]:
     return [
         Row(f"{title}: time", work, None, early, 1.5),
@@ -74,6 +79,17 @@ ROWS = [
     Row("Transitive closure", "inference closure", "peers.asp closure", "clingo", 1.5),
     Row("Zebra", "inference puzzle zebra", "peers.asp zebra", "clingo", None, (("seconds", 2),)),
     Row("Sudoku", "inference puzzle sudoku", "peers.asp sudoku", "clingo", None, (("seconds", 2),)),
+    Row("All 724 solutions of 10 queens", "solving queens", "solving clingo_queens", "clingo", 3),
+    Row(
+        "Best timetable, 30 exams",
+        "solving timetable",
+        "solving clingo_timetable",
+        "clingo",
+        3,
+    ),
+    _diagnoses(1, 25),
+    _diagnoses(2, 475),
+    _diagnoses(4, 17_850),
     Row("Retract among 100,000", "inference retract 100000", "inference retract 1000", "1,000", 2),
     Row("`why` among 100,000", "inference why 100000", "inference why 1000", "1,000", 2),
     Row("`run` of three lines", "start_up run", "start_up imports", "`import clingo, lark`", 2),

@@ -14,7 +14,7 @@ from acting.executive.context import not_an_act
 from acting.form import Form, Kind, Slot, in_words
 from acting.language import CONDITIONS, FORMS
 from acting.statements.interpreter import Interpreter
-from kr.formulas import bound_through
+from kr.formulas import atoms_in, bound_through
 from kr.matching import bindable_variables, is_ground
 from kr.statements import (
     Ask,
@@ -58,6 +58,7 @@ from kr.terms import (
     negate,
     row_of,
     split_sign,
+    subterms,
 )
 
 Bound: TypeAlias = frozenset[Var]
@@ -152,11 +153,11 @@ class Usage:
                 for proposition, _ in shares:
                     self._told(proposition, _BOTH, _NONE)
             case Cost(_, proposition, _, among):
-                self._tested_within(proposition)
+                self._pattern(proposition)
                 if among is not None:
                     self._condition(among, _variables(proposition))
             case AskSolutions(_, patterns):
-                self._tested_within((GROUP, *patterns))
+                self._pattern((GROUP, *patterns))
             case Perform(_, act):
                 self._act(act, _NONE)
             case Expect(_, condition):
@@ -291,6 +292,14 @@ class Usage:
         elif isinstance(formula, str | tuple) and not _is_built_in(formula):
             self._note(Role.TESTS, formula)
 
+    def _pattern(self, pattern: Term) -> None:
+        """A solution takes for false each instance that nothing can make true."""
+        for atom in atoms_in(pattern):
+            if functor_of(atom) not in TESTS:
+                is_denied = negate(atom) in subterms(pattern)
+                self._note(Role.GIVES, atom, (is_denied,))
+                self._note(Role.TESTS, atom, (not is_denied,))
+
     def _act(self, act: Term, bound: Bound) -> None:
         name = functor_of(act)
         way = self._repertoire.find(name) if type(name) is str else None
@@ -351,6 +360,8 @@ class Usage:
                 self._note(*_mention(term))
                 if not _may_be_general(term):
                     self._needs(term, bound, "an act")
+            case Slot.PATTERN:
+                self._pattern(term)
             case Slot.TOPIC:
                 if functor_of(self._whole or "") == "Chance" and bound.isdisjoint(_variables(term)):
                     self._misused(self._trials.chance(term), term)
