@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kr.arithmetic import is_arithmetic
+from kr.computed import flow_of
 from kr.matching import bindable_variables, canonical, is_ground, matches
 from kr.terms import (
     ALL,
@@ -17,6 +18,7 @@ from kr.terms import (
     LIST,
     NEXISTS,
     OPERATORS,
+    TEST,
     TESTS,
     THRESH,
     Bindings,
@@ -88,15 +90,24 @@ def has_quantifier(formula: Term) -> bool:
 
 
 def bound_through(tests: Sequence[Term], bound: set[Var]) -> set[Var]:
-    """The variables that have values once these do, counting those that `=` binds."""
-    equations = [test for test in tests if type(test) is tuple and test[0] is EQUAL]
-    bound = set(bound)
-    for _ in equations:
-        for _, left, right in equations:
-            for known, pattern in ((left, right), (right, left)):
-                if bound.issuperset(free_variables(known)):
-                    bound.update(bindable_variables(pattern))
+    """The variables that have values once these do, counting those that tests bind."""
+    flows = [flow for test in tests for flow in flows_of(test)]
+    bound, size = set(bound), -1
+    while size < (size := len(bound)):
+        for known, pattern in flows:
+            if bound.issuperset(free_variables(known)):
+                bound.update(bindable_variables(pattern))
     return bound
+
+
+def flows_of(test: Term) -> list[tuple[Term, Term]]:
+    """The ways that a test can bind: each a term that must have a value, and one to match."""
+    if type(test) is tuple and test[0] is TEST:
+        inputs, output = flow_of(test[1])
+        return [((GROUP, *inputs), output)]
+    if type(test) is tuple and test[0] is EQUAL:
+        return [(test[1], test[2]), (test[2], test[1])]
+    return []
 
 
 def arithmetic_in(term: Term) -> list[Term]:

@@ -31,6 +31,7 @@ from kr.glossary import Glossary
 from kr.journal import Cell, Journal, Scratch, Table
 from kr.limits import Limits, how_to_raise
 from kr.matching import is_ground, is_too_big, substitute
+from kr.own_names import OwnNames
 from kr.revision.orders import ORDERS
 from kr.revision.revise import Loss
 from kr.revision.reviser import Arbiter, Reviser
@@ -127,6 +128,7 @@ class KnowledgeBase:
         self.hypotheses: Mapping[Term, Hypothesis] = reasoner.hypotheses
         self.fluents = self._reviser.fluents
         self.contexts = Contexts(reasoner)
+        self._own = OwnNames(journal, reasoner)
         self.glossary = Glossary(journal)
         self.priors = Priors(journal)
         self.costs = Costs(journal)
@@ -167,6 +169,7 @@ class KnowledgeBase:
     def hypothesis(self, formula: Term, place: Place | None, taken: bool = False) -> Hypothesis:
         """The formula made ready to hold, if it can be."""
         hypothesis = Hypothesis(formula, place, taken, split_schemas)
+        self._own.note(hypothesis)
         if hypothesis.fact:
             self.hooks.vet(hypothesis.fact[0], place)
         for rule in hypothesis.rules:
@@ -175,6 +178,14 @@ class KnowledgeBase:
                 if is_about_acts(atom):
                     self._warn_of_unseen(functor_of(atom), place)
         return hypothesis
+
+    def tells(self, name: Term) -> bool:
+        """Whether the mind has told, defined or attached this name. A built-in then gives way."""
+        return name in self._own.names
+
+    def claim(self, name: Term) -> None:
+        """The mind has defined or attached this name."""
+        self._own.claim(name)
 
     def _warn_of_unseen(self, predicate: Term, place: Place | None) -> None:
         if not all(each.origin and each.origin.fact for each in self.schemas[predicate]):
@@ -192,6 +203,7 @@ class KnowledgeBase:
         self.contexts.clear()
         self.priors.clear()
         self.costs.clear()
+        self._own.forget_told()
         self.given_up.set({})
 
     # Settling.
@@ -276,6 +288,8 @@ class KnowledgeBase:
 
         def is_followed() -> bool:
             is_ranging = bool(self._current().grounder.ranging_rules)
+            if any(map(self._questions.backward.concludes, literals)):
+                return False
             return is_complete(next(reversed(reasoner.with_rules), None), is_ranging)
 
         for atom, positive in facts if is_followed() else ():

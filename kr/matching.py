@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from kr.arithmetic import ARITHMETIC, NUMBERS, CalculationError, calculate, is_arithmetic, passes
+from kr.computed import flow_of, outputs_of
+from kr.errors import LimitError
+from kr.limits import USUAL_LIMITS
 from kr.lists import is_list, list_of, uncons
 from kr.syntax import show
 from kr.terms import (
@@ -20,6 +23,7 @@ from kr.terms import (
     NOT,
     OPERATORS,
     QUANTIFIERS,
+    TEST,
     THRESH,
     Bindings,
     Compound,
@@ -223,11 +227,20 @@ def reductions(pattern: Compound, atom: Compound, bindings: Bindings) -> list[Bi
     return solutions
 
 
-def solve_test(test: Term, bindings: Bindings) -> list[Bindings] | None:
+def _check_size(size: int) -> None:
+    if size > USUAL_LIMITS.instances:
+        raise LimitError(f"a test gives more than {USUAL_LIMITS.instances:,} values")
+
+
+def solve_test(
+    test: Term, bindings: Bindings, check_size: Callable[[int], None] = _check_size
+) -> list[Bindings] | None:
     """The ways that a possibly negated test holds, or None while it lacks a value it needs."""
     comparison, affirmed = split_sign(test)
     assert type(comparison) is tuple
     functor = comparison[0]
+    if functor is TEST:
+        return _solve_binding_test(comparison[1], affirmed, bindings, check_size)
     left, right = substitute(comparison[1], bindings), substitute(comparison[2], bindings)
     left_known, right_known = is_ground(left), is_ground(right)
     if left_known and right_known:
@@ -237,6 +250,29 @@ def solve_test(test: Term, bindings: Bindings) -> list[Bindings] | None:
         if set(free_variables(pattern)) <= set(bindable_variables(pattern)):
             return matches(pattern, value, bindings)
     return None
+
+
+def _solve_binding_test(
+    atom: Compound, affirmed: bool, bindings: Bindings, check_size: Callable[[int], None]
+) -> list[Bindings] | None:
+    call = tuple([substitute(part, bindings) for part in atom])
+    inputs, output = flow_of(call)
+    wanted = set(free_variables(output))
+    is_ready = not wanted or (affirmed and wanted.issubset(bindable_variables(output)))
+    if not (is_ready and all(map(is_ground, inputs))):
+        return None
+    if (values := outputs_of(call)) is None:
+        return []
+    if not wanted:
+        return [bindings] if _is_among(output, values) == affirmed else []
+    # `len` refuses a range beyond a machine word.
+    check_size(values.stop - values.start if type(values) is range else len(values))
+    return [found for value in values for found in matches(output, value, bindings)]
+
+
+def _is_among(term: Term, values: Collection[Term]) -> bool:
+    """A range would look through all its numbers for anything but an `int`."""
+    return (type(term) is int or type(values) is not range) and term in values
 
 
 def bindable_variables(pattern: Term) -> list[Var]:

@@ -11,6 +11,7 @@ functor of a connective is an `Op`, which no symbol can equal:
     (ALL, (GROUP, variable, ...), body)
     (NEXISTS, i, j, k, (GROUP, variable, ...), (GROUP, r, ...), (GROUP, q, ...))   BLANK for `_`
     (PLUS, a, b), (LESS, a, b) and the other infix operators
+    (TEST, atom)   `member(x, l)` or its like, in a compiled rule of a mind that has none of its own
     (LIST, item, ..., rest)   a list with variables; `rest` is a variable or a `TermList`
 
 A list without variables is a `TermList`, which is a constant to all that walks a term by its parts.
@@ -52,6 +53,7 @@ class Op(Enum):
     AT_LEAST = ">="
     EQUAL = "="
     UNEQUAL = "!="
+    TEST = "test"
 
     # Enum's own hash runs in Python, and every formula lookup would pay for it.
     __hash__ = object.__hash__
@@ -62,11 +64,11 @@ class Op(Enum):
 
 NOT, ANDOR, THRESH, ENTAILS = Op.NOT, Op.ANDOR, Op.THRESH, Op.ENTAILS
 ALL, NEXISTS, GROUP, BLANK = Op.ALL, Op.NEXISTS, Op.GROUP, Op.BLANK
-EQUAL, UNEQUAL, LIST = Op.EQUAL, Op.UNEQUAL, Op.LIST
+EQUAL, UNEQUAL, TEST, LIST = Op.EQUAL, Op.UNEQUAL, Op.TEST, Op.LIST
 QUANTIFIERS = frozenset({ALL, NEXISTS})
 CONNECTIVES = frozenset({NOT, ANDOR, THRESH, ENTAILS, ALL, NEXISTS})
 OPERATORS = frozenset({Op.PLUS, Op.MINUS, Op.TIMES, Op.DIVIDE, Op.MOD, Op.DIV, Op.POWER})
-TESTS = frozenset({Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, EQUAL, UNEQUAL})
+TESTS = frozenset({Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, EQUAL, UNEQUAL, TEST})
 
 # Acts and conditions whose first argument names the variables that they bind.
 BINDING_FORMS = frozenset(

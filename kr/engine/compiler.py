@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kr.engine.demand import is_on_demand
 from kr.engine.recipes import builds_terms
 from kr.engine.rules import ABSURD, QUOTED, Counted, Nested, Rule, Signed
 from kr.errors import InputError
@@ -357,6 +358,8 @@ def _check_arithmetic(rule: Rule) -> None:
     if not sums:
         return
     binders = [each for each in rule.literals if each.positive or each in rule.antecedents]
+    if is_on_demand(rule):
+        binders = list(rule.literals)  # The question gives values too.
     bound = {variable for each in binders for variable in bindable_variables(each.atom)}
     bound = bound_through(rule.tests, bound)
     for sum_ in sums:

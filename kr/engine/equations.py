@@ -12,7 +12,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from kr.arithmetic import NUMBERS, calculate, is_arithmetic
-from kr.formulas import arithmetic_in
+from kr.formulas import arithmetic_in, flows_of
 from kr.matching import bindable_variables
 from kr.terms import (
     EQUAL,
@@ -74,9 +74,10 @@ def solvable(tests: Sequence[Term], known: set[Term]) -> Iterator[Term]:
     """The tests that can be applied, each when it can. What they bind is added to `known`."""
 
     def is_ready(test: Term) -> bool:
-        if pair := sides(test, known):
-            return has_value(pair[1], known.union(bindable_variables(pair[1])))
-        return has_value(test, known)
+        return has_value(test, known) or any(
+            has_value(given, known) and has_value(rest, known.union(bindable_variables(rest)))
+            for given, rest in flows_of(test)
+        )
 
     waiting = list(tests)
     while test := next(filter(is_ready, waiting), None):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from kr.engine.budget import Budget
 from kr.engine.compiler import specialise
+from kr.engine.demand import is_on_demand
 from kr.engine.feeding import OF_INDIVIDUALS, Kind, conclusions_of, kind_of
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
@@ -50,6 +51,7 @@ class Grounder:
         self._is_opaque = is_opaque
         self.rules: dict[ActiveRule, None] = {}
         self.ranging_rules: dict[ActiveRule, None] = {}
+        self.on_demand: set[Hypothesis | Instance] = set()
         self.awaited: list[tuple[Signature, bool]] = []
         self.warnings: dict[Hypothesis, str] = {}
         self.instance_count = 0
@@ -115,6 +117,8 @@ class Grounder:
 
     def uninstall(self, owner: Hypothesis | Instance) -> None:
         self.individuals.leave(owner)
+        if self.on_demand:
+            self.on_demand.discard(owner)
         if owner in self._facts:
             self.ground.discard(self._facts.pop(owner))
             return
@@ -188,6 +192,9 @@ class Grounder:
         root = origin if specialised else None
         for rule in rules:
             self.has_opaque_rules |= any(self._is_opaque(each.atom) for each in rule.literals)
+            if rule.variables and not specialised and is_on_demand(rule):
+                self.on_demand.add(origin)
+                continue
             if rule.variables:
                 unusual = self.ground.true_by_default
                 recipes = recipes_for(rule, self.default_of) if unusual else usual_recipes(rule)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import lru_cache
 from typing import Any
 
+from kr.binding_tests import tests_in, with_tests
 from kr.engine.compiler import compile_formula
 from kr.engine.rules import Rule
 from kr.errors import InputError, Place
@@ -17,6 +18,7 @@ from kr.terms import Term, Var, split_sign
 
 # Gives the part of a formula to reason with, if any, and the parts that are set aside.
 Split = Callable[[Term], tuple[Term | None, tuple[Schema, ...]]]
+_NONE: frozenset[Term] = frozenset()
 
 
 def _whole(formula: Term) -> tuple[Term, tuple[Schema, ...]]:
@@ -26,23 +28,46 @@ def _whole(formula: Term) -> tuple[Term, tuple[Schema, ...]]:
 @lru_cache(maxsize=512)
 def _compiled(
     formula: Term, _spelling: str, split: Split
-) -> tuple[Term, Term | None, tuple[Schema, ...], tuple[Rule, ...]]:
+) -> tuple[Term, Term | None, tuple[Schema, ...], tuple[Rule, ...], frozenset[Term]]:
     """Remembered, since each game of an evaluation loads the same agent."""
     body = split_sign(formula)[0]
     if type(body) not in (tuple, Var):
         raise InputError(f"{show(body)} is not a proposition, so it cannot be believed")
     logic, schemas = split(formula)
-    return canonical(formula), logic, schemas, () if logic is None else compile_formula(logic)
+    if logic is None:
+        return canonical(formula), logic, schemas, (), _NONE
+    return canonical(formula), logic, schemas, compile_formula(logic), tests_in(logic)
+
+
+@lru_cache(maxsize=512)
+def _with_built_in(logic: Term, _spelling: str, names: frozenset[Term]) -> tuple[Rule, ...]:
+    try:
+        return compile_formula(with_tests(logic, names))
+    except InputError:
+        # It makes sense only for the mind's own predicates, which may be told later.
+        return compile_formula(logic)
 
 
 class Hypothesis:
     """`age` orders hypotheses from old to new; `taken` says that an act added it, not a statement.
 
     A ground literal is kept as `fact`. Any other formula is `rules`, and `logic` is the part of it
-    that they came from. The engine only carries the `schemas`.
+    that they came from. The engine only carries the `schemas`. `tests` are the names in it, such
+    as `member`, that are built in unless a mind has its own.
     """
 
-    __slots__ = ("age", "fact", "formula", "key", "logic", "place", "rules", "schemas", "taken")
+    __slots__ = (
+        "age",
+        "fact",
+        "formula",
+        "key",
+        "logic",
+        "place",
+        "rules",
+        "schemas",
+        "taken",
+        "tests",
+    )
 
     def __init__(
         self, formula: Term, place: Place | None = None, taken: bool = False, split: Split = _whole
@@ -53,6 +78,7 @@ class Hypothesis:
         self.age = 0
         self.fact = fact_of(formula)
         self.rules: tuple[Rule, ...] = ()
+        self.tests: frozenset[Term] = _NONE
         if self.fact is not None:
             self.logic, self.schemas = split(formula)
             if self.logic is None:
@@ -60,11 +86,17 @@ class Hypothesis:
             return
         try:
             # Sets are equal whatever their order, but the order that they were written in counts.
-            self.key, self.logic, self.schemas, self.rules = _compiled(
+            self.key, self.logic, self.schemas, self.rules, self.tests = _compiled(
                 formula, repr(formula), split
             )
         except InputError as error:
             raise error.at(place) from None
+
+    def adapt(self, own: Container[Term]) -> None:
+        """Compile it for a mind that has its own meaning for these names."""
+        if self.tests and self.logic is not None:
+            built_in = frozenset(name for name in self.tests if name not in own)
+            self.rules = _with_built_in(self.logic, repr(self.logic), built_in)
 
     def __copy__(self) -> Hypothesis:
         twin = object.__new__(Hypothesis)

@@ -8,13 +8,16 @@ from kr.engine.ground import Ground
 from kr.engine.network import Constraint
 from kr.engine.recipes import FEW, NAMED, PREDICATE, THING
 from kr.formulas import atoms_in
+from kr.lists import spread
 from kr.matching import is_ground
 from kr.terms import (
     CONNECTIVES,
     GROUP,
+    LIST,
     Compound,
     Private,
     Term,
+    TermList,
     TermSet,
     functor_of,
     parts_of,
@@ -32,6 +35,8 @@ def is_of_someone(terms: Iterable[Term]) -> bool:
     for term in terms:
         if term is SOMEONE or (type(term) in (tuple, TermSet) and is_of_someone(parts_of(term))):
             return True
+        if type(term) is TermList and is_of_someone(term):
+            return True
     return False
 
 
@@ -40,6 +45,10 @@ def _things_in(argument: Term) -> Iterator[Term]:
         yield argument
     if functor_of(argument) in CONNECTIVES:
         inner: Compound = tuple(atoms_in(argument))
+    elif type(argument) is TermList:
+        inner = tuple(argument)
+    elif type(argument) is tuple and argument[0] is LIST:
+        inner = tuple(spread(argument)[0])
     else:
         inner = parts_of(argument)[type(argument) is tuple :]
     for part in inner:

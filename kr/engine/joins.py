@@ -159,7 +159,7 @@ class _Stage:
         self, task: _Task, layout: Layout, taken: Compound, checked: Collection[int]
     ) -> None:
         self._layout = layout = layout.copy()
-        self._steps = Steps(layout, task.setting.warn)
+        self._steps = Steps(layout, task.setting.warn, task.setting.check_size)
         self._steps.take(taken, checked)
         tests = task.tests.copy()
         for test in solvable(task.tests, set(layout.slots)):

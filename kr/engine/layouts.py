@@ -14,7 +14,17 @@ from kr.arithmetic import COMPARISONS, NUMBERS, CalculationError, calculate, is_
 from kr.engine.equations import sides
 from kr.engine.indexes import Position
 from kr.matching import is_ground, is_plain, matches, solve_test, substitute
-from kr.terms import Bindings, Compound, Term, TermSet, Var, free_variables, parts_of
+from kr.terms import (
+    TEST,
+    Bindings,
+    Compound,
+    Term,
+    TermSet,
+    Var,
+    free_variables,
+    functor_of,
+    parts_of,
+)
 
 Rows = list[Compound]
 Step = Callable[[Rows], Rows]
@@ -89,8 +99,11 @@ def _constants(term: Term) -> Iterator[Term]:
 class Steps(list[Step]):
     """Each method adds steps, and notes in the layout what they leave in the rows."""
 
-    def __init__(self, layout: Layout, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, layout: Layout, warn: Callable[[str], None], check_size: Callable[[int], None]
+    ) -> None:
         self._layout = layout
+        self._check_size = check_size
         self._warn = warn
 
     def take(self, pattern: Compound, checked: Container[Position] = ()) -> None:
@@ -134,13 +147,26 @@ class Steps(list[Step]):
             self._assign(*pair)
             return
 
+        size = 0
+
+        def count(more: int) -> None:
+            nonlocal size
+            self._check_size(size := size + more)
+
+        def begin(rows: Rows) -> Rows:
+            nonlocal size
+            size = 0
+            return rows
+
         def attempt(_row: Compound, bindings: Bindings) -> list[Bindings]:
             try:
-                return solve_test(test, bindings) or []
+                return solve_test(test, bindings, count) or []
             except CalculationError as error:
                 warn(error.message)
                 return []
 
+        if functor_of(test) is TEST:
+            self.append(begin)
         self._solve(test, attempt)
 
     def _assign(self, value: Term, pattern: Term) -> None:

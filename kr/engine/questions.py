@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 
+from kr.engine.backward import Backward
 from kr.engine.candidates import Candidates
 from kr.engine.compiler import quote
 from kr.engine.denials import Denials
@@ -60,6 +61,7 @@ class Questions:
         self._candidates = Candidates(reasoner)
         self._refutations = Refutations(reasoner)
         self._refutes = self._refutations.refutes
+        self.backward = Backward(reasoner, self._look_up)
         self._last_places: tuple[tuple[int, ...], Places] | None = None
 
     def believes(self, formula: Term) -> bool:
@@ -72,6 +74,8 @@ class Questions:
             atom = reasoner.ground.find(fact[0])
             if atom is not None and atom.reason is not None:
                 return atom.yes.forced == fact[1]
+            if self.backward.applies(formula) and self.backward.solutions(formula):
+                return True
             if not reasoner.grounder.ranging_rules:
                 return self._believes_fact(*fact)
         with reasoner.meeting(formula):
@@ -146,19 +150,27 @@ class Questions:
 
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
-        pattern, reasoner = substitute(pattern, bindings), self.reasoner
-        is_plain = not (reasoner.grounder.ranging_rules or reasoner.ground.true_by_default)
+        pattern, grounder = substitute(pattern, bindings), self.reasoner.grounder
+        may_chain = grounder.on_demand or grounder.rounds.cycles
+        is_chained = may_chain and self.backward.applies(pattern)
+        is_plain = not (is_chained or grounder.ranging_rules or grounder.ground.true_by_default)
         if is_plain and type(pattern) is tuple and pattern[0] not in CONNECTIVES:
             return self._solutions(pattern, bindings)
         found = self._among_known(pattern, bindings)
+        if is_chained:
+            found = _merged(pattern, found, bindings, self.backward.solutions(pattern))
         if not self._may_hold_of_unseen(pattern):
             return found
         with self.reasoner.meeting(pattern):
             solve = partial(self._among_known, bindings={})
             unseen = Unseen(pattern, self.reasoner, self._places(), solve).solutions()
-        variables = free_variables(pattern)
-        found += [bindings | each for each in self._named(unseen)]
-        return list({tuple([each[v] for v in variables]): each for each in found}.values())
+        return _merged(pattern, found, bindings, self._named(unseen))
+
+    def _look_up(self, literal: Term, is_chained: bool) -> list[Bindings]:
+        """The rules that are chained cover new terms, so there is no need to meet each."""
+        if is_chained:
+            return self._named(self._solutions(literal, {}))
+        return self.solutions(literal, {})
 
     def _may_hold_of_unseen(self, pattern: Term) -> bool:
         """Whether an answer could have a compound term that nothing has mentioned."""
@@ -261,7 +273,10 @@ class Questions:
                 ]
                 may = filter(self._is_near, concluded.may)
                 reached += [new for atom in may for new in matches(pattern, atom, {})]
-            return self._confirmed(denial, self._named(reached), self._named(certain))
+            found = self._confirmed(denial, self._named(reached), self._named(certain))
+        if self.backward.applies(denial):
+            return _merged(pattern, found, {}, self.backward.solutions(denial))
+        return found
 
     def _is_near(self, atom: Term) -> bool:
         """Rules that feed themselves build too many terms for each to be met in turn."""
@@ -292,6 +307,14 @@ class Questions:
             if has_quantifier(pattern):
                 raise
             return False
+
+
+def _merged(
+    pattern: Term, found: list[Bindings], bindings: Bindings, more: list[Bindings]
+) -> list[Bindings]:
+    variables = free_variables(pattern)
+    both = [*found, *(bindings | each for each in more)]
+    return list({tuple([each[v] for v in variables]): each for each in both}.values())
 
 
 def _counterexamples(pattern: Term, candidates: Iterable[Bindings]) -> Iterator[Term]:

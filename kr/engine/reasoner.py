@@ -44,6 +44,7 @@ class Reasoner:
         self.news = News()
         self.version = 0
         self.distinct_variables = False
+        self._own_names: frozenset[Term] = frozenset()
         self.on_schemas: Callable[[Hypothesis, bool], None] = lambda _hypothesis, _held: None
         self.on_warning: Callable[[str, Place | None], None] = lambda _message, _place: None
         self._clock = 0
@@ -77,6 +78,7 @@ class Reasoner:
         """Another reasoner with this one's settings, and only these hypotheses."""
         other = Reasoner(self.limits, is_opaque=self._is_opaque)
         other.set_distinct_variables(self.distinct_variables)
+        other.set_own_names(self._own_names)
         for hypothesis in hypotheses:
             other.put_back(hypothesis)
         return other
@@ -129,6 +131,8 @@ class Reasoner:
         if new is not None:
             self.hypotheses[key] = new
             self._arriving[new] = None
+            if new.tests:
+                new.adapt(self._own_names)
             if new.rules:
                 self.with_rules[new] = None
             if new.schemas:
@@ -144,11 +148,24 @@ class Reasoner:
 
     def rebuild(self) -> None:
         """Trust nothing but the hypotheses, as after an interruption at any point."""
-        self.with_rules = {each: None for each in self.hypotheses.values() if each.rules}
+        self._adapt()
         self._offers, self._guests = {}, []
         self._arriving, self._leaving = {}, []
         self.version += 1
         self._spoil()
+
+    def _adapt(self) -> None:
+        for hypothesis in self.hypotheses.values():
+            hypothesis.adapt(self._own_names)
+        self.with_rules = {each: None for each in self.hypotheses.values() if each.rules}
+
+    def set_own_names(self, names: frozenset[Term]) -> None:
+        """Which of the tests that bind, such as `member`, are ordinary predicates instead."""
+        changed, self._own_names = names ^ self._own_names, names
+        if changed and any(each.tests & changed for each in self.hypotheses.values()):
+            self._adapt()
+            self.version += 1
+            self._spoil()
 
     def _depart(self, hypothesis: Hypothesis) -> None:
         if hypothesis in self._arriving:

@@ -20,11 +20,12 @@ from functools import lru_cache
 
 from kr.engine.equations import flattened
 from kr.engine.rules import QUOTED, Counted, Nested, Rule, Signed
-from kr.formulas import arithmetic_in, bound_through
+from kr.formulas import arithmetic_in, bound_through, flows_of
 from kr.matching import bindable_variables, is_ground
 from kr.terms import (
     EQUAL,
     GROUP,
+    TEST,
     Private,
     Term,
     TermSet,
@@ -283,11 +284,11 @@ def _new_terms(rule: Rule) -> tuple[Term, ...]:
         if not arithmetic_in(term)
     )
     new = [term for each in rule.literals for term in _compounds(each.atom) if term not in found]
-    if any(functor_of(test) is EQUAL for test in rule.tests):
+    if any(map(flows_of, rule.tests)):
         bound = _variables_of([*matched, *rule.antecedents])
         used = free_variables((GROUP, *(each.atom for each in rule.literals)))
         calculated = bound_through(rule.tests, bound) - bound
-        if any(_compounds_in_equation(test, bound) for test in rule.tests):
+        if any(_compounds_in_equation(t, bound) or _computes(t, rule) for t in rule.tests):
             new += [variable for variable in used if variable in calculated]
     return tuple(dict.fromkeys(new))
 
@@ -299,6 +300,18 @@ def _compounds_in_equation(test: Term, bound: set[Var]) -> bool:
         arithmetic_in(side) or (parts_of(side) and bound.intersection(free_variables(side)))
         for side in sides
     )
+
+
+def _computes(test: Term, rule: Rule) -> bool:
+    """Whether a test that binds gives new terms, for the rule to count and to make known.
+
+    Fixed inputs give a fixed number, which is not worth making the antecedents wait for belief.
+    """
+    if type(test) is not tuple or test[0] is not TEST:
+        return False
+    inputs = flows_of(test)[0][0]
+    is_taken_apart = test[1][0] == "member" and type(test[1][2]) is Var
+    return not rule.antecedents or not (is_taken_apart or is_ground(inputs))
 
 
 def _echoes(rule: Rule, literals: tuple[Signed, ...], required: int) -> tuple[int, ...]:

@@ -18,7 +18,6 @@ from kr.terms import (
     EQUAL,
     NEXISTS,
     NOT,
-    TESTS,
     UNEQUAL,
     Compound,
     Op,
@@ -122,7 +121,7 @@ class English:
         functor = functor_of(formula)
         if functor is NOT:
             return self.clause(negate(formula))
-        if functor in TESTS:
+        if functor in _OPPOSITES:
             return show((_OPPOSITES[functor], *parts_of(formula)[1:]))
         if functor not in CONNECTIVES and self.clause(formula) == show(formula):
             return f"{show(formula)} is false"

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Protocol
 
+from kr.engine.backward import Derivation, premises_of
 from kr.engine.compiler import quote
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
+from kr.engine.rules import Signed
 from kr.explanation.forced import forcing, literal_in, pushed
 from kr.explanation.refuting import step_to_compound, steps_to_literal
 from kr.explanation.steps import By, Proof, Step, held
@@ -44,6 +46,7 @@ class Prover:
         self._extension = extension
         self._steps: dict[Term, Step] = {}
         self._found_apart: dict[Term, Step] = {}
+        self._derivations: dict[Signed, Derivation] = {}
 
     def believes(self, formula: Term) -> bool:
         if self._extension:
@@ -72,7 +75,7 @@ class Prover:
         if self._extension and (extended := self._extension.derive(formula, self)):
             return extended
         if fact := fact_of(formula):
-            return self._counted(formula, fact) or self._refuted(formula)
+            return self._counted(formula, fact) or self._chained(formula) or self._refuted(formula)
         body, affirmed = split_sign(formula)
         if functor_of(body) in TESTS:
             return Step(formula, By.CHECK)
@@ -90,6 +93,15 @@ class Prover:
         if literal is None or (push := forcing(literal)) is None:
             return None
         return pushed(literal, push, forcing)._replace(formula=formula)
+
+    def _chained(self, formula: Term) -> Step | None:
+        literal, backward = Signed(*split_sign(formula)), Questions(self.reasoner).backward
+        if literal not in self._derivations and backward.applies(formula):
+            self._derivations = backward.derivations(formula) | self._derivations
+        if literal not in self._derivations:
+            return None
+        premises = tuple(dict.fromkeys(premises_of(literal, self._derivations)))
+        return Step(formula, By.RULE, premises, (self._derivations[literal].clause.origin.formula,))
 
     def _refuted(self, formula: Term) -> Step:
         # The first account of each literal stands, so that two accounts cannot form a circle.

@@ -26,6 +26,7 @@ from kr.terms import (
     EQUAL,
     GROUP,
     NOT,
+    TEST,
     UNEQUAL,
     Bindings,
     Compound,
@@ -98,7 +99,9 @@ class Tabulation:
 
     def _is_native_test(self, test: Term) -> bool:
         functor, *sides = parts_of(test)
-        if functor is NOT or any(_is_hard(part) for side in sides for part in subterms(side)):
+        if functor in (NOT, TEST) or any(
+            _is_hard(part) for side in sides for part in subterms(side)
+        ):
             return False
         return functor in (EQUAL, UNEQUAL) or self._can_compare
 

@@ -169,6 +169,8 @@ def _operation(term: Compound, bound: frozenset[str]) -> tuple[str, int]:
         return f"nexists({_list(term[1:4], bound)})({_list(term[4][1:], inner)})({sides})", _ATOM
     if functor is GROUP:
         return f"{{{_list(term[1:], bound)}}}", _ATOM
+    if functor is Op.TEST:
+        return _show(term[1], bound), _ATOM
     if functor is LIST:
         return _bracketed(term, bound), _ATOM
     if functor is Op.POWER:
