@@ -107,7 +107,7 @@ class Driver:
         self, name: str, rows: Callable[[Asker, Compound], Iterable[Sequence[Term]]]
     ) -> None:
         """Add a predicate that is given its arguments as terms, and gives the rows that hold."""
-        self._interpreter.conditions.attached.put(name, rows)
+        self._interpreter.conditions.attach(name, rows)
 
     # Questions, which fire no policy and make no random choice.
 

@@ -53,8 +53,9 @@ class Form(NamedTuple):
     """`usage` is how `help` writes it, and `help` says what it does.
 
     The last `optional` slots may be left out, and the last may repeat. A form that `gives_way` is
-    not built in for a mind that has a plan for its name. A `numbered` one also goes by its name
-    with a number of arguments after it, as in `snsequence/3`.
+    not built in for a mind that has a plan for its name or, if it is a condition, that tells,
+    defines or attaches the name. A `numbered` one also goes by its name with a number of arguments
+    after it, as in `snsequence/3`. `shape` says which terms of the right length it is for.
     """
 
     usage: str
@@ -67,6 +68,7 @@ class Form(NamedTuple):
     gives_way: bool = False
     numbered: bool = False
     aliases: tuple[str, ...] = ()
+    shape: Callable[[Compound], bool] | None = None
 
     @property
     def name(self) -> str:
@@ -85,6 +87,8 @@ class Form(NamedTuple):
         """A condition that does not fit the form of its name is an ordinary proposition."""
         if len(term) - 1 != len(self.slots) and not self.takes(len(term) - 1):
             return False
+        if self.shape:
+            return self.shape(term)
         return self.slots[0] is not Slot.NAMES or all(type(v) is Var for v in members_of(term[1]))
 
     def slot(self, position: int) -> Slot:

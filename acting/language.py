@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from acting.conditions import aggregates, presumptions, solutions
+from acting.conditions import aggregates, binding, presumptions, solutions
 from acting.conditions import builtins as conditions
 from acting.executive import controls, mental
 from acting.executive.context import ActContext
@@ -95,6 +95,15 @@ FORMS = Forms.of([
          "The list is a smallest set of instances that are true in some model.", gives_way=True),
     Form("Best(pattern, ?list, ?cost)", Kind.CONDITION, (PATTERN, RESULT, RESULT), solutions.best,
          "A solution from a model of the least cost, and that cost.", gives_way=True),
+
+    binding.form("member(?x, L)", "?x is an item of the list L."),
+    binding.form("length(L, ?n)", "The list L has ?n items."),
+    binding.form("between(low, high, ?i)", "?i is a whole number from low to high, both included."),
+    binding.form("sorted(L, ?s)", "?s has the items of L in order, repeats included."),
+    binding.form("precedes(a, b)", "a sorts before b: numbers, then symbols, then the rest."),
+    binding.form("joined(L, ?text)", "?text is the items of L, one straight after another."),
+    binding.form("split(text, separator, ?parts)",
+                 "?parts is the list of what lies between the separators."),
 
     Form("whendo(P, A)", Kind.POLICY, (CONDITION, ACT),
          help="Does A the first time that each instance of P comes to be believed."),

@@ -199,7 +199,7 @@ class Mind:
         """Decorate a function to make it a predicate that conditions can test."""
 
         def attach(name: str, function: F) -> None:
-            self._interpreter.conditions.attached.put(name, PythonPredicate(name, function))
+            self._interpreter.conditions.attach(name, PythonPredicate(name, function))
 
         return self._decorate(target, attach)
 

@@ -33,6 +33,8 @@ from kr.terms import (
     free_variables,
     functor_of,
     parts_of,
+    row_of,
+    split_sign,
 )
 
 #: The number of arguments that each takes.
@@ -56,27 +58,53 @@ def _may_be(term: Term, kinds: Container[type]) -> bool:
     return kind is Var or kind in kinds
 
 
-def is_waiting(atom: Compound, bindings: Bindings) -> bool:
-    """Whether a test lacks a value that it needs."""
-    inputs, output = flow_of(atom)
-    matched = bindable_variables(output)
+def is_meant_as_test(atom: Compound) -> bool:
+    """Whether it is a test, or is one but for a slip such as the order of its arguments."""
+    return is_test(atom) or _is_no_belief(atom)
+
+
+def _is_no_belief(atom: Compound) -> bool:
+    """No program from before lists has a list, and nothing lies between two numbers but a third."""
+    is_range = atom[0] == "between" and NUMBERS.issuperset(map(type, atom[1:3]))
+    return is_range or any(map(is_list, atom))
+
+
+def is_waiting(test: Term, bindings: Bindings) -> bool:
+    """Whether a test, or its denial, lacks a value that it needs."""
+    atom, affirmed = split_sign(test)
+    inputs, output = flow_of(row_of(atom))
+    matched = bindable_variables(output) if affirmed else []
     needed = [each for each in free_variables(output) if each not in matched]
     return not all(each in bindings for each in free_variables((GROUP, *inputs, *needed)))
 
 
 def solve(atom: Compound, bindings: Bindings, most: int) -> Iterable[Bindings] | None:
     """The ways that a test holds as a condition. None if it can only be an ordinary proposition."""
+    if (call := _call(atom, bindings)) is None:
+        return None
+    if is_ground(flow_of(call)[1]):
+        return [bindings] if solve_test((TEST, call), {}) else []
+    return _matched(call, bindings, most)
+
+
+def solve_denial(atom: Compound, bindings: Bindings, most: int) -> list[Bindings] | None:
+    """Like `unless`, it holds when no value of its output passes the test."""
+    if (call := _call(atom, bindings)) is None:
+        return None
+    if is_ground(flow_of(call)[1]):
+        return [] if solve_test((TEST, call), {}) else [bindings]
+    return [] if any(True for _ in _matched(call, {}, most)) else [bindings]
+
+
+def _call(atom: Compound, bindings: Bindings) -> Compound | None:
+    """The test with its values, if it is ready to be done."""
     call = tuple([substitute(part, bindings) for part in atom])
-    inputs, output = flow_of(call)
-    if all(map(is_ground, inputs)) and is_test(call) and not is_waiting(call, {}):
-        if is_ground(output):
-            return [bindings] if solve_test((TEST, call), {}) else []
-        return _matched(call, bindings, most)
-    # No belief is meant by a call with a list in it, or by a range that starts at a number.
-    if not (any(map(is_list, call)) or (call[0] == "between" and type(call[1]) in NUMBERS)):
+    if is_test(call) and not is_waiting(call, {}):
+        return call
+    if not _is_no_belief(call):
         return None
     if is_test(call):
-        name = free_variables((GROUP, *inputs, output))[0].name
+        name = free_variables((GROUP, *flow_of(call)[0], flow_of(call)[1]))[0].name
         raise InputError(f"?{name} has no value in the test {abridged(call)}; bind it first")
     raise InputError(f"{abridged(call)} cannot be tested: {COMPUTATIONS[call[0]].usage}")
 

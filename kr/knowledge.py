@@ -102,6 +102,8 @@ class Hooks:
         self.file: Callable[[Hypothesis, bool], None] = lambda _hypothesis, _held: None
         #: The last moment to say what to `watch` in the changes that are about to be settled.
         self.prepare: Callable[[], None] = lambda: None
+        #: The names that the mind `tells` have changed.
+        self.give_way: Callable[[], None] = lambda: None
         self.announce: list[Callable[[Change], None]] = []
         #: Changes that nobody should react to have been settled.
         self.overlook: Callable[[], None] = lambda: None
@@ -128,7 +130,7 @@ class KnowledgeBase:
         self.hypotheses: Mapping[Term, Hypothesis] = reasoner.hypotheses
         self.fluents = self._reviser.fluents
         self.contexts = Contexts(reasoner)
-        self._own = OwnNames(journal, reasoner)
+        self._own = OwnNames(journal, reasoner, lambda: self.hooks.give_way())
         self.glossary = Glossary(journal)
         self.priors = Priors(journal)
         self.costs = Costs(journal)
@@ -179,8 +181,12 @@ class KnowledgeBase:
                     self._warn_of_unseen(functor_of(atom), place)
         return hypothesis
 
+    def reserve(self, names: Iterable[Term]) -> None:
+        """Name the built-ins that give way, before anything is told."""
+        self._own.reserved |= frozenset(names)
+
     def tells(self, name: Term) -> bool:
-        """Whether the mind has told, defined or attached this name. A built-in then gives way."""
+        """Whether the mind has told, defined or attached this reserved name."""
         return name in self._own.names
 
     def claim(self, name: Term) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kr.binding_tests import TEST_NAMES, is_test, stated_atoms
 from kr.computed import flow_of
@@ -21,18 +21,21 @@ _ANY = Var("#any")
 class OwnNames:
     """A name stays the mind's own when its facts go, or what was dropped might be true again."""
 
-    def __init__(self, journal: Journal, reasoner: Reasoner) -> None:
+    def __init__(self, journal: Journal, reasoner: Reasoner, on_change: Callable[[], None]) -> None:
         self._reasoner = reasoner
+        self._on_change = on_change
+        #: The only names that are followed.
+        self.reserved: frozenset[Term] = frozenset({*TEST_NAMES, _ANY})
         #: True for a name that was told, and False for one that was defined or attached.
         self.names: Table[Term, bool] = Table(journal, on_change=self.rebuild)
-        self.rebuild()
         journal.views.append(self)
 
     def rebuild(self) -> None:
         self._reasoner.set_own_names(frozenset(filter(self.names.__contains__, TEST_NAMES)))
+        self._on_change()
 
     def claim(self, name: Term) -> None:
-        if self.names.get(name, True):
+        if name in self.reserved and self.names.get(name, True):
             self.names.put(name, False)
 
     def forget_told(self) -> None:
@@ -41,22 +44,27 @@ class OwnNames:
 
     def note(self, hypothesis: Hypothesis) -> None:
         """Take the names that a hypothesis tells, and compile it in their light."""
-        names = self.names
+        names, fact = self.names, hypothesis.fact
+        if fact and not (names or hypothesis.schemas or functor_of(fact[0]) in self.reserved):
+            return
         for name in _told_by(hypothesis):
             if name is _ANY and name not in names:
                 for held in self._reasoner.hypotheses.values():
                     self._note_symbols(held)
-            if name not in names:
-                names.put(name, True)
+            self.tell(name)
         if _ANY in names:
             self._note_symbols(hypothesis)
         hypothesis.adapt(names)
 
+    def tell(self, name: Term) -> None:
+        if name in self.reserved and name not in self.names:
+            self.names.put(name, True)
+
     def _note_symbols(self, hypothesis: Hypothesis) -> None:
         for atom in atoms_in(hypothesis.formula):
             for argument in parts_of(atom)[1:]:
-                if argument in TEST_NAMES and argument not in self.names:
-                    self.names.put(argument, True)
+                if type(argument) is str:
+                    self.tell(argument)
 
 
 def _told_by(hypothesis: Hypothesis) -> Iterator[Term]:

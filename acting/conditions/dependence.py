@@ -69,7 +69,7 @@ class _Reader:
     def _member(self, member: Term) -> Dependence:
         atom, affirmed = split_sign(member)
         row = row_of(atom)
-        if row[0] in TESTS:
+        if row[0] in TESTS or self._conditions.is_binding_test(atom):
             return Dependence([], set())
         if self._conditions.is_special(atom):
             literals, generated = self._special(atom)

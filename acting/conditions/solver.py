@@ -8,6 +8,7 @@ from functools import partial
 from acting.conditions.chances import Chances
 from acting.form import Form, Forms
 from kr.arithmetic import passes
+from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
 from kr.chance.odds import Bounds
 from kr.errors import InputError, LimitError, Place, StackError
 from kr.excerpts import abridged, unbound
@@ -55,10 +56,12 @@ class Conditions:
         )
         self.attached: Table[Term, Attached] = Table(journal, on_change=self._redefined)
         self.on_asked: Scratch[Callable[[Term], None] | None] = Scratch(journal, None)
-        self.forms = forms
+        self._built_in = forms
         self._chances = Chances(journal, kb, self.named, self.attached)
         self._is_weighing = Scratch(journal, False)
         kb.hooks.vet = self._refuse_as_belief
+        kb.hooks.give_way = self._redefined
+        kb.reserve(name for name, form in forms.items() if form.gives_way)
         self.rebuild()
         journal.views.append(self)
 
@@ -70,6 +73,8 @@ class Conditions:
     def _redefined(self) -> None:
         #: A new object after each change of the named conditions or attached predicates.
         self.definitions = object()
+        #: Those that have not given way to a meaning of the mind's own.
+        self.forms = Forms(each for each in self._built_in.items() if not self.kb.tells(each[0]))
 
     def setting(self) -> object:
         """Changes with anything but beliefs and Python that a condition's meaning depends on."""
@@ -80,6 +85,11 @@ class Conditions:
         key, head = (row[0], len(row)), canonical(definition.head)
         others = [old for old in self.named.get(key, ()) if canonical(old.head) != head]
         self.named.put(key, (*others, definition))
+        self.kb.claim(row[0])
+
+    def attach(self, name: str, predicate: Attached) -> None:
+        self.attached.put(name, predicate)
+        self.kb.claim(name)
 
     def holds(self, condition: Term, bindings: Bindings) -> bool:
         for _ in self.solve(condition, bindings):
@@ -106,7 +116,7 @@ class Conditions:
             return self._solve_attached(condition, bindings)
         if functor in ABOUT_ACTS and is_about_acts(condition):
             return self._solve_about_acts(condition, bindings)
-        return self._ask(condition, bindings)
+        return self.ask(condition, bindings)
 
     def form_of(self, atom: Term) -> Form | None:
         """The built-in condition that this is."""
@@ -121,12 +131,25 @@ class Conditions:
         return (row[0], len(row)) in self.named or row[0] in self.attached
 
     def _refuse_as_belief(self, atom: Term, place: Place | None) -> None:
-        if self.is_special(atom) and not _could_be_a_fact(atom):
+        if self.is_special(atom) and not self._could_be_a_fact(atom):
             raise InputError(
                 f"{show(atom)} is a condition, which cannot be believed, and which only an "
                 "act or a rule about acts can test. For what is known to be false, write ~P",
                 place,
             )
+
+    def _could_be_a_fact(self, atom: Term) -> bool:
+        """`unknown(x)`, `count(x, y, z)` and `most(x, y, z)` may be a program's own predicates."""
+        row, form = row_of(atom), self.form_of(atom)
+        is_common = row[0] in ("unknown", "either", "count", "sum") or bool(form and form.gives_way)
+        return self.is_binding_test(atom) or (is_common and tuple not in map(type, row))
+
+    def is_binding_test(self, atom: Term) -> bool:
+        return functor_of(atom) in TEST_NAMES and self.form_of(atom) is not None
+
+    def is_waiting(self, literal: Term, bindings: Bindings) -> bool:
+        """Whether it is a test that binds, and still lacks a value that it needs."""
+        return self.is_binding_test(split_sign(literal)[0]) and is_waiting(literal, bindings)
 
     def chance(self, formula: Term) -> Bounds:
         """The bounds on the chance of a formula. No `ifdo` fires for it, or for a range."""
@@ -150,7 +173,8 @@ class Conditions:
             if is_ground(atom) and not is_proposition and functor_of(atom) not in TESTS:
                 raise InputError(f"{show(atom)} is not a proposition, so it has no chance")
 
-    def _ask(self, formula: Term, bindings: Bindings) -> list[Bindings]:
+    def ask(self, formula: Term, bindings: Bindings) -> list[Bindings]:
+        """The believed instances of a formula that has nothing to work out."""
         if self.on_asked.value is not None:
             self.on_asked.value(substitute(formula, bindings))
         found = self.kb.solutions(formula, bindings)
@@ -178,7 +202,7 @@ class Conditions:
             return [bindings] if self.holds(bindings[condition], {}) else []
         if definitions := self.named.get((condition, 1)):
             return self._solve_named(definitions, condition, bindings)
-        return self._ask(condition, bindings)
+        return self.ask(condition, bindings)
 
     def _solve_test(self, test: Compound, bindings: Bindings) -> list[Bindings]:
         left, right = bindings.get(test[1], test[1]), bindings.get(test[2], test[2])
@@ -195,13 +219,16 @@ class Conditions:
         if formula[0] is NOT:
             if type(formula[1]) is Var and formula[1] in bindings:
                 return [bindings] if self.holds(substitute(formula, bindings), {}) else []
+            if self.is_binding_test(formula[1]):
+                found = solve_denial(formula[1], bindings, self.limits.answers)
+                return self.ask(formula, bindings) if found is None else found
             if self.is_worked_out(formula[1]):
                 return [] if self.holds(formula[1], bindings) else [bindings]
             if functor_of(formula[1]) not in CONNECTIVES:
-                return self._ask(formula, bindings)
+                return self.ask(formula, bindings)
         if formula[0] is ANDOR and formula[1:3] == (1, len(formula) - 3):
             return self._solve_or(formula[3:], bindings)
-        return self._ask(self._worked_out(formula, bindings), bindings)
+        return self.ask(self._worked_out(formula, bindings), bindings)
 
     def _solve_all(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
         """Depth first, with a stack of its own so that a long `and` needs no recursion."""
@@ -229,11 +256,13 @@ class Conditions:
     ) -> tuple[Iterator[Bindings], Compound]:
         """Start the first member, letting a test wait until a later one has bound its variables."""
         first = members[0]
-        if type(first) is tuple and type(first[0]) is str:
+        if type(first) is tuple and type(first[0]) is str and first[0] not in TEST_NAMES:
             return iter(self.solve(first, found)), members[1:]
         for i, member in enumerate(members):
             if i + 1 < len(members) and functor_of(split_sign(member)[0]) in TESTS:
                 solutions: Iterable[Bindings] | None = solve_test(member, found)
+            elif i + 1 < len(members) and self.is_waiting(member, found):
+                solutions = None
             else:
                 solutions = self.solve(member, found)
             if solutions is not None:
@@ -249,7 +278,7 @@ class Conditions:
             else:
                 beliefs.append(member)
         if beliefs:
-            yield from self._ask(disjunction(beliefs) if beliefs[1:] else beliefs[0], bindings)
+            yield from self.ask(disjunction(beliefs) if beliefs[1:] else beliefs[0], bindings)
 
     def _worked_out(self, formula: Term, bindings: Bindings) -> Term:
         """The formula with truth or falsehood in place of each part that is worked out."""
@@ -307,9 +336,3 @@ def _results(call: Term, result: Term, bindings: Bindings) -> list[Bindings]:
         {variable: value for variable, value in found.items() if type(value) is not Var}
         for found in matches(call, result, bindings)
     ]
-
-
-def _could_be_a_fact(atom: Term) -> bool:
-    """`unknown(x)`, `either(x, y)` and `count(x, y, z)` may be a program's own predicates."""
-    row = row_of(atom)
-    return row[0] in ("unknown", "either", "count", "sum") and tuple not in map(type, row)

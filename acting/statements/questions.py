@@ -77,6 +77,7 @@ def _rows_lazily(
     conjunction gives values to all of its own variables."""
     first, depth = members[0] if members else question, len(conjuncts(question)) - len(members)
     is_waiting = functor_of(split_sign(first)[0]) in TESTS and solve_test(first, found) is None
+    is_waiting = is_waiting or conditions.is_waiting(first, found)
     if members and not is_waiting and depth < _DEEPEST:
         variables, solutions = free_variables(first), list(conditions.solve(first, found))
         if all(name in each for each in solutions for name in variables):

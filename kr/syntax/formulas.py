@@ -108,7 +108,7 @@ class TermBuilder:
                 return self._folded(term, node) if works_out and is_arithmetic(term) else term
             case nodes.Set():
                 return set_of(list(map(self.term, node.members)))
-            case nodes.List():
+            case nodes.Listing():
                 return self._list(node)
             case nodes.Negation():
                 return negate(self.formula(node.operand))
@@ -137,7 +137,7 @@ class TermBuilder:
         message = f"this number needs more than {MOST_BITS:,} bits"
         raise LimitError(message, self.source.place_of(node))
 
-    def _list(self, node: nodes.List) -> Term:
+    def _list(self, node: nodes.Listing) -> Term:
         items = list(map(self.term, node.items))
         rest = EMPTY if node.rest is None else self.term(node.rest)
         if node.rest and type(rest) is not Var and not is_list(rest):

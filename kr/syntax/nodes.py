@@ -59,7 +59,7 @@ class Set(NamedTuple):
     members: tuple[Node, ...]
 
 
-class List(NamedTuple):
+class Listing(NamedTuple):
     """`rest` is what follows the `|`, if there is one."""
 
     start: Position
@@ -135,7 +135,7 @@ class Numerical(NamedTuple):
     claims: tuple[Node, ...]
 
 
-Compound: TypeAlias = (Application | Set | List | Operation) | (
+Compound: TypeAlias = (Application | Set | Listing | Operation) | (
     Negation | Junction | Connective | Entailment | Universal | Numerical
 )
 Node: TypeAlias = Symbol | Variable | Numeral | Brackets | Compound

@@ -78,7 +78,9 @@ class _Builder(Transformer[Token, Node]):
 
     def sequence(self, parts: list[Any]) -> Node:
         opener, inside, *rest, closer = parts
-        return nodes.List(opener.start, closer.end, tuple(inside or ()), rest[1] if rest else None)
+        return nodes.Listing(
+            opener.start, closer.end, tuple(inside or ()), rest[1] if rest else None
+        )
 
     def brackets(self, parts: tuple[Token, list[Node] | None, Token]) -> Node:
         opener, inside, closer = parts
