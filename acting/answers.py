@@ -63,6 +63,13 @@ class Answers:
         self.denied = denied
         self.truth = truth
 
+    def rows(self) -> list[dict[str, Any]]:
+        """The believed instances as plain dicts, with None for a variable that has no value."""
+        return [
+            {name: None if type(value) is Var else value for name, value in answer.items()}
+            for answer in self.believed
+        ]
+
     def __iter__(self) -> Iterator[Answer]:
         return iter(self.believed)
 

@@ -9,7 +9,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from functools import lru_cache
 from pathlib import Path
@@ -22,7 +22,7 @@ from acting.executive.primitives import PythonAct, PythonPredicate
 from acting.executive.run import Run
 from acting.form import control_form
 from acting.solutions import Solution
-from acting.statements import solutions
+from acting.statements import solutions, tables
 from acting.statements.explaining import inquiry
 from acting.statements.interpreter import parse_source
 from acting.statements.questions import answers_to
@@ -35,7 +35,7 @@ from kr.limits import Limits
 from kr.matching import substitute
 from kr.statements import Statement, Tell, terms_of, with_terms
 from kr.syntax import parse_term
-from kr.terms import Term
+from kr.terms import Term, members_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 _TEXT = "<text>"
@@ -83,6 +83,13 @@ class Mind:
             interpreter.run_all(filled, has_names and not values)
 
         interpreter.atomically(run)
+
+    def tell_rows(
+        self, pattern: str, rows: Iterable[Mapping[Any, object]], /, **values: object
+    ) -> None:
+        """Tell some facts, with commas between them, for each row. A variable names a key."""
+        interpreter, patterns = self._interpreter, members_of(self._term(f"{{{pattern}}}", values))
+        interpreter.atomically(lambda: tables.tell_rows(interpreter, patterns, rows))
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Run a file, all or nothing."""

@@ -116,7 +116,7 @@ def to_term(value: object, depth: int = 0) -> Term:
 
 def _number(value: Fraction) -> Term:
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > MOST_BITS:
-        raise LimitError(f"a Python number needs more than {MOST_BITS:,} bits")
+        raise LimitError(f"a number needs more than {MOST_BITS:,} bits")
     return number(value)
 
 

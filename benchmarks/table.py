@@ -66,6 +66,8 @@ ROWS = [
         None,
         (("seconds", 15),),
     ),
+    Row("A table of 100,000 rows", "tables load 100000", "tables load_text 100000", "as text", 1),
+    _scaling("Saving 100,000 rows", "tables save", 10_000),
     _scaling("100,000 symmetric facts", "inference weddings", 10_000),
     _scaling("A set of 10,000", "inference one_set", 1000),
     Row(

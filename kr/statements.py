@@ -334,6 +334,7 @@ Command: TypeAlias = (
     | (Normally | Prefer | Abandon | LoadTable | SaveTable | AskSolutions | Cost)
     | (Fluent | Attach | Setting | Trace | Display | Clear)
 )
+Loading: TypeAlias = Load | LoadTable
 Declaration: TypeAlias = Gloss | NamedCondition | Prior | PriorOne | PriorTable | CaseFrame
 Statement: TypeAlias = Tell | Ask | Declaration | Command | Skipped | Replies
 S = TypeVar("S", bound=Statement)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from acting.wiring import assemble
 from kr.errors import InputError, ThinkaloudError
 from kr.knowledge import KnowledgeBase
 from kr.limits import USUAL_LIMITS, Limits
-from kr.statements import Clear, Load, Statement
+from kr.statements import Clear, Load, LoadTable, Statement, Tell
 from kr.syntax import Document
 
 
@@ -80,20 +80,24 @@ class Rehearsal:
             self.lives.append(Usage(self._interpreter, self._trials))
             self._loaded.clear()
         try:
-            statement = self._rehearse(written, has_names)
+            statement, facts = self._rehearse(written, has_names)
             if is_new:
-                self.lives[-1].add(Site(statement, document))
+                for site in (Site(statement, document), *(Site(fact, None) for fact in facts)):
+                    self.lives[-1].add(site)
             if isinstance(statement, Load):
                 self._interpreter.loader.load(statement.file, statement.place.file, self._add)
         except ThinkaloudError as error:
             raise error.at(written.place) from None
 
-    def _rehearse(self, statement: Statement, has_names: bool) -> Statement:
-        interpreter = self._interpreter
+    def _rehearse(self, statement: Statement, has_names: bool) -> tuple[Statement, Sequence[Tell]]:
+        interpreter, facts = self._interpreter, None
         try:
             statement = interpreter.admit(statement, has_names)
             if rehearse := interpreter.handlers[type(statement)].rehearse:
-                interpreter.runtime.journal.atomically(partial(rehearse, interpreter, statement))
+                work = partial(rehearse, interpreter, statement)
+                facts = interpreter.runtime.journal.atomically(work)
         except InputError as error:
-            self.refusals.append(Finding(statement.place, "refused", error.message))
-        return statement
+            is_in_table = isinstance(statement, LoadTable)
+            place = error.place if error.place and is_in_table else statement.place
+            self.refusals.append(Finding(place, "refused", error.message))
+        return statement, facts or ()

@@ -13,14 +13,17 @@ from kr.terms import Term, functor_of, parts_of
 
 @dataclass(eq=False, slots=True)
 class Site:
-    """A statement, with its `wffN` names spelt out, and the text that it is from."""
+    """A statement, with its `wffN` names spelt out, and the text that it is from.
+
+    A fact from a table was never written, and has no `document`.
+    """
 
     statement: Statement
-    document: Document
+    document: Document | None
 
     def nodes(self, term: Term, within: Term | None = None) -> list[Node]:
         """Where a term is written, inside the first `within` if that is written too."""
-        syntax = self.document.syntax_of(self.statement)
+        syntax = self.document and self.document.syntax_of(self.statement)
         written = syntax.terms if syntax else []
         found: list[Node] = [node for node, it in written if it == term and type(node) is not Set]
         for outer in self.nodes(within)[:1] if within is not None else ():
@@ -43,11 +46,12 @@ class Site:
         return next((node for node in symbols if not node.is_quoted), None)
 
     def find(self, term: Term, within: Term | None = None) -> Node | Word | None:
-        syntax = self.document.syntax_of(self.statement)
+        syntax = self.document and self.document.syntax_of(self.statement)
         words = [word for word in syntax.tree.words[1:] if word.text == term] if syntax else []
         found: list[Node | Word] = [*self.nodes(term, within), *words]
         return found[0] if found else None
 
     def finding(self, kind: str, message: str, at: Node | Word | None = None) -> Finding:
         """A finding at this node, or else at the whole statement."""
-        return Finding(self.document.place_of(at) if at else self.statement.place, kind, message)
+        place = self.document.place_of(at) if at and self.document else self.statement.place
+        return Finding(place, kind, message)

@@ -27,11 +27,13 @@ from kr.statements import (
     Expect,
     Fluent,
     Gloss,
+    LoadTable,
     NamedCondition,
     Perform,
     Prior,
     PriorOne,
     PriorTable,
+    SaveTable,
     Show,
     Taken,
     Tell,
@@ -158,6 +160,11 @@ class Usage:
                     self._condition(among, _variables(proposition))
             case AskSolutions(_, patterns):
                 self._pattern((GROUP, *patterns))
+            case LoadTable(_, _, patterns):
+                for pattern in patterns:
+                    self._told(pattern, (True,), _variables(pattern))
+            case SaveTable(_, _, condition):
+                self._question(condition, _NONE)
             case Perform(_, act):
                 self._act(act, _NONE)
             case Expect(_, condition):

@@ -25,12 +25,13 @@ T = TypeVar("T")
 
 class Handler(NamedTuple):
     """`rehearse` is all that can be done, and so refused, with no act, inference or output.
+    It gives any facts that the statement brought in from elsewhere.
 
     A statement that `asks` does not set out to change the mind.
     """
 
-    run: Callable[[Interpreter, Any], None]
-    rehearse: Callable[[Interpreter, Any], object] | None = None
+    run: Callable[[Interpreter, Any], object]
+    rehearse: Callable[[Interpreter, Any], Sequence[Tell] | None] | None = None
     asks: bool = False
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
 
-from kr.errors import InputError
+from kr.errors import InputError, ParseError
 from kr.journal import Fixture, Journal, Scratch
 from kr.limits import Limits
 from kr.syntax import read_text
@@ -43,29 +43,45 @@ class Loader:
         return self._files.value
 
     def load(self, name: str, naming_file: str, run: Callable[[str, str], None]) -> None:
-        """Give `run` the text and the path of a file, which is read afresh unless sealed."""
-        files, loading = self.files, self._loading.value
-        if files.sealed and files.loads.get((naming_file, name)) not in files.sources:
-            raise InputError(f"{name} is not among the files that came with this agent")
-        if not files.sealed:
-            path = self._find(name, naming_file)
-            files.sources[str(path)] = self._unwritten(path) or read_text(path, self._limits)
-            files.loads[naming_file, name] = str(path)
-        file = files.loads[naming_file, name]
+        """Give `run` the text and the path of a program."""
+        loading = self._loading.value
+        text, file = self._read(name, naming_file, ".snlog", tidy=True)
         if self.is_loading(file):
             raise InputError(f"these files load each other: {' -> '.join([*loading, file])}")
         if len(loading) >= _DEEPEST_LOAD:
             raise InputError(f"files load each other more than {_DEEPEST_LOAD} deep")
-        self._loading.during((*loading, file), lambda: run(files.sources[file], file))
+        try:
+            self._loading.during((*loading, file), lambda: run(text, file))
+        except ParseError:
+            if not file.lower().endswith((".csv", ".tsv")):
+                raise
+            example = f"`load {name} as Fact(?column)`"
+            raise InputError(f"{file} is no program; for a table, write {example}") from None
+
+    def read_table(self, name: str, naming_file: str) -> tuple[str, str]:
+        """The text and the path. Curly quotes and the like are data here, so they stay."""
+        return self._read(name, naming_file, ".csv", tidy=False)
+
+    def _read(self, name: str, naming_file: str, suffix: str, tidy: bool) -> tuple[str, str]:
+        """A file is read afresh unless sealed."""
+        files = self.files
+        if files.sealed and files.loads.get((naming_file, name)) not in files.sources:
+            raise InputError(f"{name} is not among the files that came with this agent")
+        if not files.sealed:
+            path = self._find(name, naming_file, suffix)
+            files.sources[str(path)] = self._unwritten(path) or read_text(path, self._limits, tidy)
+            files.loads[naming_file, name] = str(path)
+        file = files.loads[naming_file, name]
+        return files.sources[file], file
 
     def is_loading(self, file: str | Path) -> bool:
         return os.path.realpath(file) in map(os.path.realpath, self._loading.value)
 
-    def _find(self, name: str, naming_file: str) -> Path:
-        """Look beside the naming file, then in the library; `.snlog` may be left out."""
+    def _find(self, name: str, naming_file: str, suffix: str) -> Path:
+        """Look beside the naming file, then in the library; the suffix may be left out."""
         path = beside(name, naming_file)
         places = [path, *(folder / name for folder in self.files.library)]
-        candidates = [each for place in places for each in (place, Path(f"{place}.snlog"))]
+        candidates = [each for place in places for each in (place, Path(f"{place}{suffix}"))]
         return next((it for it in candidates if self._unwritten(it) or os.path.isfile(it)), path)
 
     def _unwritten(self, path: Path) -> str | None:

@@ -6,7 +6,7 @@ import os
 import re
 import struct
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from random import Random
 
@@ -73,13 +73,17 @@ def save_beside(interpreter: Interpreter, statement: Save) -> None:
 
 
 def save(interpreter: Interpreter, path: Path) -> None:
+    write(interpreter, path, lambda: saved_text(interpreter))
+
+
+def write(interpreter: Interpreter, path: Path, make_text: Callable[[], str]) -> None:
     """The old file is replaced only by one that is complete, and that can be read back."""
     if interpreter.loader.files.sealed:
         # A replayed agent goes on as it did when recorded, but may not touch the user's files.
         return
     if interpreter.loader.is_loading(path):
         raise InputError(f"{path} is the program that is running; save to another file")
-    text = saved_text(interpreter)
+    text = make_text()
     if (unwritten := interpreter.loader.files.unwritten) is not None:
         unwritten[os.path.realpath(path)] = text
         return

@@ -11,7 +11,11 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32
 from kr.errors import InputError, LimitError
 from kr.limits import Limits, how_to_raise
 
-_SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "rich text", b"PK\x03\x04": "a Word file or archive"}
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "rich text",
+    b"PK\x03\x04": "a Word file, workbook or archive",
+}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 4096
 _MARKS_ALONE = (BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_LE, BOM_UTF32_BE)
@@ -32,8 +36,8 @@ _STRING_OR_COMMENT = (
 )
 
 
-def read_text(path: str | os.PathLike[str], limits: Limits | None = None) -> str:
-    """The tidied text of a user's file."""
+def read_text(path: str | os.PathLike[str], limits: Limits | None = None, tidy: bool = True) -> str:
+    """The text of a user's file, normalised if `tidy`."""
     name, most = os.fspath(path), (limits or Limits()).file_bytes
     if os.path.isdir(name):
         raise InputError(f"{name} is a folder, not a file")
@@ -49,11 +53,11 @@ def read_text(path: str | os.PathLike[str], limits: Limits | None = None) -> str
         raise InputError(f"cannot read {name}: {cause}") from None
     if len(data) > most:
         raise LimitError(f"{name} is larger than {most:,} bytes; {how_to_raise('file_bytes')}")
-    return decode(bytes(data), name)
+    return decode(bytes(data), name, tidy)
 
 
-def decode(data: bytes, name: str = "<bytes>") -> str:
-    """The tidied text of these bytes. `name` says in an error where they came from."""
+def decode(data: bytes, name: str = "<bytes>", tidy: bool = True) -> str:
+    """The text of these bytes. `name` says in an error where they came from."""
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}; save it as plain text")
@@ -66,7 +70,7 @@ def decode(data: bytes, name: str = "<bytes>") -> str:
     if "\0" in text or len(_CONTROL.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) / 20:
         damage = f"or damaged {encoding.upper()}" if wide else "not text"
         raise InputError(f"{name} is a binary file, {damage}")
-    return normalise(text)
+    return normalise(text) if tidy else text
 
 
 def normalise(text: str) -> str:

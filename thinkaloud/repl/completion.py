@@ -22,6 +22,7 @@ _WORDS_AFTER: dict[str, Sequence[str]] = {
     "reload": ("fresh",),
 }
 _TAKE_FILES = ("load", "demo", "save", "record", "check")
+_TABLE_NAMED = re.compile(r' *(?:"[^"]*"|[^\s"]+) +(?:as|from) ')
 _WORD_BEGUN = re.compile(r"(?<![\w/-])[\w/-]*\Z")
 _STRING_OR_COMMENT_BEGUN = re.compile(r'(?:[^";]|"(?:[^"\\]|\\.)*+")*+[";]')
 _MOST_OFFERED = 200
@@ -34,7 +35,7 @@ class StatementCompleter(Completer):
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor.lstrip()
         command, space, rest = text.partition(" ")
-        if space and command in _TAKE_FILES:
+        if space and command in _TAKE_FILES and not _TABLE_NAMED.match(rest):
             path = Document(rest.lstrip(' "'))
             yield from PathCompleter(expanduser=True).get_completions(path, event)
             return

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from acting.driver import Driver
-from kr.statements import Load, Statement
+from kr.statements import Loading, Statement
 from kr.syntax import show_statement
 from kr.terms import Term
 
@@ -57,7 +57,9 @@ class History:
             if progress == self._world_progress():
                 # Under `br-mode auto` a question settles the conflict of an earlier statement.
                 is_sequel = count and not was_settled and driver.only_asks(statement)
-                if not is_sequel and (isinstance(statement, Load) or driver.has_changed(snapshot)):
+                if not is_sequel and (
+                    isinstance(statement, Loading) or driver.has_changed(snapshot)
+                ):
                     label = show_statement(statement)
                     self.changes.append(UndoStep(label, undo, keep, statement, given_up))
                 else:

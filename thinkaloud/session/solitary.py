@@ -11,7 +11,7 @@ from acting.mind import Mind
 from acting.transcripts.logbook import Logbook
 from kr.errors import InputError, ThinkaloudError
 from kr.limits import Limits
-from kr.statements import Clear, Load, Statement
+from kr.statements import Clear, Loading, Statement
 from kr.syntax import show_statement
 from kr.terms import Term
 from thinkaloud.session.base import Session
@@ -44,10 +44,10 @@ class SolitarySession(Session):
         return "Tell me something, such as `Owl(hoot).`, then ask: `Owl(?who)?`"
 
     def _run(self, statement: Statement, given_up: Sequence[Term] = ()) -> None:
-        if isinstance(statement, Load):
+        if isinstance(statement, Loading):
             self._failed_load = statement
         super()._run(statement, given_up)
-        if isinstance(statement, Load):
+        if isinstance(statement, Loading):
             self._failed_load = None
 
     def _reload(self, argument: str) -> None:
@@ -56,7 +56,7 @@ class SolitarySession(Session):
             raise InputError("`reload` takes nothing, or `fresh`; for one more file, use `load`")
         before = self._mind, self.history.changes, self._failed_load
         repeats = self._to_repeat(only_loads=bool(argument))
-        loaded = [each.file for each, _ in repeats if isinstance(each, Load)]
+        loaded = [each.file for each, _ in repeats if isinstance(each, Loading)]
         if not (self._files or loaded or argument):
             self._note("There is nothing to reload: no file has been loaded.")
             return
@@ -83,14 +83,14 @@ class SolitarySession(Session):
             statement = change.statement
             if isinstance(statement, Clear) and statement.word == "clearkb":
                 # Whoever clears the mind and then reloads wants the files back.
-                repeats = [each for each in repeats if isinstance(each[0], Load)]
-            elif statement and (isinstance(statement, Load) or not only_loads):
+                repeats = [each for each in repeats if isinstance(each[0], Loading)]
+            elif statement and (isinstance(statement, Loading) or not only_loads):
                 repeats.append((statement, change.given_up))
         return repeats + ([(self._failed_load, [])] if self._failed_load else [])
 
     def _repeat(self, statement: Statement, given_up: list[Term]) -> bool:
         """Run a statement again. True if it was typed, rather than a file, and still holds good."""
-        if isinstance(statement, Load):
+        if isinstance(statement, Loading):
             self._run(statement, given_up)
             return False
         self._is_muted = True

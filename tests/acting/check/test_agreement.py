@@ -43,6 +43,9 @@ STATEMENTS = [
     *("^(attach-primaction try own)", "^(attach-primaction go believe)", "^(f)", "~s. s.\na"),
     *("load library", "load library", "load missing", "load main", "load saved"),
     *("save saved.snlog", "save main.snlog"),
+    *("load rows.csv as @F", "load rows as @A, @A", "load rows as P(?y)", "load ragged as P(?x)"),
+    *("save saved.csv from @F", "save saved.csv from P(?x)", "save main.snlog from P(?x)"),
+    *("load saved.csv as Q(?x, 1)", "load rows.csv"),
 ]
 SLOTS = {
     Slot.NAMES: ["?x", "?x", "?x", "3"],
@@ -98,19 +101,22 @@ class Programs:
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("library.snlog").write_text("Named(b).\nset-context d {Q(b, 2)}")
+    Path("rows.csv").write_text("x,n\nb,1\n,2\n")
+    Path("ragged.csv").write_text("x,n\nb\n")
 
 
 def verdicts(text):
     """The error of `run`, and the places and kinds of what `check` reports."""
     Path("main.snlog").write_text(text)
-    Path("saved.snlog").unlink(missing_ok=True)
+    for saved in Path().glob("saved.*"):
+        saved.unlink()
     try:
         program = Rehearsal()
         program.read(Path("main.snlog"))
         reports = [(finding.place[:2], finding.kind) for finding in check(program)]
     except ThinkaloudError as error:
         reports = [(error.place[:2], "refused")]
-    assert not Path("saved.snlog").exists()
+    assert not list(Path().glob("saved.*"))
     try:
         Mind(limits=Limits(acts=50)).load("main.snlog")
     except ThinkaloudError as error:

@@ -1,4 +1,4 @@
-"""The sessions in the tutorial and in the REPL's page go as printed. `...` stands for any lines."""
+"""The sessions in the manual go as printed. `...` stands for any lines."""
 
 import re
 from pathlib import Path
@@ -19,7 +19,8 @@ def sessions(page):
 
 
 @pytest.mark.parametrize(
-    ("page", "words", "session"), [*sessions("tutorial.md"), *sessions("repl.md")]
+    ("page", "words", "session"),
+    [each for page in ("tutorial.md", "repl.md", "tables.md") for each in sessions(page)],
 )
 def test_session(pipe, page, words, session):
     files = re.findall(r"^```(?:text |snlog\n(?=; ))(.*?)^```", page, re.MULTILINE | re.DOTALL)
@@ -28,8 +29,9 @@ def test_session(pipe, page, words, session):
         Path(name.removeprefix("; ")).write_text(file if name[0] == ";" else rest, encoding="utf-8")
     lines = session.splitlines()
     result = pipe(*(typed[1] for typed in map(PROMPT.fullmatch, lines) if typed), words=words)
-    printed = [line for line in lines if not PROMPT.fullmatch(line)]
+    warned = [line for line in lines if ": warning: " in line]
+    printed = [line for line in lines if not PROMPT.fullmatch(line) and line not in warned]
     pattern = "".join("(?:.*\n)*?" if line == "..." else f"{re.escape(line)}\n" for line in printed)
     out = "".join(f"{line}\n" for line in result.out).replace("<stdin>", "<repl>")
-    assert (result.status, result.err) == (0, "")
+    assert (result.status, result.err.replace("<stdin>", "<repl>").splitlines()) == (0, warned)
     assert re.fullmatch(pattern, out), out
