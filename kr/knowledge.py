@@ -406,6 +406,11 @@ class KnowledgeBase:
             self.settle()
         return self._questions.solutions(pattern, bindings)
 
+    def may_hold_of_strangers(self, formula: Term) -> bool:
+        """Whether an instance may be believed that asking with variables would not find."""
+        self._current()
+        return self._questions.may_hold_of_strangers(formula)
+
     def denials(self, pattern: Term) -> list[Bindings]:
         """The instances believed false among the propositions that facts and rules have reached."""
         self._current()

@@ -23,6 +23,8 @@ class Limits:
     answers: int = 1_000_000
     solver_conflicts: int = 500_000
     table_facts: int = 1_000_000
+    condition_depth: int = 250_000
+    table_entries: int = 2_000_000
 
 
 USUAL_LIMITS = Limits()

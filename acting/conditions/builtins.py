@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from acting.conditions.aggregates import without
 from acting.conditions.solver import Conditions
 from acting.events import figure
-from kr.arithmetic import NUMBERS
 from kr.errors import InputError
 from kr.matching import is_ground, matches, substitute
 from kr.syntax import show
@@ -14,13 +14,10 @@ from kr.terms import (
     GROUP,
     Bindings,
     Compound,
-    Number,
     Term,
     Var,
-    free_variables,
     members_of,
     number,
-    set_of,
 )
 
 
@@ -29,26 +26,7 @@ def hiding(variables: Term, bindings: Bindings) -> tuple[Compound, Bindings]:
     names = members_of(variables)
     if not all(type(name) is Var for name in names):
         raise InputError(f"expected a variable or a set of them, not {show(variables)}")
-    return names, {name: value for name, value in bindings.items() if name not in names}
-
-
-def _distinct(
-    conditions: Conditions, variables: Term, condition: Term, bindings: Bindings
-) -> dict[Compound, Bindings]:
-    """One solution for each set of values of these variables."""
-    names, outer = hiding(variables, bindings)
-    found: dict[Compound, Bindings] = {}
-    for solution in conditions.solve(condition, outer):
-        found.setdefault(tuple([solution.get(name, name) for name in names]), solution)
-    return found
-
-
-def as_number(term: Term, bindings: Bindings, role: str) -> Number:
-    value = substitute(term, bindings)
-    if type(value) not in NUMBERS:
-        raise InputError(f"{role} must be a number, and {show(value)} is not one")
-    assert isinstance(value, Number)
-    return value
+    return names, without(bindings, names)
 
 
 def either(conditions: Conditions, bindings: Bindings, *cases: Term) -> Iterator[Bindings]:
@@ -69,28 +47,6 @@ def unknown(conditions: Conditions, bindings: Bindings, formula: Term) -> list[B
     if is_ground(formula) and conditions.is_special(formula):
         return []
     return [] if conditions.kb.denials(formula) else [bindings]
-
-
-def count(
-    conditions: Conditions, bindings: Bindings, variables: Term, condition: Term, result: Term
-) -> list[Bindings]:
-    found = _distinct(conditions, variables, condition, bindings)
-    return matches(result, len(found), bindings)
-
-
-def total(
-    conditions: Conditions,
-    bindings: Bindings,
-    variables: Term,
-    condition: Term,
-    key: Term,
-    result: Term,
-) -> list[Bindings]:
-    # One thing may have several amounts, and each counts.
-    names = set_of([*members_of(variables), *(v for v in free_variables(key) if v not in bindings)])
-    found = _distinct(conditions, names, condition, bindings)
-    amount = sum(as_number(key, each, "what `sum` adds up") for each in found.values())
-    return matches(result, number(amount), bindings)
 
 
 def chance(

@@ -13,7 +13,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from acting.conditions.builtins import as_number
+from acting.conditions.aggregates import as_number
 from acting.conditions.dependence import Dependence, dependence_of
 from acting.conditions.ordering import in_order, sorted_rows
 from acting.conditions.solver import Conditions

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
 
+from acting.conditions.aggregates import Aggregate, own_variables
+from acting.conditions.definitions import DEEPEST_DIRECT
 from acting.conditions.solver import Conditions
 from acting.form import Slot
 from kr.matching import bindable_variables
@@ -16,7 +18,6 @@ from kr.terms import (
     Term,
     TermSet,
     Var,
-    bound_by,
     conjuncts,
     free_variables,
     members_of,
@@ -90,7 +91,7 @@ class _Reader:
             )
         if Slot.PROBE not in form.slots:
             raise _OpaqueError
-        hidden = self._renamed(bound_by(row))
+        hidden = self._renamed(own_variables(row[1]) if isinstance(form.run, Aggregate) else ())
         probed = self.all_of(row[1 + form.slots.index(Slot.PROBE)]).literals
         return Dependence([replaced(literal, hidden) for literal in probed], set())
 
@@ -98,6 +99,8 @@ class _Reader:
         row = row_of(call)
         definitions = self._conditions.named.get((row[0], len(row)))
         if not definitions or row[0] in self._unfolding or TermSet in map(type, row):
+            raise _OpaqueError
+        if len(self._unfolding) > DEEPEST_DIRECT:
             raise _OpaqueError
         self._unfolding.append(row[0])
         parts = list(subterms(call))

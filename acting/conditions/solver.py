@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 
+from acting.conditions.aggregates import Aggregate, own_variables
+from acting.conditions.arranging import arranged
 from acting.conditions.chances import Chances
+from acting.conditions.definitions import Definitions
+from acting.conditions.goals import AllOf
+from acting.conditions.tabling import Tabling
 from acting.form import Form, Forms
-from kr.arithmetic import passes
+from kr.arithmetic import CalculationError, passes
 from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
 from kr.chance.odds import Bounds
 from kr.errors import InputError, LimitError, Place, StackError
@@ -23,6 +28,7 @@ from kr.syntax import show
 from kr.terms import (
     ANDOR,
     CONNECTIVES,
+    EQUAL,
     GROUP,
     NOT,
     TESTS,
@@ -35,6 +41,7 @@ from kr.terms import (
     disjunction,
     free_variables,
     functor_of,
+    replaced,
     row_of,
     split_sign,
 )
@@ -43,6 +50,7 @@ from kr.terms import (
 Attached = Callable[["Conditions", Compound], Iterable[Sequence[Term]]]
 
 _TRUE, _FALSE = conjunction(()), (ANDOR, 1, 0)
+_MAY_BIND = frozenset({EQUAL, ANDOR, "either", *TEST_NAMES})
 
 
 class Conditions:
@@ -73,12 +81,19 @@ class Conditions:
     def _redefined(self) -> None:
         #: A new object after each change of the named conditions or attached predicates.
         self.definitions = object()
+        self._analysis: Definitions | None = None
         #: Those that have not given way to a meaning of the mind's own.
         self.forms = Forms(each for each in self._built_in.items() if not self.kb.tells(each[0]))
 
     def setting(self) -> object:
         """Changes with anything but beliefs and Python that a condition's meaning depends on."""
         return self.definitions, self.kb.distinct_variables
+
+    def analysis(self) -> Definitions:
+        analysis, distinct = self._analysis, self.kb.distinct_variables
+        if analysis is None or analysis.distinct_variables != distinct:
+            analysis = self._analysis = Definitions(self, distinct)
+        return analysis
 
     def define(self, definition: NamedCondition) -> None:
         row = row_of(definition.head)
@@ -111,7 +126,7 @@ class Conditions:
             solutions: Iterable[Bindings] = form.run(self, bindings, *condition[1:])
             return solutions
         if self.named and (definitions := self.named.get((functor, len(condition)))):
-            return self._solve_named(definitions, substitute(condition, bindings), bindings)
+            return self._solve_named(definitions, condition, bindings)
         if functor in self.attached:
             return self._solve_attached(condition, bindings)
         if functor in ABOUT_ACTS and is_about_acts(condition):
@@ -129,6 +144,31 @@ class Conditions:
         if row[0] in self.forms and self.form_of(atom):
             return True
         return (row[0], len(row)) in self.named or row[0] in self.attached
+
+    def instance(self, condition: Term, bindings: Bindings) -> Term:
+        """The condition as it held, to show or to explain."""
+        scoped = self.scoped(condition, bindings)
+        try:
+            return substitute(scoped, bindings)
+        except CalculationError:
+            # It is in a case that was not taken.
+            return replaced(scoped, bindings)
+
+    def scoped(self, condition: Term, bound: Container[Var]) -> Term:
+        """With new names for those of an aggregate's own variables that have values outside it.
+
+        `count` and `sum` need none, since all terms of those names bind their variables.
+        """
+        if type(condition) is TermSet:
+            return TermSet([self.scoped(member, bound) for member in condition.members])
+        form = self.form_of(condition)
+        if type(condition) is not tuple or not (form or condition[0] in CONNECTIVES):
+            return condition
+        parts = [self.scoped(part, bound) for part in condition]
+        if form and form.gives_way and isinstance(form.run, Aggregate):
+            names = {old: Var(f"{old.name}_") for old in own_variables(parts[1]) if old in bound}
+            parts[1:3] = [replaced(part, names) for part in parts[1:3]]
+        return tuple(parts)
 
     def _refuse_as_belief(self, atom: Term, place: Place | None) -> None:
         if self.is_special(atom) and not self._could_be_a_fact(atom):
@@ -197,7 +237,7 @@ class Conditions:
 
     def _solve_bare(self, condition: Term, bindings: Bindings) -> Iterable[Bindings]:
         if type(condition) is TermSet:
-            return self._solve_all(condition.members, bindings)
+            return self._solve_and(condition, condition.members, bindings)
         if type(condition) is Var and condition in bindings:
             return [bindings] if self.holds(bindings[condition], {}) else []
         if definitions := self.named.get((condition, 1)):
@@ -215,7 +255,7 @@ class Conditions:
 
     def _solve_connective(self, formula: Compound, bindings: Bindings) -> Iterable[Bindings]:
         if formula[0] is ANDOR and formula[1] == len(formula) - 3:
-            return self._solve_all(formula[3:], bindings)
+            return self._solve_and(formula, formula[3:], bindings)
         if formula[0] is NOT:
             if type(formula[1]) is Var and formula[1] in bindings:
                 return [bindings] if self.holds(substitute(formula, bindings), {}) else []
@@ -229,6 +269,24 @@ class Conditions:
         if formula[0] is ANDOR and formula[1:3] == (1, len(formula) - 3):
             return self._solve_or(formula[3:], bindings)
         return self.ask(self._worked_out(formula, bindings), bindings)
+
+    def _solve_and(self, whole: Term, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
+        if self.named and self.analysis().tabled and self.analysis().query(whole).is_tabled:
+            return Tabling(self, self.analysis()).solve(whole, bindings)
+        for member in members[1:]:
+            if type(member) is tuple and member[0] in _MAY_BIND:
+                return self._solve_all(self.in_turn(whole, bindings), bindings)
+        return self._solve_all(members, bindings)
+
+    def in_turn(self, condition: Term, bindings: Bindings) -> Compound:
+        """The members of a conjunction, in the order in which they are tried."""
+        goal = self.analysis().query(condition).goal
+        if type(goal) is not AllOf:
+            return (condition,)
+        members = goal.members
+        if goal.tested:
+            members = arranged(goal, bindings, self.analysis(), self.kb, unifies=False)
+        return tuple([member.term for member in members])
 
     def _solve_all(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
         """Depth first, with a stack of its own so that a long `and` needs no recursion."""
@@ -289,6 +347,14 @@ class Conditions:
         return formula
 
     def _solve_named(
+        self, definitions: Sequence[NamedCondition], call: Term, bindings: Bindings
+    ) -> Iterator[Bindings]:
+        analysis = self.analysis()
+        if analysis.tabled and analysis.query(call).is_tabled:
+            return Tabling(self, analysis).solve(call, bindings)
+        return self._solve_directly(definitions, substitute(call, bindings), bindings)
+
+    def _solve_directly(
         self, definitions: Sequence[NamedCondition], call: Term, bindings: Bindings
     ) -> Iterator[Bindings]:
         seen: set[Term] = set()

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from acting.conditions.aggregates import Aggregate
 from acting.conditions.solver import Conditions
+from acting.explaining.derivations import Derivations
 from kr.errors import InputError
 from kr.explanation.english import English, listed
 from kr.explanation.prover import Prover
@@ -36,16 +38,19 @@ def prover_of(conditions: Conditions) -> Prover:
 class _ConditionProofs:
     def __init__(self, conditions: Conditions) -> None:
         self._conditions = conditions
+        self._derivations = Derivations(conditions)
 
     def holds(self, formula: Term) -> bool:
         try:
-            return self._conditions.holds(formula, {})
+            return bool(self._derivations.solve(formula, {}, most=1))
         except InputError:
             # What was only tried, such as the denial of a quantifier, may be no question at all.
             return False
 
     def derive(self, formula: Term, prover: Prover) -> Step | None:
         atom, affirmed = split_sign(formula)
+        if step := self._as_tabled(formula):
+            return step
         if self._conditions.is_special(atom):
             return (self._worked_out(atom) if affirmed else None) or Step(formula, By.CHECK)
         if is_about_acts(formula) and (step := next(self._from_schemas(row_of(formula)), None)):
@@ -60,6 +65,19 @@ class _ConditionProofs:
                 return Step(formula, By.CHECK)
         return None
 
+    def _as_tabled(self, formula: Term) -> Step | None:
+        conditions, row = self._conditions, row_of(formula)
+        is_call = (row[0], len(row)) in conditions.analysis().tabled
+        if is_call and not self._derivations.of(formula):
+            self.holds(formula)
+        if not (derivation := self._derivations.of(formula)):
+            return None
+        premises, place = derivation
+        if is_call:
+            return Step(formula, By.DEFINITION, premises, place=place)
+        is_choice = conditions.is_special(formula) or conditions.analysis().query(formula).is_tabled
+        return Step(formula, By.PARTS, premises) if is_choice else None
+
     def _needs_conditions(self, formula: Term) -> bool:
         return any(map(self._conditions.is_special, atoms_in(formula)))
 
@@ -69,8 +87,8 @@ class _ConditionProofs:
             for case in (member for part in row[1:] for member in members_of(part)):
                 for premises in self._as_it_holds(case, {}):
                     return Step(call, By.PARTS, premises)
-        if form and form.name in ("count", "sum"):
-            counted = (premise for each in self._as_it_holds(row[2], {}) for premise in each)
+        if form and isinstance(form.run, Aggregate):
+            counted = (premise for each in self._as_it_holds(row[2], {}, None) for premise in each)
             if premises := tuple(dict.fromkeys(counted)):
                 return Step(call, By.PARTS, premises)
         for definition in self._conditions.named.get((row[0], len(row)), ()):
@@ -79,9 +97,11 @@ class _ConditionProofs:
                     return Step(call, By.DEFINITION, premises, place=definition.place)
         return None
 
-    def _as_it_holds(self, condition: Term, bindings: Bindings) -> Iterator[tuple[Term, ...]]:
-        for found in self._conditions.solve(condition, bindings):
-            yield tuple(dict.fromkeys(conjuncts(substitute(condition, found))))
+    def _as_it_holds(
+        self, condition: Term, bindings: Bindings, most: int | None = 1
+    ) -> Iterator[tuple[Term, ...]]:
+        for found in self._derivations.solve(condition, bindings, most):
+            yield tuple(dict.fromkeys(conjuncts(self._conditions.instance(condition, found))))
 
     def _from_schemas(self, belief: Compound) -> Iterator[Step]:
         for schema in self._conditions.kb.schemas[belief[0]].like(belief[1]):
@@ -92,7 +112,7 @@ class _ConditionProofs:
             for given in unify(schema.head, belief) or unify(schema.head[:2], belief[:2]):
                 for found in self._conditions.solve(condition, given):
                     if matches(substitute(schema.head, found), belief, {}):
-                        premises = tuple(conjuncts(substitute(condition, found)))
+                        premises = tuple(conjuncts(self._conditions.instance(condition, found)))
                         yield Step(belief, By.RULE, premises, (schema.origin.formula,))
 
 
@@ -122,6 +142,14 @@ class ConditionEnglish(English):
             case "sum":
                 _, _, condition, key, total = parts_of(atom)
                 return f"the sum of {show(key)} where {self.member(condition)} is {show(total)}"
+            case "collect":
+                _, subject, condition, values = atom
+                where = self.member(condition)
+                return f"the values of {show(subject)} such that {where} are {show(values)}"
+            case "least" | "most":
+                name, key, condition, value = atom
+                word = "smallest" if name == "least" else "largest"
+                return f"the {word} {show(key)} such that {self.member(condition)} is {show(value)}"
             case "Chance":
                 bounds = [self.glossary.phrase(("percent", each)) for each in atom[2:]]
                 amount = " to ".join(dict.fromkeys(bounds))

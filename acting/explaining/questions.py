@@ -88,11 +88,11 @@ class Inquiry:
 
     def _judge(self, question: Term) -> tuple[Truth, Proof]:
         """The proof of each believed instance, or else of the negation, or else of nothing."""
-        prover = self._prover
+        prover, instance = self._prover, self._conditions.instance
         if key_of(question) in self._runtime.kb.hypotheses:
             return Truth.TRUE, prover.proof([question])
         if solutions := in_order(self._conditions.solve(question, {})):
-            return Truth.TRUE, prover.proof(substitute(question, each) for each in solutions)
+            return Truth.TRUE, prover.proof(instance(question, each) for each in solutions)
         if is_ground(question) and prover.believes(negate(question)):
             return Truth.FALSE, prover.proof([negate(question)])
         return Truth.UNKNOWN, prover.proof([])

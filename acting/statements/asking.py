@@ -6,7 +6,7 @@ from acting.causes import ActFailedError
 from acting.events import Answered, Weighed
 from acting.statements.interpreter import Interpreter
 from acting.statements.labels import supports
-from acting.statements.questions import find
+from acting.statements.questions import as_answered, find
 from kr.errors import ExpectationError
 from kr.matching import is_ground, substitute
 from kr.statements import Ask, AskChance, Expect, Perform, Tell
@@ -43,7 +43,8 @@ def ask(interpreter: Interpreter, statement: Ask) -> None:
     believed, denied = find(
         interpreter.executive, statement.formula, *signs, None if merges else most
     )
-    rows = [(statement.formula, row) for row in believed]
+    shown = as_answered(interpreter.conditions, statement.formula, believed)
+    rows = [(shown, row) for row in believed]
     rows += [(negate(statement.formula), row) for row in denied]
     if merges:
         rows = _one_for_each_term(rows, variables)

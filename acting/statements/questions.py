@@ -45,7 +45,10 @@ def find(
             found = list(islice(conditions.solve(formula, {}), _ORDINARY))
             if len(found) < _ORDINARY:
                 return _rows(conditions, question, found)
-        return list(islice(_rows_lazily(conditions, formula, conjuncts(formula), {}), most + 1))
+        members = conjuncts(formula)
+        if conjuncts(conjunction(conditions.in_turn(formula, {}))) != members:
+            return _rows(conditions, question, conditions.solve(formula, {}))
+        return list(islice(_rows_lazily(conditions, formula, members, {}), most + 1))
 
     def ask() -> tuple[list[Compound], list[Compound]]:
         believed = rows(question) if positive else []
@@ -80,7 +83,7 @@ def _rows_lazily(
     is_waiting = is_waiting or conditions.is_waiting(first, found)
     if members and not is_waiting and depth < _DEEPEST:
         variables, solutions = free_variables(first), list(conditions.solve(first, found))
-        if all(name in each for each in solutions for name in variables):
+        if all(is_ground(each.get(name, name)) for each in solutions for name in variables):
             rows = {tuple([each[name] for name in variables]): each for each in solutions}
             for row in sorted_rows(rows):
                 yield from _rows_lazily(conditions, question, members[1:], rows[row])
@@ -93,13 +96,20 @@ def _rows_lazily(
     yield from _rows(conditions, question, solutions)
 
 
+def as_answered(conditions: Conditions, question: Term, rows: Sequence[Compound]) -> Term:
+    """The question, ready to have the values of these rows put in."""
+    bound = [name for row in rows[:1] for name in free_variables(question) if name not in row]
+    return conditions.scoped(question, bound) if bound else question
+
+
 def answers_to(executive: Executive, question: Term) -> Answers:
     variables = free_variables(question)
     believed, denied = find(executive, question, positive=True, negative=True)
     truth = Truth.TRUE if believed else Truth.FALSE if denied and not variables else Truth.UNKNOWN
     denial, positions = negate(question), {each.name: i for i, each in enumerate(variables)}
+    shown = as_answered(executive.runtime.conditions, question, believed)
     return Answers(
-        [Answer(question, positions, row) for row in believed],
+        [Answer(shown, positions, row) for row in believed],
         [Answer(denial, positions, row) for row in denied],
         truth,
     )

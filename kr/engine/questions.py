@@ -182,6 +182,12 @@ class Questions:
             type(pattern[0]) is Var or self._places().is_open_to_strangers(pattern)
         )
 
+    def may_hold_of_strangers(self, formula: Term) -> bool:
+        if functor_of(formula) in CONNECTIVES or self.backward.concludes(formula):
+            return True
+        is_ranging = self.reasoner.grounder.ranging_rules or self.reasoner.ground.true_by_default
+        return bool(is_ranging) and self._places().is_open_to_strangers(formula)
+
     def _places(self) -> Places:
         grounder = self.reasoner.grounder
         state = id(grounder), self.reasoner.version, len(grounder.rules)

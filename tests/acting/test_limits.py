@@ -16,7 +16,7 @@ PIGEONS = f"""
     all(b)(Bird(b) => nexists(1, 1, 14)(h)(Hole(h): Sits(b, h))).
     all(h)(Hole(h) => nexists(_, 1, _)(b)(Bird(b): Sits(b, h))).
 """
-LIMITS = Limits(solver_seconds=0.3, acts=5000, act_depth=500, built_terms=300)
+LIMITS = Limits(solver_seconds=0.3, acts=5000, act_depth=500, built_terms=300, condition_depth=2000)
 REFUSED = {
     "product": (THINGS + "all(a, b, c, d)({T(a), T(b), T(c), T(d)} &=> Q(a, b, c, d)).", "Q(a, b"),
     "unguarded": (THINGS + "all(a, b, c, d)(xor{P(a, b, c, d), P(d, c, b, a)}).", "instances"),
@@ -29,7 +29,7 @@ REFUSED = {
     "left recursion": ("ActPlan(f(), snsequence(f(), noop())). perform f()", "f() is more than"),
     "endless plan": ("ActPlan(f(), f()). perform f()", "f() did 5000 acts"),
     "growing act": ("all(x)(ActPlan(f(x), f(g(x, x)))). perform f(a)", "an argument of f"),
-    "condition": ("condition C(?n) := C(?n + 1)\nexpect C(1).", "C(?n) calls itself"),
+    "condition": ("condition C(?n) := C(?n + 1)\nexpect C(1).", "C recurs more than 2,000 deep"),
 }
 
 
