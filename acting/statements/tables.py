@@ -41,7 +41,9 @@ def _prepared(
     """The patterns, their variables, and how many rows the limit allows."""
     patterns = [part for each in written for part in conjuncts(each)]
     most = interpreter.kb.limits.table_facts // len(patterns)
-    return patterns, free_variables((GROUP, *patterns)), most
+    if not (variables := free_variables((GROUP, *patterns))):
+        raise InputError("these patterns name no column; write one as a variable, as in P(?name)")
+    return patterns, variables, most
 
 
 def _tell(interpreter: Interpreter, patterns: list[Term], columns: Columns) -> list[Tell]:

@@ -144,6 +144,16 @@ def test_a_variable_takes_the_column_that_is_spelt_most_like_it():
     assert rows(mind, "P(?a, ?b, ?c, ?d)") == [(2, 1, 4, 5)]
 
 
+def test_a_column_without_its_question_mark_is_refused():
+    with pytest.raises(InputError, match="name no column"):
+        loaded(CLEAN, "load t.csv as P(name, height)")
+
+
+def test_a_rule_as_the_pattern_picks_rows():
+    mind, _ = loaded(CLEAN, "load t.csv as ?birth-year < 2000 => Old(?name)")
+    assert rows(mind, "Old(?x)") == [("Zoë",)]
+
+
 def test_what_is_no_table():
     with pytest.raises(InputError, match=r"t\.csv has no header"):
         loaded("\n")
