@@ -8,6 +8,7 @@ from pathlib import Path
 from acting.conditions.aggregates import Aggregate
 from acting.conditions.solver import Conditions
 from acting.explaining.derivations import Derivations
+from acting.explaining.solutions import solution_clause
 from kr.errors import InputError
 from kr.explanation.english import English, listed
 from kr.explanation.prover import Prover
@@ -150,6 +151,8 @@ class ConditionEnglish(English):
                 name, key, condition, value = atom
                 word = "smallest" if name == "least" else "largest"
                 return f"the {word} {show(key)} such that {self.member(condition)} is {show(value)}"
+            case "Solution" | "Best":
+                return solution_clause(self, atom)
             case "Chance":
                 bounds = [self.glossary.phrase(("percent", each)) for each in atom[2:]]
                 amount = " to ".join(dict.fromkeys(bounds))

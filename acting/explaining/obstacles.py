@@ -7,6 +7,7 @@ from itertools import islice
 
 from acting.conditions.solver import Conditions
 from acting.events import Json
+from acting.explaining.solutions import why_no_solution
 from kr.errors import InputError, LimitError, Place
 from kr.explanation.english import English
 from kr.explanation.prover import Prover
@@ -47,6 +48,7 @@ class Obstacles:
         for part in self._lacking_parts(goal):
             if part != goal:
                 self.lines.append(f"{self._status(part)}.")
+            self.lines += why_no_solution(conditions, english, part)
             found = len(self.rules)
             for rule, words, place, way in sorted(
                 self._candidates(part), key=lambda each: each[3].backwards

@@ -10,7 +10,7 @@ from acting.solutions import Progress, Solution
 from acting.statements.interpreter import Interpreter
 from kr.errors import InputError, LimitError
 from kr.statements import AskSolutions, Cost
-from kr.terms import Term, sort_key
+from kr.terms import Term, conjunction, sort_key
 
 _INTERRUPTED = "the search was interrupted"
 
@@ -37,6 +37,9 @@ def ask(interpreter: Interpreter, statement: AskSolutions) -> None:
     if statement.word == "solutions":
         _list(interpreter, solutions(interpreter, statement.patterns), statement.most)
         return
+    for each in interpreter.kb.costs.in_order():
+        # A misspelt cost would charge for nothing, and any solution would pass for the best.
+        interpreter.hint(conjunction([each.proposition, *filter(None, [each.range])]))
     solution = best(interpreter, statement.patterns)
     interpreter.listeners.emit(solution)
     if solution.stopped == _INTERRUPTED:

@@ -8,7 +8,7 @@ from itertools import islice
 from acting.conditions.solver import Conditions
 from kr.journal import Journal, Log
 from kr.spelling import Speller
-from kr.statements import NamedCondition, PriorTable, Statement, terms_of
+from kr.statements import Cost, NamedCondition, PriorTable, Statement, terms_of
 from kr.syntax import show
 from kr.terms import Term, TermSet, parts_of, split_sign
 
@@ -79,6 +79,9 @@ class _Names:
 
 
 def _terms_in(declaration: Statement) -> list[Term]:
+    if isinstance(declaration, Cost):
+        # It makes nothing true, so its names are the ones that may be slips.
+        return []
     if isinstance(declaration, NamedCondition):
         return [declaration.head, declaration.body]
     if isinstance(declaration, PriorTable):

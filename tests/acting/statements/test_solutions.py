@@ -186,6 +186,34 @@ def test_costs_that_the_solver_cannot_hold_exactly_are_refused():
         Mind("A or B.\ncost A 1\ncost B 0.000000000001\nbest A")
 
 
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("Solution(Faulty(?p), [Faulty(left)])", "Every model makes some other instance true."),
+        ("Solution(Faulty(?p), [Faulty(fuse), Faulty(left)])", "enough: fuse is broken."),
+        ("Solution(Faulty(?p), [Faulty(right), Faulty(left)])", f"as in [{BOTH}]."),
+        ("Solution(Faulty(?p), [fuse])", "fuse is not an instance of Faulty(?p)."),
+        ("Solution(Lamp(?l), [Lamp(left)])", "Every model makes some other instance true."),
+        ("Solution(Lit(?p), [?one])", "In one solution, none is true."),
+        ("Lamp(left) and Solution(Faulty(?p), [])", "Every model makes some other"),
+        ("Best(Faulty(?p), [Faulty(left)], ?c)", "true.\nThe least cost is 1, where fuse is"),
+        (f"Best(Faulty(?p), [{BOTH}], 1)", "the cost is at least 2.\nThe least cost is 1"),
+        ("Best(Faulty(?p), ?list, 0)", "is ?list.\nThe least cost is 1, where fuse is broken."),
+        ("Best(Faulty(?p), [Faulty(fuse), Faulty(left)], ?c)", "enough: fuse is broken."),
+        ("Best(Faulty(?p), [Faulty(fuse)], 1)", "at a cost of 1, is that fuse is broken"),
+    ],
+)
+def test_whynot_says_what_is_wrong_with_a_list(question, reason):
+    mind = Mind(f'{LAMPS}cost Faulty(?p) 1\ngloss Faulty(p) "{{p}} is broken"')
+    assert reason in str(mind.whynot(question))
+
+
+@pytest.mark.parametrize("cost", ["cost Fualty(?p) 1", "cost Faulty(?p) 1 for Lamps(?p)"])
+def test_best_points_out_a_misspelt_cost(command, cost):
+    result = command("run p.snlog", p_snlog=f"{LAMPS}{cost}\nbest Faulty(?p)")
+    assert result.err.count("did you mean") == 1
+
+
 def test_json(command):
     program = LAMPS + "solutions 1 ~Lit(?l)\ncost Faulty(?p) 0.5\nbest Faulty(?p)"
     assert command("run a.snlog --json", a_snlog=program).events == [

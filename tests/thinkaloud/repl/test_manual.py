@@ -8,6 +8,7 @@ import pytest
 from tests import ROOT
 
 DOCS = ROOT / "docs"
+PAGES = ("tutorial.md", "repl.md", "tables.md", "solutions.md")
 PROMPT = re.compile(r"(?:[a-z]+>| +\.\.\.) (.*)")
 
 
@@ -20,7 +21,7 @@ def sessions(page):
 
 @pytest.mark.parametrize(
     ("page", "words", "session"),
-    [each for page in ("tutorial.md", "repl.md", "tables.md") for each in sessions(page)],
+    [each for page in PAGES for each in sessions(page)],
 )
 def test_session(pipe, page, words, session):
     files = re.findall(r"^```(?:text |snlog\n(?=; ))(.*?)^```", page, re.MULTILINE | re.DOTALL)
