@@ -28,6 +28,25 @@ def test_session(pipe, page, words, session):
     for file in files:
         name, _, rest = file.partition("\n")
         Path(name.removeprefix("; ")).write_text(file if name[0] == ";" else rest, encoding="utf-8")
+    goes_as_printed(pipe, words, session)
+
+
+def test_the_four_problems_lead_to_the_examples(pipe):
+    """A block with a file's name adds to that file, and a session sees the files as they are."""
+    page, names = (DOCS / "problems.md").read_text(encoding="utf-8"), set()
+    for name, block in re.findall(r"^```\w+ ?(\S*)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+        if name:
+            names.add(name)
+            with open(name, "a", encoding="utf-8") as file:
+                file.write(block)
+        for session in block.split("$ thinkaloud")[1:]:
+            goes_as_printed(pipe, *session.split("\n", 1))
+    assert names == set(re.findall(r"\(examples/(.+?)\)", page))
+    for name in names:
+        assert Path(name).read_text() == (DOCS / "examples" / name).read_text()
+
+
+def goes_as_printed(pipe, words, session):
     lines = session.splitlines()
     result = pipe(*(typed[1] for typed in map(PROMPT.fullmatch, lines) if typed), words=words)
     warned = [line for line in lines if ": warning: " in line]
