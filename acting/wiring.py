@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from acting.conditions.presumptions import ConditionTester
 from acting.conditions.solver import Conditions
 from acting.events import Listeners
 from acting.executive.executive import Executive
@@ -21,5 +22,6 @@ def assemble(seed: int, limits: Limits, kind: type[KnowledgeBase] = KnowledgeBas
     kb.hooks.warn = listeners.warn
     kb.hooks.announce.append(listeners.announce)
     conditions = Conditions(journal, kb, CONDITIONS)
+    kb.defaults.tester = ConditionTester(conditions)
     executive = Executive(Runtime(journal, listeners, conditions, seed), ACTS)
     return Interpreter(executive, HANDLERS)

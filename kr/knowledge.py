@@ -19,12 +19,14 @@ from kr.chance.coverage import Coverage, Solve
 from kr.chance.odds import Odds
 from kr.chance.priors import Priors
 from kr.contexts import Contexts
+from kr.defaults.catalogue import Reading
+from kr.defaults.presumptions import Presumptions
 from kr.engine.compiler import compile_formula
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Rule
-from kr.errors import ContradictionError, LimitError, Place
+from kr.errors import ContradictionError, InputError, LimitError, Place
 from kr.excerpts import unbound
 from kr.formulas import key_of
 from kr.glossary import Glossary
@@ -38,6 +40,7 @@ from kr.revision.reviser import Arbiter, Reviser
 from kr.schema_index import HeldSchema, SchemaIndex
 from kr.schemas import ABOUT_ACTS, is_about_acts, split_schemas
 from kr.solutions.costs import Costs
+from kr.statements import Normally
 from kr.syntax import show
 from kr.terms import (
     Bindings,
@@ -63,6 +66,7 @@ __all__ = [
     "IncredibleError",
     "KnowledgeBase",
     "Loss",
+    "Reading",
     "Rule",
     "compile_formula",
 ]
@@ -80,11 +84,15 @@ _LOSSES_REMEMBERED = 200
 
 
 class Change(NamedTuple):
-    """What was asserted, what revision gave up, and the beliefs that came (True) and went."""
+    """What was asserted, what revision gave up, and the beliefs that came (True) and went.
+
+    Those that went and were only presumed have `lapsed`.
+    """
 
     asserted: Sequence[Hypothesis]
     losses: Sequence[Loss]
     news: Mapping[Term, bool]
+    lapsed: Sequence[Term] = ()
 
 
 class IncredibleError(ContradictionError):
@@ -134,6 +142,7 @@ class KnowledgeBase:
         self.glossary = Glossary(journal)
         self.priors = Priors(journal)
         self.costs = Costs(journal)
+        self.defaults = Presumptions(journal, reasoner)
         self.given_up: Cell[dict[Term, Loss]] = Cell(journal, {}, export=_detached)
         #: While this is set, nobody is asked about a conflict, whatever the modes say.
         self.order_decides = Scratch(journal, False)
@@ -198,9 +207,26 @@ class KnowledgeBase:
             message = f"this rule sees {predicate} facts, but not what rules say of acts"
             self.hooks.warn(message, place)
 
-    def tell(self, formula: Term, place: Place | None = None, taken: bool = False) -> Hypothesis:
-        """Add a hypothesis. Whether it fits the others is seen when beliefs are next read."""
-        return self._reasoner.add(self.hypothesis(formula, place, taken))
+    def tell(
+        self, formula: Term, place: Place | None = None, taken: bool = False
+    ) -> Hypothesis | None:
+        """Add a hypothesis. Whether it fits the others is seen when beliefs are next read.
+
+        A rule that tests the beliefs becomes a default instead.
+        """
+        try:
+            hypothesis = self.hypothesis(formula, place, taken)
+        except InputError:
+            if not self.defaults.is_tested(formula):
+                raise
+        else:
+            return self._reasoner.add(hypothesis)
+        self.presume(Normally(place or Place("<told>", 1), formula))
+        return None
+
+    def presume(self, statement: Normally) -> None:
+        self._own.note(self.defaults.compiled(statement))
+        self.defaults.declare(statement)
 
     def clear(self) -> None:
         """Forget the hypotheses and what was kept about them. Words and settings stay."""
@@ -209,6 +235,7 @@ class KnowledgeBase:
         self.contexts.clear()
         self.priors.clear()
         self.costs.clear()
+        self.defaults.clear()
         self._own.forget_told()
         self.given_up.set({})
 
@@ -234,13 +261,19 @@ class KnowledgeBase:
         """See that what was told can be held. Under `br-mode auto` a conflict may wait."""
         if self.is_manual:
             self.settle()
-        else:
-            self.is_consistent()
+        elif not self.is_consistent():
+            return
+        if self.defaults.held:
+            self._current()
+            self.defaults.check()
 
     def is_consistent(self, thoroughly: bool = False) -> bool:
         """This resolves no conflict. `thoroughly` also makes news of what takes cases."""
         self.hooks.prepare()
-        return self._reasoner.settle(thoroughly) is None
+        is_consistent = self._reasoner.settle(thoroughly) is None
+        if is_consistent and thoroughly and self.defaults.held:
+            self._presuming(thoroughly)
+        return is_consistent
 
     @property
     def is_settled(self) -> bool:
@@ -252,12 +285,35 @@ class KnowledgeBase:
             self.settle()
         return reasoner
 
+    def _believing(self) -> Reasoner:
+        """The settled reasoner whose beliefs count, presumptions among them if there are any."""
+        reasoner, defaults = self._current(), self.defaults
+        return defaults.presumer() if defaults.held and not defaults.left_out.value else reasoner
+
+    def _presuming(self, thoroughly: bool) -> None:
+        """Settle the presumptions ahead of an announcement, which their tests must not set off."""
+        announced, self._announced = self._announced, self._reasoner.version
+        self.defaults.presumer(thoroughly)
+        self._announced = announced
+
+    def _asking(self, *patterns: Term) -> Questions:
+        """Who answers these. A test that asks them is done again when the answers change."""
+        self._current()
+        if not self.defaults.held or self.defaults.left_out.value:
+            return self._questions
+        presumer = self.defaults.presumer()
+        if presumer.testing.asked is not None:
+            presumer.testing.asked += patterns
+        return presumer.questions
+
     def _announce(self, asserted: Sequence[Hypothesis], losses: Sequence[Loss]) -> Change:
         reasoner = self._reasoner
         self.hooks.prepare()
         reasoner.settle()
         change = Change(asserted, losses, reasoner.news.take())
         self._announced = reasoner.version
+        if self.defaults.held or self.defaults.last_heard:
+            change = Change(asserted, losses, *self.defaults.news(change.news))
         for loss in losses:
             given_up = self.given_up.edit()
             given_up.pop(loss.hypothesis.key, None)
@@ -293,10 +349,11 @@ class KnowledgeBase:
             return not doubtful or not any(type(name) is Var or name in doubtful for name in ruled)
 
         def is_followed() -> bool:
-            is_ranging = bool(self._current().grounder.ranging_rules)
-            if any(map(self._questions.backward.concludes, literals)):
+            questions = self._asking()
+            is_ranging = bool(questions.reasoner.grounder.ranging_rules)
+            if any(map(questions.backward.concludes, literals)):
                 return False
-            return is_complete(next(reversed(reasoner.with_rules), None), is_ranging)
+            return is_complete(next(reversed(questions.reasoner.with_rules), None), is_ranging)
 
         for atom, positive in facts if is_followed() else ():
             reasoner.watch(atom, positive)
@@ -372,7 +429,8 @@ class KnowledgeBase:
     def review(self) -> None:
         """Announce all that is believed, by cases too, so that only the rest is news."""
         self.watch_everything()
-        self._current().settle(thoroughly=True)
+        self._current()
+        self.is_consistent(thoroughly=True)
         self._announce((), ())
 
     def tell_forward(self, formula: Term, place: Place | None) -> Change:
@@ -380,8 +438,8 @@ class KnowledgeBase:
         hypothesis = self.tell(formula, place)
         self.hooks.prepare()
         losses = self._resolve()
-        self._reasoner.settle(thoroughly=True)
-        return self._announce([hypothesis], losses)
+        self.is_consistent(thoroughly=True)
+        return self._announce([hypothesis] if hypothesis else [], losses)
 
     def supposing(self, hypotheses: Sequence[Hypothesis], ask: Callable[[], T]) -> T:
         """What `ask` would give if these were believed. Nobody hears of it, and nothing changes."""
@@ -402,6 +460,8 @@ class KnowledgeBase:
 
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
+        if self.defaults.held:
+            return self._asking(substitute(pattern, bindings)).solutions(pattern, bindings)
         if self._announced != self._reasoner.version or not self._reasoner.settled:
             self.settle()
         return self._questions.solutions(pattern, bindings)
@@ -413,16 +473,16 @@ class KnowledgeBase:
 
     def denials(self, pattern: Term) -> list[Bindings]:
         """The instances believed false among the propositions that facts and rules have reached."""
-        self._current()
-        return self._questions.denials(pattern)
+        return self._asking(negate(pattern)).denials(pattern)
 
     def in_order(self) -> list[Hypothesis]:
         """The hypotheses from old to new."""
         return self._reasoner.in_order()
 
     def rules(self) -> Iterator[Rule]:
-        """What the hypotheses have been compiled to."""
-        held = sorted(self._reasoner.with_rules, key=lambda hypothesis: hypothesis.age)
+        """What the hypotheses and defaults have been compiled to."""
+        reasoner = self._believing() if self.defaults.held else self._reasoner
+        held = sorted(reasoner.with_rules, key=lambda hypothesis: hypothesis.age)
         return (rule for hypothesis in held for rule in hypothesis.rules)
 
     @property
@@ -433,7 +493,7 @@ class KnowledgeBase:
     def derived_literals(self) -> list[Term]:
         """What open questions on every predicate would give, beyond the hypotheses."""
         derived: list[Term] = []
-        for name, size, *sets in list(self._current().ground.relations):
+        for name, size, *sets in list(self._believing().ground.relations):
             if type(name) is str and not sets:
                 atom = (name, *(Var(f"x{n}") for n in range(1, size))) if size else name
                 derived += [substitute(atom, each) for each in self.solutions(atom, {})]
@@ -445,7 +505,7 @@ class KnowledgeBase:
         """The literals that have been news, and are still believed."""
         from kr.explanation.forced import is_hidden
 
-        relations = self._current().ground.relations.values()
+        relations = self._believing().ground.relations.values()
         known = (atom.known for relation in relations for atom in relation.atoms.values())
         return [literal.formula for literal in known if literal and not is_hidden(literal)]
 
@@ -465,13 +525,19 @@ class KnowledgeBase:
     def odds(self, solve: Solve) -> Odds:
         """Chances on the beliefs and priors as they are now. `solve` finds a prior's range."""
         self._current()
-        return Odds(self._questions, Coverage(self.priors.catalogue(), solve))
+        return Odds(self._questions, Coverage(self.priors.catalogue(), self._for_certain(solve)))
 
     def space(self, patterns: Sequence[Term], solve: Solve, with_costs: bool) -> Space:
         """The solutions on the hypotheses as they are now. `solve` finds a cost's range."""
         from kr.solutions.space import Space
 
-        return Space(self._current(), patterns, self.costs.in_order() if with_costs else (), solve)
+        costs = self.costs.in_order() if with_costs else ()
+        return Space(self._current(), patterns, costs, self._for_certain(solve))
+
+    def _for_certain(self, solve: Solve) -> Solve:
+        if not self.defaults.held:
+            return solve
+        return lambda *question: self.defaults.leaving_out(lambda: list(solve(*question)))
 
     def as_clingo(self) -> str:
         """One program whose cautious consequences are the beliefs."""

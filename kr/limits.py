@@ -22,6 +22,7 @@ class Limits:
     cave_rooms: int = 65_536
     answers: int = 1_000_000
     solver_conflicts: int = 500_000
+    default_conflicts: int = 5_000
     table_facts: int = 1_000_000
     condition_depth: int = 250_000
     table_entries: int = 2_000_000

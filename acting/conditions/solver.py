@@ -171,14 +171,14 @@ class Conditions:
         return tuple(parts)
 
     def _refuse_as_belief(self, atom: Term, place: Place | None) -> None:
-        if self.is_special(atom) and not self._could_be_a_fact(atom):
+        if self.is_special(atom) and not self.could_be_a_fact(atom):
             raise InputError(
                 f"{show(atom)} is a condition, which cannot be believed, and which only an "
                 "act or a rule about acts can test. For what is known to be false, write ~P",
                 place,
             )
 
-    def _could_be_a_fact(self, atom: Term) -> bool:
+    def could_be_a_fact(self, atom: Term) -> bool:
         """`unknown(x)`, `count(x, y, z)` and `most(x, y, z)` may be a program's own predicates."""
         row, form = row_of(atom), self.form_of(atom)
         is_common = row[0] in ("unknown", "either", "count", "sum") or bool(form and form.gives_way)

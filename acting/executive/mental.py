@@ -28,7 +28,7 @@ def consider(context: ActContext, formula: Term, source: Term | None = None) -> 
 def disbelieve(context: ActContext, formula: Term) -> None:
     kb, policies = context.runtime.kb, context.runtime.policies
     for member in members_of(substitute(formula, context.bindings)):
-        hypotheses = kb.stating(member)
+        hypotheses = [] if kb.defaults.withdraw(member) else kb.stating(member)
         policies.refresh(hypotheses)
         policies.react(kb.disbelieve(hypotheses))
 

@@ -111,8 +111,8 @@ class Policies:
             self._poll(policy)
 
     def react(self, change: Change, begun: Iterable[Found] = ()) -> None:
-        """Queue the firings for what is newly believed, was asserted, or was lost to a revision,
-        and for the applications of policies that have `begun`."""
+        """Queue the firings for what is newly believed, was asserted, was lost to a revision or
+        has lapsed, and for the applications of policies that have `begun`."""
         if not self.adopted:
             return
         held = self.conditions.kb.hypotheses
@@ -121,6 +121,7 @@ class Policies:
         lost = [loss.hypothesis.formula for loss in change.losses]
         if lost:
             lost += [formula for formula, is_new in change.news.items() if not is_new]
+        lost += change.lapsed
         found = list(begun)
         for formula in dict.fromkeys([*gained, *(each.formula for each in asserted)]):
             for policy, seed in self._index.woken_by(formula):

@@ -1,19 +1,18 @@
-"""The statements about defaults."""
+"""`normally`, `prefer` and `abandon`."""
 
-from typing import Any
+from __future__ import annotations
 
-
-def normally(*_: Any) -> Any:
-    raise NotImplementedError
-
-
-def prefer(*_: Any) -> Any:
-    raise NotImplementedError
+from acting.statements.interpreter import Interpreter
+from kr.statements import Abandon, Normally, Prefer
 
 
-def abandon(*_: Any) -> Any:
-    raise NotImplementedError
+def normally(interpreter: Interpreter, statement: Normally) -> None:
+    interpreter.kb.presume(statement)
 
 
-def saved(*_: Any) -> Any:
-    raise NotImplementedError
+def prefer(interpreter: Interpreter, statement: Prefer) -> None:
+    interpreter.kb.defaults.prefer(statement)
+
+
+def abandon(interpreter: Interpreter, statement: Abandon) -> None:
+    interpreter.kb.defaults.abandon(statement.name)

@@ -58,6 +58,7 @@ class Interpreter:
         def checked() -> T:
             outer = place.value
             try:
+                self.kb.defaults.doubt_python()
                 result = work()
                 self.kb.check()
             except RecursionError:

@@ -104,6 +104,7 @@ def saved_text(interpreter: Interpreter) -> str:
         "Costs": solutions.saved(interpreter),
         "Hypotheses, from old to new. An act took on those marked `taken`.": _contexts(kb),
         "Conditions": (each for listed in interpreter.conditions.named.values() for each in listed),
+        "Defaults": kb.defaults.in_order(),
         "The instances that each whendo has fired on": (Spent(_NOWHERE, *each) for each in fired),
         "Where its random choices have got to": [RandomState(_NOWHERE, _dice(interpreter))],
     }

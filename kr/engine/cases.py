@@ -33,10 +33,15 @@ class Cases:
 
     def find_conflict(self, explain: bool = True) -> list[Hypothesis] | None:
         """Mend the witness, or give hypotheses that cannot all hold (none unless `explain`)."""
-        network = self._network
-        if broken := network.broken():
+        if broken := self._network.broken():
             return support([broken], broken.culprits()) if explain else []
-        strained = network.strained
+        if not self._network.strained or (region := self.mend()) is None:
+            return None
+        return support(*self.blame(region)) if explain else []
+
+    def mend(self) -> Region | None:
+        """Make the witness a model, or give a region that has none. Nothing may be broken."""
+        strained = self._network.strained
         while strained:
             constraint = strained[-1]
             if constraint.room >= 0 or not constraint.attached:
@@ -50,7 +55,7 @@ class Cases:
                 region = Region((literal.atom for literal in constraint.literals), totals=is_total)
                 model = region.solve(lambda problem: solver.find_model(problem, self._limits))
                 if model is None:
-                    return self._blame(region) if explain else []
+                    return region
                 self._adopt(region.flips(model))
                 if is_total:
                     self._tied = region.numbers
@@ -118,11 +123,12 @@ class Cases:
         for literal in flips:
             self._network.guess(literal)
 
-    def _blame(self, region: Region) -> list[Hypothesis]:
+    def blame(self, region: Region) -> tuple[list[Constraint], list[Literal]]:
+        """Constraints that leave a region no model, and the forced literals in them."""
         groups = tuple(range(1, len(region.constraints) + 1))
         core = region.solve(lambda problem: solver.conflict(problem, groups, False, self._limits))
         blamed = dict.fromkeys(region.sources(group - 1 for group in core or groups))
-        return support(blamed, [literal for each in blamed for literal in each.true_literals()])
+        return list(blamed), [literal for each in blamed for literal in each.true_literals()]
 
     def follows(self, literal: Literal) -> bool:
         """Whether a guessed literal of a live, unforced atom is true in every model."""

@@ -54,10 +54,13 @@ from kr.terms import (
 )
 
 
-def compile_formula(formula: Term) -> tuple[Rule, ...]:
-    """The rules that hold exactly when the formula does, for all values of its free variables."""
+def compile_formula(formula: Term, unless: Term | None = None) -> tuple[Rule, ...]:
+    """The rules that hold exactly when the formula does, for all values of its free variables.
+
+    They say nothing where the atom `unless` is true.
+    """
     compiler = _Compiler(free_variables(formula))
-    compiler.hold(formula, _Scope())
+    compiler.hold(formula, _Scope(() if unless is None else (Signed(unless, False),)))
     return tuple(compiler.rules)
 
 

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Atom, Constraint, Literal, Network
 from kr.engine.relations import Relation
-from kr.engine.rules import Nested
+from kr.engine.rules import Assumed, Nested
 from kr.engine.subsets import Subsets
 from kr.engine.tallies import Tallies
 from kr.formulas import Signature, signature
@@ -31,13 +31,14 @@ class Ground:
         self.subsets = Subsets(self)
         self._nested: WeakValueDictionary[Signature, Relation] = WeakValueDictionary()
         self.faded: list[Atom] = []
+        self._assumptions: dict[Atom, Constraint] = {}
         self._dead: list[Atom] = []
         self._loosened: list[Atom] = []
 
     def relation(self, predicate: Signature) -> Relation:
         relation = self.relations.get(predicate)
         if relation is None:
-            table = self._nested if isinstance(predicate[0], Nested) else self.relations
+            table = self._nested if isinstance(predicate[0], Nested | Assumed) else self.relations
             relation = table.get(predicate)
             if relation is None:
                 relation = table[predicate] = Relation(predicate, predicate in self.true_by_default)
@@ -62,7 +63,19 @@ class Ground:
             self.tallies.join(atom)
         elif relation.has_sets:
             self.subsets.enter(atom)
+        elif relation.assumed:
+            self.assume(atom)
         return atom
+
+    def assume(self, atom: Atom) -> None:
+        """Hold an atom false, until that is waived or nothing else mentions it."""
+        if atom not in self._assumptions:
+            assumption = self._assumptions[atom] = Constraint((atom.yes,), 0, None)
+            self.network.attach(assumption)
+
+    def waive(self, atom: Atom) -> None:
+        if assumption := self._assumptions.pop(atom, None):
+            self.network.detach(assumption)
 
     def state(self, term: Term, positive: bool, origin: Hypothesis | None) -> Constraint:
         """Make a literal true until the constraint is discarded."""
@@ -154,6 +167,8 @@ class Ground:
         self._dead.clear()
         for atom in self._loosened:
             relation = atom.relation
+            if relation.assumed and not atom.no.occurs:
+                self.waive(atom)
             unused = not atom.no.occurs and len(atom.yes.occurs) == relation.counted
             if unused and relation.atoms.get(atom.term) is atom:
                 del relation.atoms[atom.term]

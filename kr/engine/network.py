@@ -11,7 +11,7 @@ constraint is strained it is a model, the witness, and what is false in it is no
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from typing import Any, Protocol
 
@@ -30,6 +30,7 @@ class Predicate(Protocol):
     signature: Signature
     default: bool
     private: bool
+    assumed: bool
     counted: bool
     has_sets: bool
     atoms: dict[Term, Atom]
@@ -172,6 +173,8 @@ class Network:
         self.echoed = self.doubted = 0
         # How many literals have been forced, atoms stirred and constraints rewired, in all.
         self.work = 0
+        #: Reads the logs before they are cleared.
+        self.reader: Callable[[], None] | None = None
         self.strained: list[Constraint] = []
         self.guesses_to_restore: dict[Atom, Literal] | None = None
         self._broken: dict[Constraint, None] = {}
@@ -294,6 +297,8 @@ class Network:
         return [literal.atom for literal in self.withdrawn + self.forced] + self.stirred
 
     def clear_logs(self) -> None:
+        if self.reader:
+            self.reader()
         self.work += len(self.forced) + len(self.stirred) + len(self.rewired)
         self.forced, self.withdrawn, self.stirred, self.rewired = [], [], [], []
         self.echoed = self.doubted = 0
@@ -306,6 +311,10 @@ class Network:
                 return constraint
             self._broken.popitem()
         return None
+
+    def all_broken(self) -> list[Constraint]:
+        self._broken = {each: None for each in self._broken if each.attached and each.slack < 0}
+        return list(self._broken)
 
 
 def _urgent(constraint: Constraint) -> list[Literal]:

@@ -74,8 +74,8 @@ class Watcher:
         rules_affected = False
         for atom, belief in beliefs:
             if belief is not atom.known:
-                self._report(atom.known, False)
-                self._report(belief, True)
+                _report(self._news, atom.known, False)
+                _report(self._news, belief, True)
                 atom.known = belief
             if True in atom.relation.awaited:
                 rules_affected |= self._stand_for(atom, belief)
@@ -107,11 +107,11 @@ class Watcher:
                 rules_affected |= self._stand_in(literal)
         return rules_affected
 
-    def retire(self) -> None:
-        """Report everything as lost, so that a new network's gains cancel out."""
+    def report_all(self, news: News, gained: bool) -> None:
+        """Report all that is known. As lost, it cancels out the gains of another network."""
         for relation in self._ground.relations.values():
             for atom in relation.atoms.values():
-                self._report(atom.known, False)
+                _report(news, atom.known, gained)
 
     def _belief(self, atom: Atom, thoroughly: bool) -> Literal | None:
         self._unjudged.pop(atom, None)
@@ -123,10 +123,6 @@ class Watcher:
         if self.everything:
             self._unjudged[atom] = None
         return None
-
-    def _report(self, literal: Literal | None, gained: bool) -> None:
-        if literal and not literal.atom.relation.private and not is_of_someone(literal.atom.row):
-            self._news.record(literal.formula, gained)
 
     def _stand_for(self, atom: Atom, belief: Literal | None) -> bool:
         """Keep the private atom that tells rules what is believed, and say if it has changed."""
@@ -148,3 +144,8 @@ class Watcher:
             return False
         self._stand_ins[belief] = self._ground.state((BELIEVED[positive], *atom.row), True, None)
         return True
+
+
+def _report(news: News, literal: Literal | None, gained: bool) -> None:
+    if literal and not literal.atom.relation.private and not is_of_someone(literal.atom.row):
+        news.record(literal.formula, gained)

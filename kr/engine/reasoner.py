@@ -28,25 +28,30 @@ from kr.terms import Term
 
 
 class Reasoner:
-    """`version` grows with every change of the hypotheses."""
+    """`version` grows with every change of the hypotheses.
+
+    A `follower` is given the same hypotheses, settings, watches and offers, and may have more.
+    """
 
     def __init__(
         self,
         limits: Limits,
         journal: Journal | None = None,
         is_opaque: Opaque = lambda _atom: False,
+        news: News | None = None,
     ) -> None:
         self.limits = limits
         self._is_opaque = is_opaque
         self.journal = journal or Journal()
         self.hypotheses: dict[Term, Hypothesis] = {}
         self.with_rules: dict[Hypothesis, None] = {}
-        self.news = News()
+        self.news = News() if news is None else news
         self.version = 0
         self.distinct_variables = False
         self._own_names: frozenset[Term] = frozenset()
         self.on_schemas: Callable[[Hypothesis, bool], None] = lambda _hypothesis, _held: None
         self.on_warning: Callable[[str, Place | None], None] = lambda _message, _place: None
+        self.follower: Reasoner | None = None
         self._clock = 0
         self._true_by_default: set[Signature] = set()
         self._false_by_default: set[Signature] = set()
@@ -77,11 +82,26 @@ class Reasoner:
     def apart(self, hypotheses: Iterable[Hypothesis]) -> Reasoner:
         """Another reasoner with this one's settings, and only these hypotheses."""
         other = Reasoner(self.limits, is_opaque=self._is_opaque)
+        self._pass_on(other, hypotheses)
+        return other
+
+    def _pass_on(self, other: Reasoner, hypotheses: Iterable[Hypothesis]) -> None:
         other.set_distinct_variables(self.distinct_variables)
         other.set_own_names(self._own_names)
         for hypothesis in hypotheses:
             other.put_back(hypothesis)
-        return other
+
+    def lead(self, follower: Reasoner) -> None:
+        """Bring a new reasoner to where this one is, and keep it there."""
+        follower.on_warning, follower._warned = self.on_warning, self._warned
+        self._pass_on(follower, self.in_order())
+        if self._watches_everything:
+            follower.watch_everything()
+        for predicate, positive in self._watched:
+            follower.watch_predicate(predicate, positive)
+        for atom, sponsor in self._offers:
+            follower.offer(atom, sponsor)
+        self.follower = follower
 
     def in_order(self) -> list[Hypothesis]:
         """The hypotheses from old to new."""
@@ -114,11 +134,13 @@ class Reasoner:
                 self._clock = new.age
         if new is old:
             return
+        if self.follower:
+            self.follower.restore(key, entry)
         self.version += 1
         if self._watches_everything:
             for each, gained in ((old, False), (new, True)):
                 if each is not None and each.fact is None:
-                    self.news.record(each.formula, gained)
+                    self._report_rule(each, gained)
         self.settled = False
         if old is not None:
             del self.hypotheses[key]
@@ -138,6 +160,9 @@ class Reasoner:
             if new.schemas:
                 self.on_schemas(new, True)
 
+    def _report_rule(self, hypothesis: Hypothesis, gained: bool) -> None:
+        self.news.record(hypothesis.formula, gained)
+
     def entry(self, key: Term) -> tuple[Hypothesis, int] | None:
         held = self.hypotheses.get(key)
         return None if held is None else (held, held.age)
@@ -148,6 +173,7 @@ class Reasoner:
 
     def rebuild(self) -> None:
         """Trust nothing but the hypotheses, as after an interruption at any point."""
+        self.follower = None
         self._adapt()
         self._offers, self._guests = {}, []
         self._arriving, self._leaving = {}, []
@@ -162,6 +188,8 @@ class Reasoner:
     def set_own_names(self, names: frozenset[Term]) -> None:
         """Which of the tests that bind, such as `member`, are ordinary predicates instead."""
         changed, self._own_names = names ^ self._own_names, names
+        if self.follower:
+            self.follower.set_own_names(names)
         if changed and any(each.tests & changed for each in self.hypotheses.values()):
             self._adapt()
             self.version += 1
@@ -178,11 +206,17 @@ class Reasoner:
         if distinct != self.distinct_variables:
             self.distinct_variables = distinct
             self._spoil()
+            if self.follower:
+                self.follower.set_distinct_variables(distinct)
 
     def watch(self, atom: Term, positive: bool) -> None:
         """Put changes of the literals with this atom's predicate and this sign in the news."""
-        predicate = signature(atom)
+        self.watch_predicate(signature(atom), positive)
+
+    def watch_predicate(self, predicate: Signature, positive: bool) -> None:
         if (predicate, positive) not in self._watched:
+            if self.follower:
+                self.follower.watch_predicate(predicate, positive)
             self._watched[predicate, positive] = None
             self._keep_false(predicate)
             self.watcher.watch(predicate, positive)
@@ -194,14 +228,25 @@ class Reasoner:
             self._watches_everything = True
             self.watcher.watch_everything()
             self.settled = False
+            if self.follower:
+                self.follower.watch_everything()
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether anyone waits for news."""
+        return self._watches_everything or bool(self._watched)
 
     def offer(self, atom: Term, sponsor: object = None) -> None:
         """Keep a ground atom live, so that all that bears on it has instances."""
         if (atom, sponsor) not in self._offers:
             self._offers[atom, sponsor] = None if self._spoiled else self.grounder.offer(atom)
             self.settled = False
+            if self.follower:
+                self.follower.offer(atom, sponsor)
 
     def withdraw_offer(self, atom: Term, sponsor: object = None) -> None:
+        if self.follower:
+            self.follower.withdraw_offer(atom, sponsor)
         offer = self._offers.pop((atom, sponsor), None)
         if offer is not None and not self._spoiled:
             self.grounder.withdraw_offer(offer)
@@ -259,6 +304,8 @@ class Reasoner:
             rounds = self.grounder.rounds
             if rounds.has_builders and (self._take_back() or self._count_on()):
                 continue
+            if self._make_exceptions():
+                continue
             conflict = self.cases.find_conflict()
             if conflict is not None:
                 return conflict
@@ -267,6 +314,10 @@ class Reasoner:
                 continue
             if not (rounds.cycles and rounds.advance(after_cases=True)):
                 return None
+
+    def _make_exceptions(self) -> bool:
+        """Waive assumptions that cannot stand, and say if the network has changed."""
+        return False
 
     def _take_back(self) -> bool:
         """Take a step in dropping instances that have lost their ground, before they conflict."""
@@ -299,7 +350,7 @@ class Reasoner:
     def _ground_changes(self) -> None:
         while True:
             if self._spoiled:
-                self.watcher.retire()
+                self.watcher.report_all(self.news, gained=False)
                 self._build()
             grounder = self.grounder
             if is_changing := bool(self._leaving or self._arriving):

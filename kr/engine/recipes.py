@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kr.engine.equations import flattened
-from kr.engine.rules import QUOTED, Counted, Nested, Rule, Signed
+from kr.engine.rules import QUOTED, Assumed, Counted, Nested, Rule, Signed
 from kr.formulas import arithmetic_in, bound_through, flows_of
 from kr.matching import bindable_variables, is_ground
 from kr.terms import (
@@ -322,6 +322,7 @@ def _echoes(rule: Rule, literals: tuple[Signed, ...], required: int) -> tuple[in
         position
         for position, literal in enumerate(literals)
         if (position > 0 or required > 1)
+        and not isinstance(functor_of(literal.atom), Assumed)
         and (literal in rule.antecedents if counts else literal in rule.literals)
         and set(bindable_variables(literal.atom)).issuperset(rule.variables)
         and compounds.issubset(_compounds(literal.atom))

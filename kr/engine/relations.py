@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from kr.engine.indexes import Filing, Index, Members, MultiIndex, Positions, ground_parts
 from kr.engine.network import Atom
-from kr.engine.rules import Counted
+from kr.engine.rules import Assumed, Counted
 from kr.formulas import Signature
 from kr.matching import is_ground
 from kr.terms import Compound, Private, Term, TermSet, members_of
@@ -50,6 +50,7 @@ class Relation:
 
     __slots__ = (
         "__weakref__",
+        "assumed",
         "atoms",
         "awaited",
         "counted",
@@ -70,6 +71,7 @@ class Relation:
         self.signature = signature
         self.default = default
         self.private = isinstance(signature[0], Private)
+        self.assumed = isinstance(signature[0], Assumed)
         self.counted = isinstance(signature[0], Counted)
         self.has_sets = len(signature) == 3 and not self.private
         self.atoms: dict[Term, Atom] = {}

@@ -23,6 +23,12 @@ class Signed(NamedTuple):
         return self.atom if self.positive else (NOT, self.atom)
 
 
+class Assumed(Private):
+    """A predicate whose atoms are each held false, until that is waived."""
+
+    __slots__ = ()
+
+
 class Nested(Private):
     """The predicate of the atom that stands for a nested formula, over its free variables."""
 

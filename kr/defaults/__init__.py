@@ -1,0 +1,1 @@
+"""Defaults: what is presumed, as long as nothing speaks against it."""
