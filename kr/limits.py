@@ -25,7 +25,7 @@ class Limits:
     default_conflicts: int = 5_000
     table_facts: int = 1_000_000
     condition_depth: int = 250_000
-    table_entries: int = 2_000_000
+    condition_entries: int = 2_000_000
 
 
 USUAL_LIMITS = Limits()

@@ -332,7 +332,7 @@ class Tabling:
             rest = ((_Match(written, general),), rest)
             call, variables, entries = variant_of(general, self._limits)
         # The query's own calls are finite, so it may start afresh instead of being refused.
-        if len(self._running) == 1 and 2 * self._entries > self._limits.table_entries:
+        if len(self._running) == 1 and 2 * self._entries > self._limits.condition_entries:
             self._tables, self._passed_to, self._entries = {}, {}, 0
         table = self._tables.get(call)
         if table is None:
@@ -450,11 +450,11 @@ class Tabling:
                 f"at {abridged(_readable(call))}. If it should end, "
                 f"{how_to_raise('condition_depth')}"
             )
-        if self._entries > limits.table_entries:
+        if self._entries > limits.condition_entries:
             raise LimitError(
                 f"the calls and answers of {show(call[0])} take more than "
-                f"{limits.table_entries:,} entries, at {abridged(_readable(call))}. "
-                f"Give more of its arguments values, or {how_to_raise('table_entries')}"
+                f"{limits.condition_entries:,} entries, at {abridged(_readable(call))}. "
+                f"Give more of its arguments values, or {how_to_raise('condition_entries')}"
             )
 
 
