@@ -5,5 +5,9 @@ def kb_of(mind):
     return mind._interpreter.kb
 
 
+def conditions_of(mind):
+    return mind._interpreter.conditions
+
+
 def reasoner_of(mind):
     return kb_of(mind)._reasoner

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from acting.check.findings import Finding
 from acting.check.sites import Site
 from acting.check.trials import Trials
+from acting.conditions.aggregates import Aggregate, own_variables
 from acting.executive.context import not_an_act
 from acting.form import Form, Kind, Slot, in_words
 from acting.language import CONDITIONS, FORMS
@@ -332,6 +333,10 @@ class Usage:
             message = f"{name} takes {in_words(form.arities)}, not {len(arguments)}"
             self._report("arity", message, term)
             return bound
+        if isinstance(form.run, Aggregate) and form.slot(0) is Slot.TOPIC:
+            given = (bound - set(own_variables(arguments[0]))) | _variables(arguments[1])
+            self._whole = term
+            self._needs(arguments[0], given, form.name)
         for position, argument in enumerate(arguments):
             slot, self._whole = form.slot(position), term
             for member in members_of(argument):

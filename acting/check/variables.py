@@ -91,7 +91,10 @@ def _unused(site: Site, parts: list[Term]) -> Iterator[Finding]:
             yield site.finding("unused", message, site.find(variable, part))
     match site.statement:
         case NamedCondition(_, head, body):
-            yield from _only_in(site, head, body, "the condition does not use ?{}")
+            # One that comes twice in the head makes two arguments agree.
+            in_head = list(subterms(head))
+            once = [each for each in free_variables(head) if in_head.count(each) == 1]
+            yield from _only_in(site, (GROUP, *once), body, "the condition does not use ?{}")
         case Tell(_, (functor, _, antecedents, _) as rule) if functor is ENTAILS:
             lone = [v for v in free_variables(rule) if parts.count(v) == 1]
             message = "?{} is in no antecedent, so the rule holds for every value of it"

@@ -15,8 +15,9 @@ from acting.conditions.goals import (
     Goal,
     Indirect,
     Lexicon,
+    Lookup,
     Probe,
-    Test,
+    TestGoal,
     goal_of,
     goals_in,
 )
@@ -25,7 +26,7 @@ from kr.lists import is_list
 from kr.matching import bindable_variables, is_ground
 from kr.schemas import is_about_acts
 from kr.statements import NamedCondition
-from kr.terms import Compound, Term, TermSet, Var, parts_of, row_of
+from kr.terms import Compound, Term, TermSet, Var, free_variables, parts_of, row_of
 
 # Conditions that call one another no deeper than this are left to Python's own stack.
 DEEPEST_DIRECT = 50
@@ -106,6 +107,14 @@ class Definitions:
         goals = list(goals_in(goal))
         return any(map(self._sees_order, goals)) or not _callees(goals).isdisjoint(self.sequential)
 
+    def tested_beliefs(self, whole: AllOf) -> list[Term]:
+        """Those under the members that have a variable which a later test could bind."""
+        if whole.tested_beliefs is None:
+            tested = set(whole.tested)
+            members = (each for each in whole.members if tested & set(free_variables(each.term)))
+            whole.tested_beliefs = [term for each in members for term in self.beliefs_under(each)]
+        return whole.tested_beliefs
+
     def beliefs_under(self, goal: Goal) -> Iterator[Term]:
         """What it may ask the knowledge base, itself or through the conditions that it calls."""
         goals, called = list(goals_in(goal)), set[Compound]()
@@ -113,13 +122,13 @@ class Definitions:
             if isinstance(each, Call) and each.key not in called:
                 called.add(each.key)
                 goals += self._goals[each.key]
-            elif type(each) in (Goal, Belief):
+            elif type(each) in (Goal, Lookup, Belief):
                 yield each.term
 
     def _sees_order(self, goal: Goal) -> bool:
         if isinstance(goal, Probe | Indirect):
             return True
-        if isinstance(goal, AllOf | AnyOf | Call | Test):
+        if isinstance(goal, AllOf | AnyOf | Call | TestGoal):
             return False
         atoms = atoms_in(goal.term)
         return any(self._lexicon.is_worked_out(atom) or is_about_acts(atom) for atom in atoms)
@@ -134,8 +143,7 @@ class Definitions:
         waiting = {
             key: _callees(goals)
             for key, goals in self._goals.items()
-            if not any(map(_may_unify, goals))
-            and all(_is_flat(each.head) for each in self.clauses[key])
+            if all(_is_flat(each.head) and not _may_unify(each.body) for each in self.clauses[key])
         }
         level = [key for key, callees in waiting.items() if not callees]
         for _ in range(DEEPEST_DIRECT):
@@ -159,10 +167,17 @@ def _callees(goals: Iterable[Goal]) -> set[Compound]:
     return {goal.key for goal in goals if isinstance(goal, Call)}
 
 
-def _may_unify(goal: Goal) -> bool:
-    """Whether it may be an equation with something to bind on each side."""
+def _may_unify(goal: Goal, given: frozenset[Var] = frozenset()) -> bool:
+    """Whether it may come to an equation with something to bind on each side."""
     if isinstance(goal, Equation):
-        return bool(bindable_variables(goal.left) and bindable_variables(goal.right))
+        return not any(given.issuperset(bindable_variables(s)) for s in (goal.left, goal.right))
+    if isinstance(goal, AllOf):
+        facts = (each.term for each in goal.members if isinstance(each, Lookup))
+        given = given.union(*map(bindable_variables, facts))
+    if isinstance(goal, AllOf | AnyOf):
+        return any(_may_unify(member, given) for member in goal.members)
+    if isinstance(goal, Probe):
+        return _may_unify(goal.inner, given - set(goal.hidden))
     return isinstance(goal, Indirect)
 
 

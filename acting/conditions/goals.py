@@ -11,6 +11,7 @@ from acting.conditions.unifying import is_pattern
 from acting.form import Form
 from kr.formulas import atoms_in
 from kr.matching import bindable_variables
+from kr.schemas import is_about_acts
 from kr.statements import NamedCondition
 from kr.terms import (
     ANDOR,
@@ -51,22 +52,27 @@ class Goal:
 
 
 @dataclass(slots=True)
+class Lookup(Goal):
+    """A belief or a predicate from Python. Where it holds, its variables have values."""
+
+
+@dataclass(slots=True)
 class Belief(Goal):
     """The members of an `or` that hold only as a believed disjunction."""
 
 
 @dataclass(slots=True)
-class Test(Goal):
+class TestGoal(Goal):
     """It may wait until a later goal has bound its variables."""
 
 
 @dataclass(slots=True)
-class BindingTest(Test):
+class BindingTest(TestGoal):
     """`member` or its like, or the denial of one."""
 
 
 @dataclass(slots=True)
-class Equation(Test):
+class Equation(TestGoal):
     left: Term
     right: Term
     is_of_patterns: bool
@@ -90,6 +96,7 @@ class AllOf(Goal):
 
     members: tuple[Goal, ...]
     tested: tuple[Var, ...]
+    tested_beliefs: list[Term] | None = None
 
 
 @dataclass(slots=True)
@@ -117,7 +124,7 @@ def goal_of(term: Term, lexicon: Lexicon) -> Goal:
     if row[0] is EQUAL:
         return Equation(term, row[1], row[2], is_pattern(row[1]) and is_pattern(row[2]))
     if functor_of(atom) in TESTS:
-        return Test(term)
+        return TestGoal(term)
     if lexicon.is_binding_test(atom):
         return BindingTest(term)
     if type(row[0]) is Var or type(atom) is Var:
@@ -134,7 +141,9 @@ def goal_of(term: Term, lexicon: Lexicon) -> Goal:
     if form := lexicon.form_of(term):
         return _form_goal(form, row, goals)
     key = (row[0], len(row))
-    return Call(term, key) if key in lexicon.named else Goal(term)
+    if key in lexicon.named:
+        return Call(term, key)
+    return Lookup(term) if type(row[0]) is str and not is_about_acts(term) else Goal(term)
 
 
 def _all_of(term: Term, members: tuple[Goal, ...]) -> AllOf:
@@ -144,13 +153,13 @@ def _all_of(term: Term, members: tuple[Goal, ...]) -> AllOf:
         variables = bindable_variables(member.term)
         if not is_all_tests(member):
             used.update(variables)
-        elif type(member) is not Test:
+        elif type(member) is not TestGoal:
             tested |= dict.fromkeys(each for each in variables if each in used)
     return AllOf(term, members, tuple(tested))
 
 
 def is_all_tests(goal: Goal) -> bool:
-    return all(isinstance(each, Test | AllOf | AnyOf) for each in goals_in(goal))
+    return all(isinstance(each, TestGoal | AllOf | AnyOf) for each in goals_in(goal))
 
 
 def _form_goal(

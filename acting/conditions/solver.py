@@ -187,6 +187,9 @@ class Conditions:
     def is_binding_test(self, atom: Term) -> bool:
         return functor_of(atom) in TEST_NAMES and self.form_of(atom) is not None
 
+    def is_test(self, atom: Term) -> bool:
+        return functor_of(atom) in TESTS or self.is_binding_test(atom)
+
     def is_waiting(self, literal: Term, bindings: Bindings) -> bool:
         """Whether it is a test that binds, and still lacks a value that it needs."""
         return self.is_binding_test(split_sign(literal)[0]) and is_waiting(literal, bindings)
@@ -271,22 +274,21 @@ class Conditions:
         return self.ask(self._worked_out(formula, bindings), bindings)
 
     def _solve_and(self, whole: Term, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
-        if self.named and self.analysis().tabled and self.analysis().query(whole).is_tabled:
-            return Tabling(self, self.analysis()).solve(whole, bindings)
+        if self.named and (analysis := self.analysis()).tabled and analysis.query(whole).is_tabled:
+            return Tabling(self, analysis).solve(whole, bindings)
         for member in members[1:]:
             if type(member) is tuple and member[0] in _MAY_BIND:
-                return self._solve_all(self.in_turn(whole, bindings), bindings)
+                return self._solve_all(self.reordered(whole, bindings) or members, bindings)
         return self._solve_all(members, bindings)
 
-    def in_turn(self, condition: Term, bindings: Bindings) -> Compound:
-        """The members of a conjunction, in the order in which they are tried."""
-        goal = self.analysis().query(condition).goal
-        if type(goal) is not AllOf:
-            return (condition,)
-        members = goal.members
-        if goal.tested:
-            members = arranged(goal, bindings, self.analysis(), self.kb, unifies=False)
-        return tuple([member.term for member in members])
+    def reordered(self, condition: Term, bindings: Bindings) -> Compound | None:
+        """The members of a conjunction, if they may be tried in another order than as written."""
+        analysis = self.analysis()
+        goal = analysis.query(condition).goal
+        if type(goal) is not AllOf or not goal.tested:
+            return None
+        members = arranged(goal, bindings, analysis, self.kb, unifies=False)
+        return None if members is goal.members else tuple([member.term for member in members])
 
     def _solve_all(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
         """Depth first, with a stack of its own so that a long `and` needs no recursion."""

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from acting.conditions.aggregates import Aggregate, without
-from acting.conditions.arranging import arranged
+from acting.conditions.arranging import arranged, narrowing
 from acting.conditions.definitions import CompiledClause, Definitions
 from acting.conditions.goals import (
     AllOf,
@@ -26,7 +26,7 @@ from acting.conditions.goals import (
     Indirect,
     Lexicon,
     Probe,
-    Test,
+    TestGoal,
     goal_of,
 )
 from acting.conditions.tables import (
@@ -221,12 +221,12 @@ class Tabling:
         frame, rest, agenda = task.frame, task.rest, self._running[-1].agenda
         while rest is not None:
             goals, after = rest
-            goal, ways = goals[0], None
-            if isinstance(goal, Test):
+            position, ways = 0, None
+            if isinstance(goals[0], TestGoal):
                 position, ways = self._first_ready(goals, known, partial, frame.is_eager)
-                goal, others = goals[position], goals[:position] + goals[position + 1 :]
-            else:
-                others = goals[1:]
+            if position + 1 < len(goals) and (head := self._recurring(goals[position], frame)):
+                position += narrowing(head, goals[position:], known, self._solver.kb)
+            goal, others = goals[position], goals[:position] + goals[position + 1 :]
             rest = (others, after) if others else after
             if ways is None:
                 if type(goal) is AllOf:
@@ -239,6 +239,13 @@ class Tabling:
             if len(ways) > 1:
                 agenda += [Task(frame, *way, rest, height) for way in ways[:0:-1]]
         self._conclude(frame, known, partial, height)
+
+    def _recurring(self, goal: Goal, frame: Activation) -> Compound | None:
+        """The head of the clause, if the goal calls that and the order of goals is free."""
+        if type(goal) is not Call or not frame.clause or goal.key in self._definitions.sequential:
+            return None
+        head = frame.clause.head
+        return head if goal.key == (head[0], len(head)) else None
 
     def _entering(self, goal: AllOf, known: Bindings, is_eager: bool, rest: Rest) -> Rest:
         kb, members = self._solver.kb, goal.members
@@ -253,7 +260,7 @@ class Tabling:
     ) -> tuple[int, list[Values] | None]:
         """The first goal that need not wait, and the ways that it holds if it is a test."""
         for position, goal in enumerate(goals):
-            if not isinstance(goal, Test):
+            if not isinstance(goal, TestGoal):
                 return position, None
             if type(goal) is BindingTest:
                 if not self._solver.is_waiting(goal.term, known):
@@ -428,7 +435,8 @@ class Tabling:
             return
         self._spend(entries, height, table.call)
         if self._witness:
-            self._witness(frame.clause, values, parts_of(known.get(_TAKEN, ())))
+            choices = parts_of(known.get(_TAKEN, ()))
+            self._witness(frame.clause, as_written(known, partial, set()), choices)
         table.seen.add(answer)
         table.answers.append((answer, bool(variables), height + 1))
         if table.suspended:

@@ -66,18 +66,13 @@ class _ConditionProofs:
                 return Step(formula, By.CHECK)
         return None
 
-    def _as_tabled(self, formula: Term) -> Step | None:
-        conditions, row = self._conditions, row_of(formula)
-        is_call = (row[0], len(row)) in conditions.analysis().tabled
-        if is_call and not self._derivations.of(formula):
-            self.holds(formula)
-        if not (derivation := self._derivations.of(formula)):
-            return None
-        premises, place = derivation
-        if is_call:
-            return Step(formula, By.DEFINITION, premises, place=place)
-        is_choice = conditions.is_special(formula) or conditions.analysis().query(formula).is_tabled
-        return Step(formula, By.PARTS, premises) if is_choice else None
+    def _as_tabled(self, call: Term) -> Step | None:
+        row, derivations = row_of(call), self._derivations
+        if not derivations.has(call):
+            if (row[0], len(row)) not in self._conditions.analysis().tabled:
+                return None
+            self.holds(call)
+        return derivations.step(call) if derivations.has(call) else Step(call, By.CHECK)
 
     def _needs_conditions(self, formula: Term) -> bool:
         return any(map(self._conditions.is_special, atoms_in(formula)))

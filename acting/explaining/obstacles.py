@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+from acting.conditions.aggregates import Aggregate
 from acting.conditions.solver import Conditions
 from acting.events import Json
 from acting.explaining.solutions import why_no_solution
@@ -18,11 +19,14 @@ from kr.syntax import show
 from kr.terms import (
     ANDOR,
     CONNECTIVES,
+    EQUAL,
     TESTS,
     Bindings,
     Term,
+    Var,
     conjuncts,
     functor_of,
+    members_of,
     negate,
     parts_of,
     row_of,
@@ -31,6 +35,7 @@ from kr.terms import (
 
 # How many ways of meeting a rule's first antecedents are tried against the later ones.
 _ATTEMPTS = 200
+_RESULT = Var("the result")
 
 
 class Obstacles:
@@ -48,6 +53,8 @@ class Obstacles:
         for part in self._lacking_parts(goal):
             if part != goal:
                 self.lines.append(f"{self._status(part)}.")
+            elif finding := self._finding(part):
+                self.lines.append(f"{finding}.")
             self.lines += why_no_solution(conditions, english, part)
             found = len(self.rules)
             for rule, words, place, way in sorted(
@@ -72,12 +79,21 @@ class Obstacles:
         row = row_of(goal)
         for definition in self._conditions.named.get((row[0], len(row)), ()):
             for given in unify(definition.head, goal):
-                way = Way(given, tuple(conjuncts(definition.body)))
-                yield definition.head, "its definition", definition.place, way
+                cases = self._cases(definition.body)
+                for number, case in enumerate(cases, 1):
+                    words = f"{f'case {number} of ' if cases[1:] else ''}its definition"
+                    way = Way(given, tuple(conjuncts(case)))
+                    yield definition.head, words, definition.place, way
         for hypothesis in self._conditions.kb.in_order():
             for way in () if hypothesis.fact else ways_to(goal, hypothesis.formula):
                 words = f"the rule that {self._english.clause(hypothesis.formula)}"
                 yield hypothesis.formula, words, hypothesis.place, way
+
+    def _cases(self, body: Term) -> list[Term]:
+        form = self._conditions.form_of(body)
+        if not form or form.name != "either":
+            return [body]
+        return [case for part in parts_of(body)[1:] for case in members_of(part)]
 
     def _add(self, rule: Term, words: str, place: Place | None, way: Way) -> None:
         missing = self._missing(way)
@@ -97,9 +113,13 @@ class Obstacles:
         })  # fmt: skip
 
     def _missing(self, way: Way) -> list[Term]:
-        """What is left unmet after meeting all that can be. Atoms go first, to bind the rest."""
+        """What is left unmet after meeting all that can be. What can bind goes first."""
         attempts, unmet = [way.bindings], []
-        for need in sorted(way.needs, key=self._waits_for_values):
+        needs = sorted(way.needs, key=self._waits_for_values)
+        while needs:
+            equations = (each for each in needs if functor_of(each) is EQUAL)
+            need = next((each for each in equations if self._meeting(each, attempts)), needs[0])
+            needs.remove(need)
             if met := self._meeting(need, attempts):
                 attempts = met
             else:
@@ -118,10 +138,23 @@ class Obstacles:
             # It lacks a value that a missing antecedent would have given it.
             return []
 
+    def _finding(self, need: Term) -> str | None:
+        """What an aggregate comes to, where another result was wanted."""
+        form, row = self._conditions.form_of(need), row_of(need)
+        if not form or not isinstance(form.run, Aggregate):
+            return None
+        for found in self._meeting((*row[:-1], _RESULT), [{}]):
+            return f"I find that {self._english.clause((*row[:-1], found[_RESULT]))}"
+        if self._meeting(row[2], [{}]):
+            return None
+        return f"I know of no case where {self._english.clause(row[2])}"
+
     def _status(self, need: Term) -> str:
         clause = self._english.clause
         if functor_of(need) == "unless" and self._conditions.is_worked_out(split_sign(need)[0]):
             return f"I believe that {clause(parts_of(need)[1])}"
+        if finding := self._finding(need):
+            return finding
         if not is_ground(need):
             return f"I know of no case where {clause(need)}"
         if self._conditions.is_worked_out(split_sign(need)[0]):

@@ -46,7 +46,7 @@ def find(
             if len(found) < _ORDINARY:
                 return _rows(conditions, question, found)
         members = conjuncts(formula)
-        if conjuncts(conjunction(conditions.in_turn(formula, {}))) != members:
+        if (order := conditions.reordered(formula, {})) and list(order) != members:
             return _rows(conditions, question, conditions.solve(formula, {}))
         return list(islice(_rows_lazily(conditions, formula, members, {}), most + 1))
 

@@ -21,6 +21,7 @@ _LEADS = {
     By.SUPPOSITION: "{}, because supposing otherwise contradicts:",
     By.DEFINITION: "{}, by its definition{place}, because:",
 }
+_ALONE = {By.DEFINITION: "{}, by its definition{place}"}
 _LEAVES = {
     By.TOLD: "I was told that {}{place}",
     By.TAKEN: "I accepted that {}{place}",
@@ -63,7 +64,8 @@ def _first_and_later(step: Step, english: English) -> tuple[str, str]:
     if step.by in _LEAVES:
         leaf = _LEAVES[step.by]
         return leaf.format(clause, place=place), leaf.format(short, place=place)
-    lead = _LEADS.get(step.by, "{}, because:") if step.grounds else "{}, by logic alone"
+    leads, usual = (_LEADS, "{}, because:") if step.grounds else (_ALONE, "{}, by logic alone")
+    lead = leads.get(step.by, usual)
     return lead.format(clause, place=place), f"{short}, as shown above"
 
 

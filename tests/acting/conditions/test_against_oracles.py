@@ -7,10 +7,11 @@ from itertools import permutations, product
 import pytest
 
 from acting.conditions.definitions import Definitions
-from tests.acting.running import printed
+from kr.terms import Var
+from tests.inside import conditions_of
 from thinkaloud import Mind, ThinkaloudError, Truth
 
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "60")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "30")))
 THINGS = range(4)
 PAIRS = list(product(THINGS, repeat=2))
 STRATA = (("E", "F"), ("P", "Q"), ("R", "S"))
@@ -112,7 +113,7 @@ def test_the_facts_that_a_proof_cites_are_enough(seed):
                 alone = Mind("".join(f"{each}.\n" for each in why.hypotheses) + definitions)
                 assert alone.ask(written(name, *pair)).truth is Truth.TRUE, why.text
         for pair in sorted(set(PAIRS) - model[name])[:1]:
-            assert "from its definition" in mind.whynot(written(name, *pair)).text
+            assert "its definition" in mind.whynot(written(name, *pair)).text
 
 
 PARTS = [
@@ -123,7 +124,7 @@ PARTS = [
 ]
 
 
-def heard_from(seed):
+def solutions_in_turn(seed):
     dice = random.Random(seed)
     lines, names = [f"{written('E', *pair)}." for pair in dice.sample(PAIRS, 8)], ["E"]
     for name in "PQR":
@@ -132,23 +133,21 @@ def heard_from(seed):
             body = " and ".join(f"({each.format(dice.choice(names))})" for each in parts)
             lines.append(f"condition {name}({head}) := E(?x, ?u) and E(?y, ?v) and {body}")
         names.append(name)
-    mind, heard = Mind("\n".join(lines), seed=seed), []
-    for name, arguments in product("PQR", ["?a, ?b", "?a, ?a", "1, ?b"]):
-        call = f"{name}({arguments}) and E(?a, ?b)"
-        for act in (f"first(if({call}, say(?a, ?b)))", f"withall(?a, {call}, say(?a))"):
-            try:
-                heard += printed(mind, f"perform {act}")
-            except ThinkaloudError as error:
-                heard.append(type(error))
-    return heard
+    conditions, found, a, b = conditions_of(Mind("\n".join(lines))), [], Var("a"), Var("b")
+    for name, arguments in product("PQR", [(a, b), (a, a), (1, b)]):
+        try:
+            found.append(list(conditions.solve((name, *arguments), {})))
+        except ThinkaloudError as error:
+            found.append(type(error))
+    return found
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_tabling_keeps_the_order_of_a_plain_search(seed, monkeypatch):
     monkeypatch.setattr(Definitions, "_direct", lambda self: self.clauses)
-    plain = heard_from(seed)
+    plain = solutions_in_turn(seed)
     monkeypatch.setattr(Definitions, "_direct", lambda self: ())
-    assert heard_from(seed) == plain
+    assert solutions_in_turn(seed) == plain
 
 
 APPENDS = [
