@@ -31,8 +31,8 @@ def _scaling(title: str, work: str, size: int, caps: tuple[tuple[str, float], ..
     return Row(title, f"{work} {size * 10}", f"{work} {size}", f"{size:,}", 12, caps)
 
 
-def _growth(title: str, work: str, size: int) -> Row:
-    work = f"growth {work}"
+def _growth(title: str, work: str, size: int, module: str = "growth") -> Row:
+    work = f"{module} {work}"
     title = f"Growth: {title.format(f'{size * 10:,}')}"
     return Row(title, f"{work} {size * 10}", f"{work} {size}", f"{size:,}", 13)
 
@@ -106,6 +106,10 @@ ROWS = [
     _growth("{} revisions by sources", "sources", 200),
     _growth("{} glosses of one functor", "glosses", 2000),
     _growth("refusing all the fours of {} facts", "too_many_answers", 200),
+    _growth("a condition that recurs on the left, round {} edges", "left", 10_000, "recursion"),
+    _growth("a condition that recurs on the right, round {} edges", "right", 10_000, "recursion"),
+    _growth("a condition that recurs {} deep", "deep", 10_000, "recursion"),
+    _growth("a condition that recurs to split a list of {}", "splitting", 10_000, "recursion"),
 ]
 
 _taken: dict[tuple[str, int], Figures] = {}
