@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from kr.errors import Place, ThinkaloudError
-from kr.excerpts import abridged
+from kr.excerpts import abridged, shortened
 from kr.knowledge import Hypothesis
 from kr.matching import substitute
 from kr.syntax import show
@@ -79,7 +79,7 @@ class Cause:
         return [str(link) for link in self.upward() if link.kind != "choice"][::-1]
 
     def __str__(self) -> str:
-        return _WORDING[self.kind].format(show(self.term))
+        return _WORDING[self.kind].format(show(shortened(self.term)))
 
 
 def _linked(links: list[tuple[Any, ...]]) -> Cause | None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from kr.arithmetic import NUMBERS, calculate
 from kr.errors import InputError
 from kr.journal import Cell, Journal, Table
+from kr.lists import is_list, spread
 from kr.matching import canonical, is_ground, matches, reductions
 from kr.statements import CaseFrame, Gloss
 from kr.syntax import show
@@ -113,6 +114,10 @@ class Glossary:
         if type(term) is TermSet and term:
             *others, last = map(self.phrase, term.members)
             return f"{', '.join(others)} and {last}"
+        if is_list(term):
+            items, rest = spread(term)
+            ending = "" if rest is None else f" | {self.phrase(rest)}"
+            return f"[{', '.join(map(self.phrase, items))}{ending}]"
         if type(term) is tuple and len(term) == 2:
             if term[0] == "percent" and type(term[1]) in NUMBERS:
                 return f"{calculate('round', [term[1] * 100])}%"

@@ -125,10 +125,11 @@ class TermList:
     """A list without variables, as a chain of cells. `kr.lists.list_of` makes one.
 
     There is one object for each list, so to hash or compare one takes no time, however long it is.
-    `depth` is how far it nests, and `size` counts its items and all their parts.
+    `depth` is how far it nests, and `size` counts its items and all their parts. Only one that
+    `has_private` need be searched for a symbol of the reasoner's own.
     """
 
-    __slots__ = ("__weakref__", "depth", "head", "length", "size", "tail")
+    __slots__ = ("__weakref__", "depth", "has_private", "head", "length", "size", "tail")
     _made: ClassVar[WeakValueDictionary[tuple[Term, TermList], TermList]] = WeakValueDictionary()
     _making = RLock()
     head: Term
@@ -136,6 +137,7 @@ class TermList:
 
     def __init__(self, length: int, depth: int, size: int) -> None:
         self.length, self.depth, self.size = length, depth, size
+        self.has_private = False
 
     def after(self, head: Term) -> TermList:
         """`[head | self]`."""
@@ -144,6 +146,7 @@ class TermList:
             head, depth, size = _measured(head)
             made = TermList(self.length + 1, max(self.depth, depth + 1), self.size + size)
             made.head, made.tail = head, self
+            made.has_private = self.has_private or _has_private(head)
             with self._making:
                 cell = self._made.setdefault((head, self), made)
         return cell
@@ -185,6 +188,12 @@ def _measured(item: Term) -> tuple[Term, int, int]:
     parts, depths, sizes = zip(*map(_measured, parts_of(item)), strict=True)
     whole = parts if type(item) is tuple else TermSet(sorted(parts, key=sort_key))
     return whole, 1 + max(depths), sum(sizes)
+
+
+def _has_private(item: Term) -> bool:
+    if type(item) is TermList:
+        return item.has_private
+    return type(item) is Private or any(map(_has_private, parts_of(item)))
 
 
 class Private:

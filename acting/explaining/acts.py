@@ -5,6 +5,7 @@ from __future__ import annotations
 from acting.causes import Cause
 from acting.events import Json
 from acting.executive.runtime import Runtime
+from kr.excerpts import shortened
 from kr.explanation.english import English
 from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Proof, Step, held
@@ -98,9 +99,9 @@ def _as_json(link: Cause) -> Json:
     place = link.origin.place if link.origin else None
     return {
         "kind": link.kind,
-        "subject": show(link.term),
+        "subject": show(shortened(link.term)),
         "rule": show(link.origin.formula) if link.origin else None,
         "file": place.file if place else None,
         "line": place.line if place else None,
-        "beliefs": [show(belief) for belief in _beliefs_of(link)],
+        "beliefs": [show(shortened(belief)) for belief in _beliefs_of(link)],
     }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from acting.conditions.aggregates import Aggregate
 from acting.conditions.solver import Conditions
@@ -29,6 +29,7 @@ from kr.terms import (
     members_of,
     negate,
     parts_of,
+    replaced,
     row_of,
     split_sign,
 )
@@ -116,9 +117,12 @@ class Obstacles:
         """What is left unmet after meeting all that can be. What can bind goes first."""
         attempts, unmet = [way.bindings], []
         needs = sorted(way.needs, key=self._waits_for_values)
+        is_waiting = self._conditions.is_waiting
         while needs:
             equations = (each for each in needs if functor_of(each) is EQUAL)
-            need = next((each for each in equations if self._meeting(each, attempts)), needs[0])
+            solved = (each for each in equations if self._meeting(each, attempts))
+            ready = (each for each in needs if not is_waiting(each, attempts[0]))
+            need = next(chain(solved, ready), needs[0])
             needs.remove(need)
             if met := self._meeting(need, attempts):
                 attempts = met
@@ -167,6 +171,9 @@ class Obstacles:
 
 
 def _filled(need: Term, bindings: Bindings) -> Term:
+    """A comparison keeps its calculations, since `0 != 0` would not say what failed."""
+    if functor_of(split_sign(need)[0]) in TESTS:
+        return replaced(need, bindings)
     try:
         return substitute(need, bindings)
     except InputError:

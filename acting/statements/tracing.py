@@ -10,6 +10,7 @@ from acting.causes import Cause
 from acting.events import Acted, Believed, Dropped, Failed, Perceived, Traced
 from acting.executive.runtime import Runtime
 from kr.errors import Place
+from kr.excerpts import shortened
 from kr.explanation.steps import By, Step
 from kr.journal import Table
 from kr.syntax import show
@@ -32,7 +33,7 @@ DEEPEST_INDENT = 20
 def describe_link(link: Cause) -> str:
     """A link in a chain of acts, with where its plan or policy was written."""
     place = link.origin.place if link.origin else None
-    return _LINK_WORDS[link.kind].format(show(link.term)) + _where(place)
+    return _LINK_WORDS[link.kind].format(show(shortened(link.term))) + _where(place)
 
 
 def _where(place: Place | None) -> str:
@@ -111,8 +112,9 @@ class Tracer:
 def _describe_step(step: Step) -> str:
     if step.is_hypothesis:
         return f"{show(step.formula)}, a hypothesis{_where(step.place)}"
-    parts = [show(step.formula)]
+    parts = [show(shortened(step.formula))]
     parts += ["by cases"] if step.by is By.CASES else []
-    parts += [f"from {', '.join(map(show, step.premises))}"] if step.premises else []
+    premises = [show(shortened(each)) for each in step.premises]
+    parts += [f"from {', '.join(premises)}"] if premises else []
     parts += [f"by {' and '.join(map(show, step.rules))}"] if step.rules else []
     return ", ".join(parts)

@@ -10,7 +10,7 @@ from kr.journal import Journal, Log
 from kr.spelling import Speller
 from kr.statements import Cost, NamedCondition, PriorTable, Statement, terms_of
 from kr.syntax import show
-from kr.terms import Term, TermSet, parts_of, split_sign
+from kr.terms import Term, TermList, TermSet, parts_of, split_sign
 
 # Among more individuals than this, most new names would be near some old one.
 _MOST_INDIVIDUALS = 2_000
@@ -93,9 +93,9 @@ def _collect(formulas: Iterable[Term], functors: _Names, individuals: _Names) ->
     for formula in formulas:
         waiting: list[Term] = [formula if type(formula) is tuple else (formula,)]
         for term in waiting:
-            for position, part in enumerate(parts_of(term)):
+            for position, part in enumerate(term if type(term) is TermList else parts_of(term)):
                 if type(part) is str:
-                    is_functor = position == 0 and type(term) is not TermSet
+                    is_functor = position == 0 and type(term) is tuple
                     (functors if is_functor else individuals).met[part] = None
-                elif type(part) is tuple or type(part) is TermSet:
+                elif type(part) in (tuple, TermSet, TermList):
                     waiting.append(part)

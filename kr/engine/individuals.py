@@ -35,7 +35,7 @@ def is_of_someone(terms: Iterable[Term]) -> bool:
     for term in terms:
         if term is SOMEONE or (type(term) in (tuple, TermSet) and is_of_someone(parts_of(term))):
             return True
-        if type(term) is TermList and is_of_someone(term):
+        if type(term) is TermList and term.has_private and is_of_someone(term):
             return True
     return False
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kr.errors import Place
+from kr.excerpts import shortened
 from kr.glossary import Glossary
 from kr.schemas import is_about_acts
 from kr.syntax import show
@@ -74,9 +75,11 @@ class English:
 
     def name(self, act: Term) -> str:
         """An act or another term that is mentioned, and not asserted."""
+        act = shortened(act)
         return self.glossary.gloss(act) or show(act)
 
     def clause(self, formula: Term) -> str:
+        formula = shortened(formula)
         if (glossed := self.glossary.gloss(formula)) is not None:
             return glossed
         functor = functor_of(formula)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.individuals import SOMEONE
+from kr.engine.individuals import is_of_someone
 from kr.engine.network import Constraint, Literal, premises
 from kr.engine.reasoner import Reasoner
 from kr.explanation.steps import By, Step
-from kr.terms import Term, subterms
+from kr.terms import Term
 
 
 class Push(NamedTuple):
@@ -28,7 +28,7 @@ def literal_in(reasoner: Reasoner, fact: tuple[Term, bool]) -> Literal | None:
 def is_hidden(literal: Literal) -> bool:
     """Whether no text could name the literal."""
     atom = literal.atom
-    return atom.relation.private or SOMEONE in subterms(atom.term)
+    return atom.relation.private or is_of_someone(atom.row)
 
 
 def forcing(literal: Literal) -> Push | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kr.engine.questions import Questions
+from kr.excerpts import shortened
 from kr.explanation.english import English
 from kr.explanation.forced import forcing, is_hidden
 from kr.explanation.prover import Prover
@@ -107,7 +108,7 @@ def _node(formula: Term, english: English, note: str, kind: str) -> Node:
     note = _drawable(note)
     if len(note) > LINE_WIDTH:
         note = "..." + note[3 - LINE_WIDTH :]
-    return Node(lines, note, _drawable(show(formula)[:1000]), kind)
+    return Node(lines, note, _drawable(show(shortened(formula))[:1000]), kind)
 
 
 def _drawable(text: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from kr.excerpts import shortened
 from kr.explanation.closure import counts_only_the_named
 from kr.explanation.english import English
 from kr.explanation.steps import By, Proof, Step
@@ -80,7 +81,7 @@ def proof_as_json(proof: Proof, english: English) -> list[dict[str, Any]]:
     positions = {formula: position for position, formula in enumerate(reversed(proof.steps))}
     return [
         {
-            "formula": show(step.formula),
+            "formula": show(step.formula if step.is_hypothesis else shortened(step.formula)),
             "english": english.clause(step.formula),
             "by": step.by.value,
             "premises": [positions[premise] for premise in step.premises],

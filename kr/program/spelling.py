@@ -11,7 +11,7 @@ from kr.engine.rules import Nested, Signed
 from kr.formulas import signature
 from kr.syntax import show
 from kr.syntax.lexicon import quote
-from kr.terms import Op, Private, Term, TermSet, Var, bound_by, row_of, sort_key
+from kr.terms import Op, Private, Term, TermList, TermSet, Var, bound_by, row_of, sort_key
 
 LARGEST = 2**31 - 1
 Names: TypeAlias = Mapping[Var, str]
@@ -79,6 +79,9 @@ class Spelling:
         if type(term) is TermSet:
             members = sorted(term.members, key=sort_key)
             return applied("set", [self.term(member, names) for member in members])
+        if type(term) is TermList:
+            items = [self.term(item, names) for item in term]
+            return f"({', '.join(items)}{',' * (len(items) == 1)})"
         if is_opaque(term):
             return self._opaque.setdefault(term, f"formula({_string(show(term))})")
         if type(term) is tuple:
