@@ -65,8 +65,11 @@ def is_meant_as_test(atom: Compound) -> bool:
 
 def _is_no_belief(atom: Compound) -> bool:
     """No program from before lists has a list, and nothing lies between two numbers but a third."""
-    is_range = atom[0] == "between" and NUMBERS.issuperset(map(type, atom[1:3]))
-    return is_range or any(map(is_list, atom))
+    return is_range(atom) or any(map(is_list, atom))
+
+
+def is_range(atom: Term) -> bool:
+    return functor_of(atom) == "between" and NUMBERS.issuperset(map(type, parts_of(atom)[1:3]))
 
 
 def is_waiting(test: Term, bindings: Bindings) -> bool:
@@ -106,7 +109,12 @@ def _call(atom: Compound, bindings: Bindings) -> Compound | None:
     if is_test(call):
         name = free_variables((GROUP, *flow_of(call)[0], flow_of(call)[1]))[0].name
         raise InputError(f"?{name} has no value in the test {abridged(call)}; bind it first")
-    raise InputError(f"{abridged(call)} cannot be tested: {COMPUTATIONS[call[0]].usage}")
+    raise misfit(call)
+
+
+def misfit(atom: Compound) -> InputError:
+    """The error for what is meant as a test, but has arguments of the wrong kinds."""
+    return InputError(f"{abridged(atom)} cannot be tested: {COMPUTATIONS[atom[0]].usage}")
 
 
 def _matched(call: Compound, bindings: Bindings, most: int) -> Iterator[Bindings]:

@@ -24,6 +24,7 @@ LISTS: frozenset[type] = frozenset({TermList})
 _TEXTS = NUMBERS | {str}
 _TERMS = _TEXTS | {tuple, TermList}
 _LONGEST_TEXT = 10_000_000
+_MOST_PARTS = 1_000_000
 _NUMERAL = re.compile(r"-?[0-9]{1,100}(?:\.[0-9]{1,50})?")
 
 
@@ -53,15 +54,18 @@ def _text(term: Term) -> str:
 
 
 def _joined(items: TermList) -> list[Term]:
-    texts = list(map(_text, items))
-    if sum(map(len, texts)) > _LONGEST_TEXT:
+    texts = list(map(_text, items)) if items.size <= _LONGEST_TEXT else None
+    if texts is None or sum(map(len, texts)) > _LONGEST_TEXT:
         raise LimitError(f"`joined` would give a text of more than {_LONGEST_TEXT:,} characters")
     return [unicodedata.normalize("NFC", "".join(texts))]
 
 
 def _split(whole: Term, separator: Term) -> list[Term]:
     text, mark = _text(whole), _text(separator)
-    return [list_of(map(_read, text.split(mark) if mark else text))]
+    parts = text.split(mark) if mark else text
+    if len(parts) > _MOST_PARTS:
+        raise LimitError(f"`split` would give more than {_MOST_PARTS:,} parts")
+    return [list_of(map(_read, parts))]
 
 
 def _read(part: str) -> Term:

@@ -22,6 +22,7 @@ from kr.contexts import Contexts
 from kr.defaults.catalogue import Reading
 from kr.defaults.presumptions import Presumptions
 from kr.engine.compiler import compile_formula
+from kr.engine.demand import is_on_demand
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
@@ -45,6 +46,7 @@ from kr.syntax import show
 from kr.terms import (
     Bindings,
     Term,
+    TermList,
     Var,
     conjuncts,
     functor_of,
@@ -69,6 +71,7 @@ __all__ = [
     "Reading",
     "Rule",
     "compile_formula",
+    "is_on_demand",
 ]
 
 T = TypeVar("T")
@@ -81,6 +84,7 @@ SETTINGS = {
     "uvbr": ("off", "on"),
 }
 _LOSSES_REMEMBERED = 200
+_NESTED = frozenset({tuple, TermList})
 
 
 class Change(NamedTuple):
@@ -359,6 +363,15 @@ class KnowledgeBase:
             reasoner.watch(atom, positive)
         return is_followed
 
+    @property
+    def waits_for_questions(self) -> bool:
+        """Whether some rule is only read backward, as of when the beliefs were last settled."""
+        return bool(self._reasoner.grounder.on_demand)
+
+    def makes_no_news(self, literal: Term) -> bool:
+        """Whether such a rule may give instances of the literal, which only asking finds."""
+        return self._questions.backward.alone_concludes(literal)
+
     def watch_everything(self) -> None:
         """Make news of each hypothesis, and of each literal that is forced."""
         self._reasoner.watch_everything()
@@ -371,7 +384,8 @@ class KnowledgeBase:
         hypotheses = []
         for formula in formulas:
             for part in conjuncts(formula):
-                if tuple in map(type, parts_of(part)) and is_too_big(part, 2 * depth):
+                is_flat = _NESTED.isdisjoint(map(type, parts_of(part)))
+                if not is_flat and is_too_big(part, 2 * depth):
                     message = f"a belief nests more than {depth} deep; {how_to_raise('term_depth')}"
                     raise LimitError(message)
                 hypothesis = held.get(part) or self.hypothesis(part, place, taken=True)

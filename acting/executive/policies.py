@@ -107,8 +107,16 @@ class Policies:
 
     def _overlook(self) -> None:
         """Take the present beliefs as old news."""
-        for policy in self._index.general:
+        for policy in self._polled():
             self._poll(policy)
+
+    def _polled(self) -> Iterable[Policy]:
+        """The policies whose triggers can come to hold with no news of it."""
+        kb, general = self.conditions.kb, self._index.general
+        if not kb.waits_for_questions:
+            return general
+        adopted = (policy for filed in self.adopted.values() for policy in filed)
+        return [p for p in adopted if p in general or any(map(kb.makes_no_news, p.literals))]
 
     def react(self, change: Change, begun: Iterable[Found] = ()) -> None:
         """Queue the firings for what is newly believed, was asserted, was lost to a revision or
@@ -132,7 +140,7 @@ class Policies:
             for policy, seed in self._index.woken_by(formula):
                 if policy.kind == "whendropped":
                     found += [(policy, each) for each in self.applying(policy, seed)]
-        for policy in self._index.general:
+        for policy in self._polled():
             found += self._poll(policy)
         for hypothesis in asserted:
             for policy in self.adopted.get(hypothesis, ()):

@@ -21,7 +21,7 @@ from kr.excerpts import abridged, unbound
 from kr.limits import how_to_raise
 from kr.matching import is_too_big, substitute
 from kr.syntax import show
-from kr.terms import Term, TermSet, Var, functor_of
+from kr.terms import Term, TermList, TermSet, Var, functor_of
 
 # Of acts that each ended in the next, the chain of causes keeps no more than this many links.
 _LONGEST_TAIL = 100
@@ -238,7 +238,8 @@ class Run:
             kinds = [*map(type, act)]
             if Var in kinds:
                 raise unbound(act, "in the act")
-            if tuple in kinds and is_too_big(act, depth := runtime.limits.term_depth * 2):
+            depth = runtime.limits.term_depth * 2
+            if (tuple in kinds or TermList in kinds) and is_too_big(act, depth):
                 message = f"an argument of {name} nests more than {depth // 2} deep"
                 raise LimitError(f"{message}; {how_to_raise('term_depth')}")
         floor = thread.frames[-1][1].cause if thread.frames else None

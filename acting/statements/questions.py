@@ -9,8 +9,9 @@ from acting.answers import Answer, Answers, Truth
 from acting.conditions.ordering import sorted_rows
 from acting.conditions.solver import Conditions
 from acting.executive.executive import Executive
+from kr.binding_tests import is_range
 from kr.formulas import atoms_in, has_quantifier
-from kr.matching import is_ground, solve_test
+from kr.matching import is_ground, solve_test, substitute
 from kr.terms import (
     TESTS,
     Bindings,
@@ -82,6 +83,11 @@ def _rows_lazily(
     is_waiting = functor_of(split_sign(first)[0]) in TESTS and solve_test(first, found) is None
     is_waiting = is_waiting or conditions.is_waiting(first, found)
     if members and not is_waiting and depth < _DEEPEST:
+        if conditions.is_binding_test(first) and is_range(substitute(first, found)):
+            # Its numbers come in order, and may be far too many to list.
+            for each in conditions.solve(first, found):
+                yield from _rows_lazily(conditions, question, members[1:], each)
+            return
         variables, solutions = free_variables(first), list(conditions.solve(first, found))
         if all(is_ground(each.get(name, name)) for each in solutions for name in variables):
             rows = {tuple([each[name] for name in variables]): each for each in solutions}

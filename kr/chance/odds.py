@@ -112,7 +112,14 @@ class Odds:
 
     def _forced(self, terms: Sequence[Term]) -> dict[Term, bool]:
         atoms = map(self._reasoner.ground.find, terms)
-        return {atom.term: atom.yes.forced for atom in atoms if atom and atom.reason}
+        questions = self._questions
+        chained = {
+            term: truth
+            for term in terms
+            for truth, literal in ((True, term), (False, negate(term)))
+            if questions.backward.alone_concludes(literal) and questions.believes(literal)
+        }
+        return chained | {atom.term: atom.yes.forced for atom in atoms if atom and atom.reason}
 
     def _gather(
         self, terms: Sequence[Term], parts: dict[Term, Component]

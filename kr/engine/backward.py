@@ -10,142 +10,38 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from kr.arithmetic import CalculationError, is_arithmetic
-from kr.engine.demand import is_on_demand
-from kr.engine.equations import has_value, solvable
+from kr.arithmetic import CalculationError
+from kr.engine.clauses import (
+    Clause,
+    Known,
+    Planner,
+    Predicate,
+    Step,
+    Test,
+    chained_clauses,
+    predicate_of,
+)
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.reasoner import Reasoner
-from kr.engine.rules import Nested, Rule, Signed
+from kr.engine.rules import Nested, Signed
 from kr.errors import LimitError
 from kr.excerpts import abridged
-from kr.formulas import Signature, arithmetic_in, signature
 from kr.limits import how_to_raise
-from kr.lists import is_list
-from kr.matching import bindable_variables, is_ground, is_too_big, matches, solve_test, substitute
+from kr.matching import is_ground, is_too_big, matches, solve_test, substitute
 from kr.terms import (
     GROUP,
     Bindings,
     Compound,
-    Private,
     Term,
     TermList,
     Var,
-    free_variables,
     functor_of,
     row_of,
     split_sign,
 )
 
-Predicate = tuple[Signature, bool]
 # The believed instances of a literal. Told that rules will be chained for it, it may do less.
 LookUp = Callable[[Term, bool], list[Bindings]]
-
-
-class _Known(NamedTuple):
-    """A step that matches the pattern with each list that the hypotheses mention."""
-
-    pattern: Term
-
-
-class _Test(NamedTuple):
-    test: Term
-
-
-_Step = Signed | _Test | _Known
-
-
-class Clause:
-    """One way to read a rule: the head holds if the body and the rule's tests do."""
-
-    def __init__(self, origin: Hypothesis, rule: Rule, position: int, is_cut: bool) -> None:
-        self.origin, self.rule = origin, rule
-        atom, positive = rule.literals[position]
-        self.head = Signed(atom, not positive)
-        self.body = rule.literals[:position] + rule.literals[position + 1 :]
-        self.row = row_of(atom)
-        self._structures = {i for i, part in enumerate(self.row) if _is_open_structure(part)}
-        self._is_cut = is_cut
-        self.is_needed = is_on_demand(rule) or (is_cut and bool(self._structures))
-        self._plans: dict[tuple[int, ...], tuple[list[int], list[_Step]] | None] = {}
-
-    def plan(self, given: tuple[int, ...]) -> tuple[list[int], list[_Step]] | None:
-        """For a goal with values at these positions: those to match, and the steps after that."""
-        if given not in self._plans:
-            # Unless it takes a term apart, a rule that was cut would only be cut again.
-            is_useless = self._is_cut and self._structures.isdisjoint(given)
-            self._plans[given] = None if is_useless else self._planned(given)
-        return self._plans[given]
-
-    def _planned(self, given: tuple[int, ...]) -> tuple[list[int], list[_Step]] | None:
-        matched = [i for i in given if has_value(self.row[i], bindable_variables(self.row[i]))]
-        bound: set[Term] = {v for i in matched for v in bindable_variables(self.row[i])}
-        ranging: list[_Step] = []
-        candidates = [*filter(is_list, self.row), *self.rule.variables]
-        while True:
-            steps, known = self._ordered(bound)
-            if not (missing := set(self.rule.variables) - known):
-                return matched, ranging + steps
-            pattern = next((c for c in candidates if missing & {*bindable_variables(c)}), None)
-            if pattern is None or arithmetic_in(pattern):
-                return None
-            ranging.append(_Known(pattern))
-            bound.update(bindable_variables(pattern))
-
-    def _ordered(self, bound: set[Term]) -> tuple[list[_Step], set[Term]]:
-        """Tests as soon as they can be done, and literals that have a value before the others."""
-        known, tests, body = set(bound), list(self.rule.tests), list(self.body)
-        steps: list[_Step] = []
-        while True:
-            for test in list(solvable(tests, known)):
-                tests.remove(test)
-                steps.append(_Test(test))
-            ready = [b for b in body if has_value(b.atom, known.union(bindable_variables(b.atom)))]
-            if not ready:
-                return steps, known
-            best = min(ready, key=lambda each: known.isdisjoint(free_variables(each.atom)))
-            body.remove(best)
-            steps.append(best)
-            known.update(free_variables(best.atom))
-
-
-def _is_open_structure(term: Term) -> bool:
-    return type(term) is tuple and not is_arithmetic(term) and not is_ground(term)
-
-
-def _predicate(literal: Signed) -> Predicate:
-    return signature(literal.atom), literal.positive
-
-
-def _clauses(reasoner: Reasoner) -> Iterator[Clause]:
-    grounder = reasoner.grounder
-    spent = {budget for cycle in grounder.rounds.cycles if cycle.is_cut for budget in cycle.budgets}
-    cut = {active.recipe.rule for active in grounder.rules if active.budget in spent}
-    for origin in sorted(reasoner.with_rules, key=lambda hypothesis: hypothesis.age):
-        for rule in origin.rules:
-            names = [functor_of(literal.atom) for literal in rule.literals]
-            if rule.is_clause and all(type(n) is Nested for n in names if isinstance(n, Private)):
-                for position, literal in enumerate(rule.literals):
-                    if literal not in rule.antecedents:
-                        yield Clause(origin, rule, position, rule in cut)
-
-
-def _chained(clauses: list[Clause]) -> dict[Predicate, list[Clause]]:
-    """The clauses of each predicate that instances alone may leave incomplete."""
-    heads: dict[Predicate, list[Clause]] = {}
-    users: dict[Predicate, list[Clause]] = {}
-    for clause in clauses:
-        heads.setdefault(_predicate(clause.head), []).append(clause)
-        for literal in clause.body:
-            users.setdefault(_predicate(literal), []).append(clause)
-    chained: dict[Predicate, list[Clause]] = {}
-    pending = [_predicate(clause.head) for clause in clauses if clause.is_needed]
-    for predicate in pending:
-        if predicate not in chained:
-            chained[predicate] = heads.get(predicate, [])
-            pending += [_predicate(clause.head) for clause in users.get(predicate, ())]
-            inner = (literal for clause in chained[predicate] for literal in clause.body)
-            pending += [_predicate(each) for each in inner if type(functor_of(each.atom)) is Nested]
-    return chained
 
 
 class Derivation(NamedTuple):
@@ -160,6 +56,7 @@ class Backward:
         self.reasoner = reasoner
         self.look_up = look_up
         self.chained: dict[Predicate, list[Clause]] = {}
+        self.planner = Planner(self.chained)
         self._state: object = None
         self._is_busy = False
         self._warned: set[Hypothesis] = set()
@@ -175,8 +72,13 @@ class Backward:
             return False
         state = grounder, list(reasoner.with_rules), cuts
         if state != self._state:
-            self._state, self.chained = state, _chained(list(_clauses(reasoner)))
-        return _predicate(Signed(*split_sign(literal))) in self.chained
+            self._state, self.chained = state, chained_clauses(reasoner)
+            self.planner = Planner(self.chained)
+        return predicate_of(Signed(*split_sign(literal))) in self.chained
+
+    def alone_concludes(self, literal: Term) -> bool:
+        """Whether it may rest on a rule that has no instances, so the network cannot know it."""
+        return bool(self.reasoner.grounder.on_demand) and self.concludes(literal)
 
     def applies(self, literal: Term) -> bool:
         grounder = self.reasoner.grounder
@@ -222,7 +124,7 @@ class _Goal:
 
 
 # A clause, its steps, how many of them are done, the values so far, and whom it is for.
-_Task = tuple[Clause, list[_Step], int, Bindings, _Goal]
+_Task = tuple[Clause, list[Step], int, Bindings, _Goal]
 
 
 class _Search:
@@ -232,7 +134,8 @@ class _Search:
         self.derivations: dict[Signed, Derivation] = {}
         self._backward = backward
         self._reasoner = backward.reasoner
-        self._limits = limits = backward.reasoner.limits
+        self._limits = backward.reasoner.limits
+        self._asked = literal.formula
         self._goals: dict[Compound, _Goal] = {}
         self._tasks: deque[_Task] = deque()
         self._lists: list[Term] | None = None
@@ -241,16 +144,20 @@ class _Search:
         self.answers = top.answers
         while self._tasks and not (top.is_ground and top.answers):
             task = self._tasks.popleft()
-            if self._made > limits.instances:
-                raise LimitError(
-                    f"{abridged(literal.formula)} needs more than {limits.instances} instances. "
-                    f"See that this rule comes to an end, or {how_to_raise('instances')}",
-                    task[0].origin.place,
-                )
             try:
+                self._check_size(0)
                 self._advance(*task)
+            except LimitError as error:
+                raise error.at(task[0].origin.place) from None
             except CalculationError as error:
                 backward.warn(task[0].origin, error.message)
+
+    def _check_size(self, more: int) -> None:
+        if self._made + more > self._limits.instances:
+            raise LimitError(
+                f"{abridged(self._asked)} needs more than {self._limits.instances} instances. "
+                f"See that this rule comes to an end, or {how_to_raise('instances')}"
+            )
 
     def _goal(self, literal: Signed) -> _Goal:
         row = row_of(literal.atom)
@@ -266,15 +173,14 @@ class _Search:
             atom = general if type(literal.atom) is tuple else literal.atom
             for found in self._backward.look_up(Signed(atom, literal.positive).formula, True):
                 goal.answers[substitute(atom, found)] = None
-        for clause in self._backward.chained[_predicate(literal)]:
-            if plan := clause.plan(given):
-                wanted = (GROUP, *[clause.row[i] for i in plan[0]])
-                for found in matches(wanted, (GROUP, *[row[i] for i in plan[0]]), {}):
-                    self._tasks.append((clause, plan[1], 0, found, goal))
+        for clause, plan in self._backward.planner.plans((predicate_of(literal), given)):
+            wanted = (GROUP, *[clause.row[i] for i in plan.matched])
+            for found in matches(wanted, (GROUP, *[row[i] for i in plan.matched]), {}):
+                self._tasks.append((clause, plan.steps, 0, found, goal))
         return goal
 
     def _advance(
-        self, clause: Clause, steps: list[_Step], done: int, bindings: Bindings, goal: _Goal
+        self, clause: Clause, steps: list[Step], done: int, bindings: Bindings, goal: _Goal
     ) -> None:
         if goal.is_ground and goal.answers:
             return
@@ -282,15 +188,15 @@ class _Search:
             self._conclude(clause, bindings, goal)
             return
         step = steps[done]
-        if isinstance(step, _Test):
-            solutions = solve_test(step.test, bindings) or []
-        elif isinstance(step, _Known):
+        if isinstance(step, Test):
+            solutions = solve_test(step.test, bindings, self._check_size) or []
+        elif isinstance(step, Known):
             solutions = [
                 new for each in self._known() for new in matches(step.pattern, each, bindings)
             ]
         else:
             literal = Signed(substitute(step.atom, bindings), step.positive)
-            if _predicate(literal) not in self._backward.chained:
+            if predicate_of(literal) not in self._backward.chained:
                 found = self._backward.look_up(literal.formula, False)
                 solutions = [bindings | each for each in found]
             elif self._fits(literal.atom, clause):

@@ -13,6 +13,7 @@ from kr.terms import (
     GROUP,
     LIST,
     TEST,
+    Compound,
     Term,
     Var,
     free_variables,
@@ -37,13 +38,19 @@ def is_on_demand(rule: Rule) -> bool:
     needed = free_variables((GROUP, *inputs, *lists, *equated))
     if not bound_through(rule.tests, given).issuperset(needed):
         return True
-    built = lists - _open_lists(each.atom for each in matched)
+    taken = _open_lists(each.atom for each in matched)
+    built = {each for each in lists - taken if not any(_is_shorter(each, old) for old in taken)}
     built |= {each for each in equated if given.issuperset(free_variables(each))}
     return bool(built) and _recurs_freely(rule, matched)
 
 
-def _open_lists(terms: Iterable[Term]) -> set[Term]:
-    found: set[Term] = set()
+def _is_shorter(new: Compound, old: Compound) -> bool:
+    """A rule that shortens its list ends when it is run forward, and not when it is read back."""
+    return len(new) < len(old) and new[-1] == old[-1]
+
+
+def _open_lists(terms: Iterable[Term]) -> set[Compound]:
+    found: set[Compound] = set()
     for term in terms:
         if type(term) is tuple and term[0] is LIST and free_variables(term):
             found.add(term)

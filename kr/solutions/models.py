@@ -13,9 +13,11 @@ from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
+from kr.engine.demand import is_on_demand
 from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.individuals import is_of_someone
 from kr.engine.network import Atom
+from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
 from kr.engine.recipes import builds_terms
 from kr.engine.rules import QUOTED, Rule
@@ -35,6 +37,7 @@ from kr.terms import (
     functor_of,
     row_of,
     sort_key,
+    split_sign,
 )
 
 
@@ -56,6 +59,7 @@ class Models:
         own.on_warning = reasoner.on_warning
         self._marks: dict[Term, Term] = {}
         self._hold(relevant)
+        self._hold(_found_backward(patterns, relevant, reasoner))
         own.welcome(mention((GROUP, *patterns)))
         for pattern in patterns:
             if not is_one_atom(pattern):
@@ -116,6 +120,25 @@ def _without_waiting(rule: Rule) -> Rule:
     bound = bound_through(rule.tests, set(bindable_variables((GROUP, *matched))))
     binding = (each for each in rule.antecedents if not bound.issuperset(free_variables(each.atom)))
     return replace(rule, antecedents=tuple(binding))
+
+
+def _found_backward(
+    patterns: Iterable[Term], relevant: Iterable[Hypothesis], reasoner: Reasoner
+) -> list[Hypothesis]:
+    """As facts, the beliefs that these need and that only a rule read backward gives."""
+    if not reasoner.grounder.on_demand:
+        return []
+    backward = Questions(reasoner).backward
+    rules = (rule for held in relevant for rule in held.rules if not is_on_demand(rule))
+    wanted = {each.formula for rule in rules for each in rule.literals}
+    wanted.update(atom for pattern in patterns for atom in atoms_in(pattern))
+    facts = {
+        substitute(literal, found)
+        for literal in sorted(wanted, key=sort_key)
+        if type(functor_of(split_sign(literal)[0])) is str and backward.alone_concludes(literal)
+        for found in backward.solutions(literal)
+    }
+    return [Hypothesis(fact) for fact in facts if fact not in reasoner.hypotheses]
 
 
 def _bearing_on(patterns: Iterable[Term], reasoner: Reasoner) -> set[Hypothesis]:
