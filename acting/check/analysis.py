@@ -21,7 +21,7 @@ def check(program: Rehearsal, given: Given = _NOTHING) -> list[Finding]:
             *variable_findings(usage.sites),
             *usage.findings,
             *Names(usage, given).findings(),
-            *Rules(usage.sites).findings(),
+            *Rules(usage.sites, usage.built_in).findings(),
         ):
             findings.setdefault(finding.place[:3], finding)
     return [findings[place] for place in sorted(findings)]

@@ -13,11 +13,13 @@ from acting.language import ACTS, FORMS
 from kr.arithmetic import ARITHMETIC
 from kr.spelling import Speller, is_blatant_slip
 from kr.syntax import show
-from kr.terms import Term, Var, members_of, parts_of, subterms
+from kr.terms import Term, TermList, Var, members_of, parts_of, subterms
 
 _PREDICATES = FORMS.only(Kind.ABOUT_ACTS, Kind.POLICY, Kind.CONDITION, Kind.RANKING)
-_BUILT_IN_PREDICATES = (*_PREDICATES, "said", "fails")
-_BUILT_IN = frozenset({*_BUILT_IN_PREDICATES, *FORMS, *ARITHMETIC, "percent"})
+# A program may use these names, or names like them, for predicates of its own.
+_YIELDING = {name: form.usage for name, form in _PREDICATES.items() if form.gives_way}
+_BUILT_IN_PREDICATES = (*(name for name in _PREDICATES if name not in _YIELDING), "said", "fails")
+_BUILT_IN = frozenset({*_BUILT_IN_PREDICATES, *FORMS, *ARITHMETIC, "percent"}).difference(_YIELDING)
 _NEED_BRACES = ("xor", "nor", "nand", "iff")
 
 
@@ -93,6 +95,8 @@ class Names:
             return f"{name}(...) is an ordinary predicate; the connective is {name}{{...}}"
         value = "false" if use.signs == (False,) else "true"
         suggestion = _suggestion(self._predicate_speller, use.name)
+        if use.name in _YIELDING:
+            suggestion = f"; it does not fit the built-in {_YIELDING[use.name]}"
         return f"{name} is tested, but nothing can make it {value}{suggestion}"
 
     @cached_property
@@ -101,7 +105,8 @@ class Names:
         affirmed = [
             name for name, uses in self._gives.items() if any(True in u.signs for u in uses)
         ]
-        return Speller(_symbols([*_BUILT_IN_PREDICATES, *self._given.predicates, *affirmed]))
+        known = [*_BUILT_IN_PREDICATES, *self._given.predicates, *affirmed, *_YIELDING]
+        return Speller(_symbols(known))
 
     def _clashing_arities(self) -> Iterator[Finding]:
         for name in {**self._gives, **self._tests, **self._mentions}:
@@ -180,7 +185,8 @@ class Names:
         """Glosses, effects and the like that miss what they were meant to describe."""
         performed = _by_name(self._uses[Role.PERFORMS])
         tables = (self._gives, self._tests, self._plans, performed, self._mentions)
-        outside = [*self._given.predicates, *self._primitives, *sorted(_symbols(_BUILT_IN))]
+        built_in = sorted(_symbols([*_BUILT_IN, *_YIELDING]))
+        outside = [*self._given.predicates, *self._primitives, *built_in]
         speller = Speller(())
         if self._uses[Role.DESCRIBES]:
             compounds = [name for name, uses in self._mentions.items() if uses[0].arity is not None]
@@ -213,7 +219,8 @@ def _named_parts(term: Term) -> Iterator[Term]:
     for whole in subterms(term):
         if type(whole) is tuple:
             yield whole
-        yield from _symbols(parts_of(whole)[type(whole) is tuple :])
+        parts = whole if type(whole) is TermList else parts_of(whole)[type(whole) is tuple :]
+        yield from _symbols(parts)
 
 
 def _symbols(terms: Iterable[Term]) -> list[str]:

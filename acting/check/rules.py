@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import filterfalse
 from math import prod
 
 from acting.check.findings import Finding
 from acting.check.sites import Site
+from kr.binding_tests import TEST_NAMES, with_tests
 from kr.errors import InputError
 from kr.formulas import bound_through
-from kr.knowledge import Rule, compile_formula
+from kr.knowledge import Rule, compile_formula, is_on_demand
 from kr.matching import bindable_variables, is_ground, matches
 from kr.schemas import ABOUT_ACTS
 from kr.statements import Tell
@@ -39,7 +41,8 @@ _MOST_UNGUARDED = 2
 class Rules:
     """The rules of a program, and the facts that they would meet."""
 
-    def __init__(self, sites: list[Site]) -> None:
+    def __init__(self, sites: list[Site], built_in: Container[Term]) -> None:
+        self._tests = {name for name in TEST_NAMES if name in built_in}
         self._rules: list[tuple[Site, Term]] = []
         self._facts: dict[Term, list[Compound]] = defaultdict(list)
         for site in sites:
@@ -60,10 +63,10 @@ class Rules:
             if any(functor_of(part) in ABOUT_ACTS for part in subterms(formula)):
                 continue
             try:
-                rules = compile_formula(formula)
+                rules = compile_formula(with_tests(formula, self._tests))
             except InputError:
                 continue  # The rehearsal has reported it.
-            for rule in rules:
+            for rule in filterfalse(is_on_demand, rules):
                 if trouble := _endless(rule) or self._too_wide(rule):
                     yield site.finding("grounding", trouble)
                     break

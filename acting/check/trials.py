@@ -70,8 +70,13 @@ class Trials:
         return key_of(formula) in self._mind.kb.hypotheses
 
     def _refusal(self, work: Callable[[], object]) -> str | None:
+        def trial() -> None:
+            for name in self._empty.conditions.forms.keys() - self._mind.conditions.forms.keys():
+                self._empty.kb.claim(name)
+            work()
+
         try:
-            self._empty.journal.tentatively(work)
+            self._empty.journal.tentatively(trial)
         except InputError as error:
             return error.message
         except ThinkaloudError:

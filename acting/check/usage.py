@@ -15,7 +15,9 @@ from acting.executive.context import not_an_act
 from acting.form import Form, Kind, Slot, in_words
 from acting.language import CONDITIONS, FORMS
 from acting.statements.interpreter import Interpreter
-from kr.formulas import atoms_in, bound_through
+from kr.binding_tests import is_test, misfit
+from kr.computed import flow_of
+from kr.formulas import atoms_in, bound_through, flows_of
 from kr.matching import bindable_variables, is_ground
 from kr.statements import (
     Ask,
@@ -48,6 +50,7 @@ from kr.terms import (
     GROUP,
     NEXISTS,
     NOT,
+    TEST,
     TESTS,
     THRESH,
     Compound,
@@ -59,7 +62,6 @@ from kr.terms import (
     functor_of,
     members_of,
     negate,
-    row_of,
     split_sign,
     subterms,
 )
@@ -103,8 +105,8 @@ class Use(NamedTuple):
 class Usage:
     """The uses in a mind's statements, and the faults that show on the way through them.
 
-    A statement is walked when the mind is as it would be on running it, and a belief once the
-    last statement has been added, since what it says of acts is for later.
+    A statement is walked when the mind is as it would be on running it, and a belief or a named
+    condition once the last statement has been added, since what it says is for later.
     """
 
     def __init__(self, mind: Interpreter, trials: Trials) -> None:
@@ -112,6 +114,9 @@ class Usage:
         self.uses: dict[Role, list[Use]] = defaultdict(list)
         self.findings: list[Finding] = []
         self.primitives: list[str] = []
+        #: The names of the built-in conditions that have not given way, once it is finished.
+        self.built_in: frozenset[Term] = frozenset()
+        self._conditions = mind.conditions
         self._repertoire = mind.executive.repertoire
         self._trials = trials
         self._beliefs: list[Site] = []
@@ -120,7 +125,7 @@ class Usage:
 
     def add(self, site: Site) -> None:
         self.sites.append(site)
-        if isinstance(site.statement, Tell | Taken | ChangeContext):
+        if isinstance(site.statement, Tell | Taken | ChangeContext | NamedCondition):
             self._beliefs.append(site)
         else:
             self._statement(site)
@@ -129,6 +134,7 @@ class Usage:
         for site in self._beliefs:
             self._statement(site)
         self._beliefs = []
+        self.built_in = frozenset(self._conditions.forms)
         order = {site: position for position, site in enumerate(self.sites)}
         for uses in self.uses.values():
             uses.sort(key=lambda use: order[use.site])
@@ -204,12 +210,16 @@ class Usage:
 
     def _asked(self, formula: Term) -> None:
         atom = split_sign(formula)[0]
-        if functor_of(atom) in CONNECTIVES or _is_built_in(atom):
+        if functor_of(atom) in CONNECTIVES or self._is_built_in(atom):
             self._question(formula, _NONE)
         else:
             self._note(Role.TESTS, atom)
             self._needs(atom, frozenset(bindable_variables(atom)), "arithmetic")
             self._misused(self._trials.question(formula, True), formula)
+
+    def _is_built_in(self, atom: Term) -> bool:
+        """Whether this is a test or a form of condition. `count(apples, 3)` is neither."""
+        return functor_of(atom) in TESTS or self._conditions.form_of(atom) is not None
 
     def _note(self, role: Role, term: Term, signs: Signs = _BOTH) -> None:
         if not self._is_doubted and not (type(term) is str and re.fullmatch(r"wff\d+", term)):
@@ -247,7 +257,7 @@ class Usage:
             self._told(consequent, gives, bound)
 
     def _told_atom(self, atom: Term, signs: Signs, bound: Bound) -> None:
-        if _is_built_in(atom):
+        if self._is_built_in(atom):
             return
         if functor_of(atom) not in _ACT_BELIEFS or type(atom) is not tuple:
             self._note(Role.GIVES, atom, signs)
@@ -265,7 +275,9 @@ class Usage:
         for part in parts:
             is_closed = all(uses[each] == 1 and each not in bound for each in free_variables(part))
             # The walk finds the faults of forms and of open atoms, and more exactly.
-            is_walked = _is_built_in(split_sign(part)[0]) or functor_of(part) not in CONNECTIVES
+            is_walked = (
+                self._is_built_in(split_sign(part)[0]) or functor_of(part) not in CONNECTIVES
+            )
             if not is_walked or (is_ground(part) and functor_of(part) not in CONDITIONS):
                 self._misused(self._trials.question(part, is_closed), part)
         return self._condition(condition, bound)
@@ -277,10 +289,16 @@ class Usage:
             bound = frozenset(bound_through(tests, set(bound))) if tests else bound
             if functor_of(atom) in TESTS:
                 tests.append(atom)
+            elif type(atom) is tuple and self._conditions.is_binding_test(atom):
+                if is_test(atom):
+                    tests.append((TEST, atom) if affirmed else (GROUP, *flow_of(atom)[0]))
+                else:
+                    self._misused(misfit(atom).message, atom)
+                    bound |= _variables(atom)
             elif functor_of(atom) in CONNECTIVES:
                 self._tested_within(atom)
                 bound |= _variables(atom)
-            elif _is_built_in(atom):
+            elif self._is_built_in(atom):
                 bound = self._form(atom, CONDITIONS[functor_of(atom)], bound)
             else:
                 self._note(Role.TESTS, atom, (affirmed,))
@@ -288,8 +306,9 @@ class Usage:
                 self._needs(atom, bound, "arithmetic")
         bound = frozenset(bound_through(tests, set(bound)))
         for test in tests:
-            self._note(Role.MENTIONS, test)
-            self._needs(test, bound, "a test")
+            is_binding = functor_of(test) is TEST
+            self._note(Role.MENTIONS, _arguments(test)[0] if is_binding else test)
+            self._needs(flows_of(test)[0][0] if is_binding else test, bound, "a test")
         return bound.union(*map(_variables, tests))
 
     def _tested_within(self, formula: Term) -> None:
@@ -297,7 +316,7 @@ class Usage:
         if type(formula) is tuple and (formula[0] in CONNECTIVES or formula[0] is GROUP):
             for part in formula[1:]:
                 self._tested_within(part)
-        elif isinstance(formula, str | tuple) and not _is_built_in(formula):
+        elif isinstance(formula, str | tuple) and not self._is_built_in(formula):
             self._note(Role.TESTS, formula)
 
     def _pattern(self, pattern: Term) -> None:
@@ -416,12 +435,6 @@ def _may_be_general(belief: Term) -> bool:
 
 def _opposite(signs: Signs) -> Signs:
     return tuple(not sign for sign in signs)
-
-
-def _is_built_in(atom: Term) -> bool:
-    """Whether this is a test or a form of condition. `count(apples, 3)` is neither."""
-    form = CONDITIONS.get(functor_of(atom)) if type(atom) is tuple else None
-    return functor_of(atom) in TESTS or (form is not None and form.fits(row_of(atom)))
 
 
 def _member_signs(formula: Compound, signs: Signs) -> Signs:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from acting.check.findings import Finding
 from acting.check.sites import Site
+from acting.statements.lookalikes import lookalikes
+from kr.lists import is_list, spread
 from kr.statements import Ask, NamedCondition, Prior, PriorOne, Statement, Tell, terms_of
 from kr.terms import (
     ENTAILS,
@@ -34,6 +36,8 @@ def variable_findings(sites: list[Site]) -> Iterator[Finding]:
         part for site in sites if is_fact[site] for part in parts[site] if type(part) is str
     }
     for site, inside in parts.items():
+        for term, slip in lookalikes(site.statement):
+            yield site.finding("arithmetic", slip, site.find(term))
         if not is_fact[site]:
             sums = list(_hyphenated_sums(site, inside))
             yield from sums or _unused(site, inside)
@@ -112,12 +116,7 @@ def _only_in(site: Site, term: Term, other: Term, message: str) -> Iterator[Find
 def _meant_as_variables(site: Site, parts: list[Term], individuals: set[str]) -> Iterator[Finding]:
     variables = {part.name for part in parts if type(part) is Var}
     functors = {functor_of(part) for part in parts if type(part) is tuple}
-    arguments = (
-        argument
-        for part in parts
-        if functor_of(part) is not GROUP and type(functor_of(part)) is str
-        for argument in parts_of(part)[1:]
-    )
+    arguments = (argument for part in parts for argument in _arguments_of(part))
     sides = [list(subterms(side)) for side in _head_and_body(site.statement)]
     for name in dict.fromkeys(argument for argument in arguments if type(argument) is str):
         # A gloss's pattern needs no `?`, so it is easily left off a prior's or a condition's.
@@ -128,3 +127,9 @@ def _meant_as_variables(site: Site, parts: list[Term], individuals: set[str]) ->
                 f"{name} is a constant here; for a variable, write ?{name} or bind it with all"
             )
             yield site.finding("unbound", message, site.bare(name))
+
+
+def _arguments_of(term: Term) -> Sequence[Term]:
+    if is_list(term):
+        return spread(term)[0]
+    return parts_of(term)[1:] if type(functor_of(term)) is str else ()

@@ -10,6 +10,7 @@ from kr.arithmetic import MOST_BITS, calculate, is_arithmetic
 from kr.errors import InputError, LimitError
 from kr.lists import is_list, list_of
 from kr.syntax import nodes
+from kr.syntax.calculations import usual_spelling
 from kr.syntax.lexicon import RESERVED_FUNCTORS
 from kr.syntax.nodes import Brackets, Node, Symbol, Variable, Word, members
 from kr.syntax.source import Source
@@ -98,7 +99,8 @@ class TermBuilder:
             raise self.error(_not_a_number(term), node)
         functor = functor_of(term)
         if not (isinstance(functor, int | Fraction | Var) or is_arithmetic(term)):
-            raise self.error("expected a number, a variable or arithmetic", node)
+            fix = f"; for {functor}, write {usual}" if (usual := usual_spelling(term)) else ""
+            raise self.error(f"expected a number, a variable or arithmetic{fix}", node)
         return term
 
     def _compound(self, node: nodes.Compound, works_out: bool) -> Term:
