@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import numbers
 import unicodedata
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -67,6 +68,14 @@ class List(tuple[Any, ...]):
     def __ne__(self, other: object) -> bool:
         return not self == other
 
+    # A slice or a sum that was a plain tuple would be taken for a compound.
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return List(found) if isinstance(index, slice) else found
+
+    def __add__(self, other: Iterable[Any]) -> List:
+        return List((*self, *other))
+
     def __repr__(self) -> str:
         return show(to_term(self))
 
@@ -106,12 +115,20 @@ def to_term(value: object, depth: int = 0) -> Term:
     if isinstance(value, set | frozenset | list):
         made = set_of(sorted((to_term(member, depth + 1) for member in value), key=sort_key))
         if isinstance(value, list) and len(members_of(made)) < len(value):
-            warnings.warn(_LOSES_REPEATS, stacklevel=2)
+            warnings.warn(_LOSES_REPEATS, stacklevel=_levels_to_caller())
         return made
     raise InputError(
         f"{value!r} has no form in the language; give a string, a finite number, a set, a List, "
         'or a tuple that starts with a name, such as ("cell", 1, 2)'
     )
+
+
+def _levels_to_caller() -> int:
+    """Python shows a warning once for each line, so that must be a line of the user's."""
+    frame, levels = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in ("acting", "kr"):
+        frame, levels = frame.f_back, levels + 1
+    return levels
 
 
 def _number(value: Fraction) -> Term:

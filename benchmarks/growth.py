@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable
 from itertools import permutations
+from tempfile import TemporaryDirectory
 
 from benchmarks.inference import answering, warm_up
 from benchmarks.table import Figures
 from benchmarks.timing import require, timed
-from thinkaloud import LimitError, Mind, Said, Truth
+from thinkaloud import LimitError, List, Mind, Said, Truth
 
 _NEIGHBOURS = ("Cell(cell(x, y))", "Step(dx, dy)", "Cell(cell(x + dx, y + dy))")
 _ROW = 20
@@ -117,6 +119,49 @@ def glosses(size: int) -> Figures:
     figures = timed(work)
     require([each.text for each in said], [f"room number {n}" for n in range(size)])
     return figures
+
+
+def list_built(size: int) -> Figures:
+    step = "first(if(n = 0, believe(Items(l))), else(build(n - 1, [n | l])))"
+    mind = _mind([f"all(n, l)(ActPlan(build(n, l), {step}))."])
+
+    def work() -> None:
+        mind.perform("build(?n, [])", n=size)
+        require(mind.ask("Items(?l)")[0]["l"] == list(range(1, size + 1)), True)
+
+    return timed(work)
+
+
+def _with_list(size: int) -> Mind:
+    mind = _mind(["Len([], 0).", "all(h, t, n)(Len(t, n) => Len([h | t], n + 1))."])
+    mind.tell("Items(?l)", l=List(f"item{n}" for n in range(size)))
+    return mind
+
+
+def list_walked(size: int) -> Figures:
+    mind = _with_list(size)
+    return timed(lambda: require(mind.ask("Items(?l) and Len(?l, ?n)")[0]["n"], size))
+
+
+def list_explained(size: int) -> Figures:
+    mind = _with_list(size)
+    return timed(lambda: require(len(mind.why("Items(?l) and Len(?l, ?n)").proof), size + 4))
+
+
+def list_reloaded(size: int) -> Figures:
+    """The first mind goes before the second comes, or they would share the list's cells."""
+    minds = [_with_list(size)]
+
+    def work() -> None:
+        with TemporaryDirectory() as folder:
+            printed = str(minds[0].ask("Items(?l)")[0])
+            minds.pop().save(f"{folder}/mind.snlog")
+            gc.collect()
+            mind = Mind()
+            mind.load(f"{folder}/mind.snlog")
+        require(str(mind.ask("Items(?l)")[0]) == printed, True)
+
+    return timed(work)
 
 
 def too_many_answers(size: int) -> Figures:

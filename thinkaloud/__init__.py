@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     )
     from acting.mind import Mind
     from acting.solutions import Progress, Solution
-    from acting.values import Compound
+    from acting.values import Compound, List
     from kr.errors import (
         ContradictionError,
         ExpectationError,
@@ -51,6 +51,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "Limits",
+    "List",
     "Mind",
     "ParseError",
     "Perceived",

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from grammars import SNLOG
 from kr.errors import Place, ThinkaloudError
+from kr.lists import list_of
 from kr.statements import Tell
 from kr.syntax import COMMANDS, decode, is_complete, parse_program, parse_term, show, show_statement
 from kr.syntax.text import normalise
@@ -17,11 +18,13 @@ from kr.terms import (
     ALL,
     ANDOR,
     BLANK,
+    EMPTY,
     ENTAILS,
     GROUP,
     NEXISTS,
     THRESH,
     Op,
+    TermSet,
     Var,
     negate,
     number,
@@ -29,9 +32,10 @@ from kr.terms import (
 )
 
 NAMES = ["x", "y", "v", "P", "_", "and", "or", "xor", "all", "not", "for", "load", "why", "1a"]
+NAMES += ["mod", "div"]
 SYMBOLS = [*NAMES, "3", "3-1", "a b", "", "é", "e\u0301", "\ufb01", "count", "sum", "withsome"]
 PIECES = [
-    *'(){},.!?~:;\\\n"^%#-+*/<= _',
+    *'()[]|{},.!?~:;\\\n"^%#-+*/<= _',
     *("?x", "=>", "&=>", "2=>", "<=>", ":=", "^^", "?(2)", "0", "1", "0.5", '"{x}"', "a.svg", "P("),
     *(f" {word} " for word in (*NAMES, "andor", "thresh", "nexists", "one", "of", "min")),
 ]
@@ -58,11 +62,14 @@ class Terms:
             return self.variable()
         operands = [self.arithmetic(depth - 1), self.pick([self.number, self.variable])()]
         self.random.shuffle(operands)
-        return (Op(self.pick("+-*/")), *operands)
+        return (Op(self.pick([*"+-*/", "mod", "div", "**"])), *operands)
 
     def term(self, depth):
         if depth > 0 and self.random.random() < 0.15:
             return set_of(self.several(self.term, depth))
+        if depth > 0 and self.random.random() < 0.15:
+            items = [each for each in self.several(self.term, depth) if type(each) is not TermSet]
+            return list_of(items, self.pick([EMPTY, self.variable()]))
         return self.pick([self.formula] * 4 + [self.arithmetic, lambda _: self.number()])(depth)
 
     def formula(self, depth):
