@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable
 from itertools import permutations
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.inference import answering, warm_up
@@ -149,17 +149,16 @@ def list_explained(size: int) -> Figures:
 
 
 def list_reloaded(size: int) -> Figures:
-    """The first mind goes before the second comes, or they would share the list's cells."""
-    minds = [_with_list(size)]
+    """The items are renamed on the way, or the second mind would share the first one's cells."""
+    first, second = _with_list(size), Mind()
 
     def work() -> None:
         with TemporaryDirectory() as folder:
-            printed = str(minds[0].ask("Items(?l)")[0])
-            minds.pop().save(f"{folder}/mind.snlog")
-            gc.collect()
-            mind = Mind()
-            mind.load(f"{folder}/mind.snlog")
-        require(str(mind.ask("Items(?l)")[0]) == printed, True)
+            first.save(path := Path(folder, "mind.snlog"))
+            path.write_bytes(path.read_bytes().replace(b"item", b"unit"))
+            second.load(path)
+        before, after = (str(mind.ask("Items(?l)")[0]) for mind in (first, second))
+        require(after == before.replace("item", "unit"), True)
 
     return timed(work)
 

@@ -14,10 +14,10 @@ from kr.arithmetic import CalculationError
 from kr.engine.clauses import (
     Clause,
     Known,
-    Planner,
+    Modes,
     Predicate,
-    Step,
-    Test,
+    Subgoal,
+    Tested,
     chained_clauses,
     predicate_of,
 )
@@ -56,7 +56,7 @@ class Backward:
         self.reasoner = reasoner
         self.look_up = look_up
         self.chained: dict[Predicate, list[Clause]] = {}
-        self.planner = Planner(self.chained)
+        self.modes = Modes(self.chained)
         self._state: object = None
         self._is_busy = False
         self._warned: set[Hypothesis] = set()
@@ -73,7 +73,7 @@ class Backward:
         state = grounder, list(reasoner.with_rules), cuts
         if state != self._state:
             self._state, self.chained = state, chained_clauses(reasoner)
-            self.planner = Planner(self.chained)
+            self.modes = Modes(self.chained)
         return predicate_of(Signed(*split_sign(literal))) in self.chained
 
     def alone_concludes(self, literal: Term) -> bool:
@@ -124,7 +124,7 @@ class _Goal:
 
 
 # A clause, its steps, how many of them are done, the values so far, and whom it is for.
-_Task = tuple[Clause, list[Step], int, Bindings, _Goal]
+_Task = tuple[Clause, list[Subgoal], int, Bindings, _Goal]
 
 
 class _Search:
@@ -173,14 +173,14 @@ class _Search:
             atom = general if type(literal.atom) is tuple else literal.atom
             for found in self._backward.look_up(Signed(atom, literal.positive).formula, True):
                 goal.answers[substitute(atom, found)] = None
-        for clause, plan in self._backward.planner.plans((predicate_of(literal), given)):
+        for clause, plan in self._backward.modes.plans((predicate_of(literal), given)):
             wanted = (GROUP, *[clause.row[i] for i in plan.matched])
             for found in matches(wanted, (GROUP, *[row[i] for i in plan.matched]), {}):
                 self._tasks.append((clause, plan.steps, 0, found, goal))
         return goal
 
     def _advance(
-        self, clause: Clause, steps: list[Step], done: int, bindings: Bindings, goal: _Goal
+        self, clause: Clause, steps: list[Subgoal], done: int, bindings: Bindings, goal: _Goal
     ) -> None:
         if goal.is_ground and goal.answers:
             return
@@ -188,7 +188,7 @@ class _Search:
             self._conclude(clause, bindings, goal)
             return
         step = steps[done]
-        if isinstance(step, Test):
+        if isinstance(step, Tested):
             solutions = solve_test(step.test, bindings, self._check_size) or []
         elif isinstance(step, Known):
             solutions = [

@@ -31,11 +31,11 @@ class Known(NamedTuple):
     pattern: Term
 
 
-class Test(NamedTuple):
+class Tested(NamedTuple):
     test: Term
 
 
-Step = Signed | Test | Known
+Subgoal = Signed | Tested | Known
 _Mode = tuple[Predicate, tuple[int, ...]]
 # A chain of rules may be longer than Python's stack.
 _DEEPEST_PLANNING = 30
@@ -43,11 +43,11 @@ _DEEPEST_PLANNING = 30
 _Guesses = Callable[[Signed, set[Term]], bool]
 
 
-class Plan(NamedTuple):
+class Schedule(NamedTuple):
     """The positions of a goal to match, and the steps after that."""
 
     matched: list[int]
-    steps: list[Step]
+    steps: list[Subgoal]
     guesses: bool
 
 
@@ -64,33 +64,35 @@ class Clause:
         self._is_cut = is_cut
         self.is_needed = is_on_demand(rule) or (is_cut and bool(self._structures))
 
-    def plan(self, given: tuple[int, ...], guesses: _Guesses) -> Plan | None:
+    def plan(self, given: tuple[int, ...], guesses: _Guesses) -> Schedule | None:
         # Unless it takes a term apart, a rule that was cut would only be cut again.
         if self._is_cut and self._structures.isdisjoint(given):
             return None
         matched = [i for i in given if has_value(self.row[i], bindable_variables(self.row[i]))]
         bound: set[Term] = {v for i in matched for v in bindable_variables(self.row[i])}
-        ranging: list[Step] = []
+        ranging: list[Subgoal] = []
         candidates = [*filter(is_list, self.row), *self.rule.variables]
         while True:
             steps, known, must_guess = self._ordered(bound, guesses)
             if not (missing := set(self.rule.variables) - known):
-                return Plan(matched, ranging + steps, must_guess or bool(ranging))
+                return Schedule(matched, ranging + steps, must_guess or bool(ranging))
             pattern = next((c for c in candidates if missing & {*bindable_variables(c)}), None)
             if pattern is None or arithmetic_in(pattern):
                 return None
             ranging.append(Known(pattern))
             bound.update(bindable_variables(pattern))
 
-    def _ordered(self, bound: set[Term], guesses: _Guesses) -> tuple[list[Step], set[Term], bool]:
+    def _ordered(
+        self, bound: set[Term], guesses: _Guesses
+    ) -> tuple[list[Subgoal], set[Term], bool]:
         """Tests as soon as they can be done, and literals that have their inputs before others."""
         known, tests, body = set(bound), list(self.rule.tests), list(self.body)
-        steps: list[Step] = []
+        steps: list[Subgoal] = []
         must_guess = False
         while True:
             for test in list(solvable(tests, known)):
                 tests.remove(test)
-                steps.append(Test(test))
+                steps.append(Tested(test))
             ready = [b for b in body if has_value(b.atom, known.union(bindable_variables(b.atom)))]
             if not ready:
                 return steps, known, must_guess
@@ -146,16 +148,16 @@ def chained_clauses(reasoner: Reasoner) -> dict[Predicate, list[Clause]]:
     return chained
 
 
-class Planner:
+class Modes:
     """A mode is a predicate with the positions that have values."""
 
     def __init__(self, chained: dict[Predicate, list[Clause]]) -> None:
         self._chained = chained
-        self._plans: dict[_Mode, list[tuple[Clause, Plan]]] = {}
+        self._plans: dict[_Mode, list[tuple[Clause, Schedule]]] = {}
         self._guessing: dict[_Mode, bool] = {}
         self._depth = 0
 
-    def plans(self, mode: _Mode) -> list[tuple[Clause, Plan]]:
+    def plans(self, mode: _Mode) -> list[tuple[Clause, Schedule]]:
         if mode not in self._plans:
             # While it is being planned, it is taken to need no guess.
             self._guessing[mode] = False

@@ -104,6 +104,8 @@ def _list(terms: Iterable[Term], bound: frozenset[str]) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _symbol(name: str) -> str:
+    if name.isascii() and name.isidentifier() and name not in ("and", "or"):
+        return name
     is_plain = (
         re.fullmatch(pattern("NAME"), name)
         and not re.match(r"[0-9]+(?![\w/-])", name)
