@@ -56,9 +56,19 @@ class Answer(Mapping[str, Any]):
 
 
 class Answers:
-    """Iterating gives the believed instances; `denied` has those believed false."""
+    """Iterating gives the believed instances; `denied` has those believed false.
 
-    def __init__(self, believed: list[Answer], denied: list[Answer], truth: Truth) -> None:
+    `presumed` has those of either kind that rest on defaults.
+    """
+
+    def __init__(
+        self,
+        believed: list[Answer],
+        denied: list[Answer],
+        truth: Truth,
+        presumed: Sequence[Answer] = (),
+    ) -> None:
+        self.presumed = list(presumed)
         self.believed = believed
         self.denied = denied
         self.truth = truth

@@ -18,6 +18,7 @@ from kr.terms import Bindings, Term
 
 # How much is said: `say` is heard from "acts" up, `remark` from "beliefs", `explain` at "reasons".
 NARRATION = ("quiet", "acts", "beliefs", "reasons")
+PRESUMABLY = ", presumably"
 
 Json = dict[str, Any]
 
@@ -143,9 +144,13 @@ class Answered(Event):
     supports: list[list[Term]] | None = None
     #: Whether the question asked for fewer than there are.
     has_more: bool = False
+    #: The answers that rest on defaults, if the mind has any.
+    presumed: Sequence[Term] | None = None
 
     def details(self) -> Json:
         details = {"line": self.question.place.line, "answers": [show(a) for a, _ in self.answers]}
+        if self.presumed is not None:
+            details["presumed"] = list(map(show, self.presumed))
         if self.supports is not None:
             details["hypotheses"] = [list(map(show, support)) for support in self.supports]
         if self.question.show_bindings:
@@ -163,9 +168,13 @@ class Inferred(Event):
     name = "inferred"
     place: Place
     terms: Sequence[Term]
+    presumed: Sequence[Term] | None = None
 
     def details(self) -> Json:
-        return {"line": self.place.line, "formulas": [show(term) for term in self.terms]}
+        details = {"line": self.place.line, "formulas": [show(term) for term in self.terms]}
+        return details | (
+            {} if self.presumed is None else {"presumed": [*map(show, self.presumed)]}
+        )
 
 
 @dataclass(slots=True)

@@ -524,10 +524,14 @@ class KnowledgeBase:
         return [literal.formula for literal in known if literal and not is_hidden(literal)]
 
     def prover(self, extension: Extension | None = None) -> Prover:
-        """Proofs from the hypotheses as they are now."""
+        """Proofs from the hypotheses and defaults as they are now."""
         from kr.explanation.prover import Prover
 
-        return Prover(self._current(), extension)
+        if (reasoner := self._believing()) is self._reasoner:
+            return Prover(reasoner, extension)
+        from kr.explanation.presuming import PresumingProver
+
+        return PresumingProver(self.defaults.presumer(), extension)
 
     def prover_from(self, hypotheses: Iterable[Hypothesis]) -> Prover:
         """Proofs from these alone, which need not be held."""

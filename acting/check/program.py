@@ -44,13 +44,13 @@ class Rehearsal:
         """A program that is not in a file; what it loads is sought in the current folder."""
         rehearsal = cls()
         rehearsal._add(text, "<text>")
-        rehearsal.lives[-1].finish()
+        rehearsal._finish()
         return rehearsal
 
     def read(self, path: Path) -> None:
         """Add a file and whatever it loads."""
         self._interpreter.loader.load(str(path), FROM_PYTHON, self._add)
-        self.lives[-1].finish()
+        self._finish()
 
     def follow(
         self, loaded: Files, names: Iterable[str], typed: Iterable[tuple[Statement, Document]]
@@ -62,7 +62,15 @@ class Rehearsal:
             self._interpreter.loader.load(name, FROM_PYTHON, self._add)
         for statement, document in typed:
             self._take(statement, document, has_names=False, is_new=True)
+        self._finish()
+
+    def _finish(self) -> None:
         self.lives[-1].finish()
+        try:
+            self._interpreter.kb.defaults.vet()
+        except InputError as error:
+            assert error.place is not None
+            self.refusals.append(Finding(error.place, "refused", error.message))
 
     def _add(self, text: str, file: str) -> None:
         """A file that was seen before, or that the program saved, is rehearsed but not checked."""
@@ -76,7 +84,7 @@ class Rehearsal:
 
     def _take(self, written: Statement, document: Document, has_names: bool, is_new: bool) -> None:
         if isinstance(written, Clear) and written.word != "clear-infer":
-            self.lives[-1].finish()
+            self._finish()
             self.lives.append(Usage(self._interpreter, self._trials))
             self._loaded.clear()
         try:

@@ -15,7 +15,7 @@ from kr.formulas import bound_through
 from kr.knowledge import Rule, compile_formula, is_on_demand
 from kr.matching import bindable_variables, is_ground, matches
 from kr.schemas import ABOUT_ACTS
-from kr.statements import Tell
+from kr.statements import Normally, Tell
 from kr.syntax import show
 from kr.syntax.nodes import Entailment
 from kr.terms import (
@@ -46,12 +46,17 @@ class Rules:
         self._rules: list[tuple[Site, Term]] = []
         self._facts: dict[Term, list[Compound]] = defaultdict(list)
         for site in sites:
-            if isinstance(site.statement, Tell):
+            if isinstance(site.statement, Tell | Normally):
                 formula = site.statement.formula
                 atom, affirmed = split_sign(formula)
                 if functor_of(atom) in CONNECTIVES or not is_ground(atom):
                     self._rules.append((site, formula))
-                elif affirmed and type(atom) is tuple and atom[0] not in ABOUT_ACTS:
+                elif (
+                    type(site.statement) is Tell
+                    and affirmed
+                    and type(atom) is tuple
+                    and atom[0] not in ABOUT_ACTS
+                ):
                     self._facts[atom[0]].append(atom)
         self._sizes = {name: sum(map(_reductions, facts)) for name, facts in self._facts.items()}
         arguments = (part for facts in self._facts.values() for fact in facts for part in fact[1:])

@@ -32,6 +32,7 @@ from kr.statements import (
     Gloss,
     LoadTable,
     NamedCondition,
+    Normally,
     Perform,
     Prior,
     PriorOne,
@@ -125,7 +126,7 @@ class Usage:
 
     def add(self, site: Site) -> None:
         self.sites.append(site)
-        if isinstance(site.statement, Tell | Taken | ChangeContext | NamedCondition):
+        if isinstance(site.statement, Tell | Taken | Normally | ChangeContext | NamedCondition):
             self._beliefs.append(site)
         else:
             self._statement(site)
@@ -142,7 +143,7 @@ class Usage:
     def _statement(self, site: Site) -> None:
         self._site = site
         match site.statement:
-            case Tell(_, formula) | Taken(_, formula):
+            case Tell(_, formula) | Taken(_, formula) | Normally(_, formula):
                 self._told(formula, (True,), _NONE)
             case Ask(_, formula, positive):
                 self._asked(formula if positive else negate(formula))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from acting.conditions.solver import Conditions
 from acting.form import Slot
@@ -32,6 +32,18 @@ _BLIND_TO_PRESUMPTIONS = ("certain", "Chance", "Solution", "Best")
 def certain(conditions: Conditions, bindings: Bindings, condition: Term) -> list[Bindings]:
     """All at once, since what comes after it counts presumptions again."""
     return conditions.kb.defaults.leaving_out(lambda: list(conditions.solve(condition, bindings)))
+
+
+def presumed_among(conditions: Conditions, beliefs: Iterable[Term]) -> list[Term] | None:
+    """Those that would not hold without the defaults; None in a mind that has none."""
+    defaults = conditions.kb.defaults
+    if not defaults.held:
+        return None
+
+    def sift() -> list[Term]:
+        return [each for each in beliefs if not conditions.holds(each, {})]
+
+    return conditions.on_asked.during(None, lambda: defaults.leaving_out(sift))
 
 
 class ConditionTester:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from acting.causes import Cause
+from acting.conditions.presumptions import presumed_among
 from acting.events import Inferred
 from acting.executive.context import ActContext, Steps
 from acting.executive.repertoire import Repertoire
@@ -43,7 +44,9 @@ class Executive:
         begun = [each for key, each in policies.applications().items() if key not in applied]
         policies.react(change, begun)
         gained = [each for each, is_new in change.news.items() if is_new and each != formula]
-        self.runtime.listeners.emit(Inferred(place, sorted(gained, key=sort_key)))
+        gained.sort(key=sort_key)
+        presumed = presumed_among(self.runtime.conditions, gained)
+        self.runtime.listeners.emit(Inferred(place, gained, presumed))
         self.perform(None)
 
     def asking(self, ask: Callable[[], T]) -> T:

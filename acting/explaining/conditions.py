@@ -83,6 +83,13 @@ class _ConditionProofs:
             for case in (member for part in row[1:] for member in members_of(part)):
                 for premises in self._as_it_holds(case, {}):
                     return Step(call, By.PARTS, premises)
+        if (
+            form
+            and form.name == "certain"
+            and is_ground(call)
+            and not self._needs_conditions(row[1])
+        ):
+            return Step(call, By.PARTS, tuple(conjuncts(row[1])))
         if form and isinstance(form.run, Aggregate):
             counted = (premise for each in self._as_it_holds(row[2], {}, None) for premise in each)
             if premises := tuple(dict.fromkeys(counted)):
@@ -130,6 +137,8 @@ class ConditionEnglish(English):
                 return self.joined(cases, "or")
             case "unless":
                 return f"I do not believe that {self.member(atom[1])}"
+            case "certain":
+                return f"it is certain that {self.member(atom[1])}"
             case "unknown":
                 return f"I do not know whether {self.member(atom[1])}"
             case "count":

@@ -37,6 +37,8 @@ from kr.terms import (
 # How many ways of meeting a rule's first antecedents are tried against the later ones.
 _ATTEMPTS = 200
 _RESULT = Var("the result")
+_INAPPLICABLE = "it does not apply to these values"
+_EXCEPTION = "this may be an exception to it"
 
 
 class Obstacles:
@@ -89,6 +91,11 @@ class Obstacles:
             for way in () if hypothesis.fact else ways_to(goal, hypothesis.formula):
                 words = f"the rule that {self._english.clause(hypothesis.formula)}"
                 yield hypothesis.formula, words, hypothesis.place, way
+        for statement in self._conditions.kb.defaults.statements():
+            default = ("normally", statement.formula)
+            words = f"the default that {self._english.clause(default)}"
+            for way in ways_to(goal, statement.formula):
+                yield default, words, statement.place, way
 
     def _cases(self, body: Term) -> list[Term]:
         form = self._conditions.form_of(body)
@@ -102,7 +109,8 @@ class Obstacles:
         lacks = [self._status(each) for each in missing]
         if not lacks:
             counting = "I do not know enough about the other things that it counts"
-            lacks = [counting if way.counts else "it does not apply to these values"]
+            other = _EXCEPTION if functor_of(rule) == "normally" else _INAPPLICABLE
+            lacks = [counting if way.counts else other]
         how = "follow backwards from" if way.backwards else "follow from"
         self.lines.append(f"It could {how} {words}{self._english.cite(place)}, but:")
         self.lines += [f"- {lack}" for lack in lacks]

@@ -16,8 +16,9 @@ from acting.explaining.narrating import why_given_up
 from acting.explaining.obstacles import Obstacles
 from kr.errors import InputError
 from kr.explanation.graphs import Graph, graph_of, network
+from kr.explanation.normality import sides
 from kr.explanation.outline import outline, proof_as_json
-from kr.explanation.steps import Proof
+from kr.explanation.steps import Dispute, Proof
 from kr.formulas import key_of
 from kr.matching import is_ground, substitute
 from kr.syntax import show
@@ -53,7 +54,10 @@ class Inquiry:
         lines = self._verdict(question, truth, proof)
         rules: list[Json] = []
         if truth is Truth.TRUE:
-            lines.insert(0, "But I do believe it.")
+            lines.insert(0, f"But I do {'presume' if proof.presumed else 'believe'} it.")
+        elif disputes := self._prover.disputes(question):
+            lines += [line for each in disputes for line in sides(each, self._english)]
+            rules = [_as_json(each) for each in disputes]
         elif truth is Truth.UNKNOWN or self._is_worked_out(question):
             obstacles = Obstacles(self._conditions, self._prover, self._english, question)
             lines += obstacles.lines
@@ -151,3 +155,15 @@ class Inquiry:
     def _answer(self, kind: type[E], asked: str, truth: Truth, lines: list[str], proof: Proof) -> E:
         hypotheses = [show(each) for each in proof.hypotheses]
         return kind(asked, truth, "\n".join(lines), hypotheses, proof_as_json(proof, self._english))
+
+
+def _as_json(dispute: Dispute) -> Json:
+    place = dispute.side.place
+    return {
+        "rule": show(dispute.side.formula),
+        "file": place.file if place else None,
+        "line": place.line if place else None,
+        "missing": [],
+        "against": [show(each.formula) for each in dispute.against],
+        "tie": dispute.is_tie,
+    }

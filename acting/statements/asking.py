@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from acting.causes import ActFailedError
+from acting.conditions.presumptions import presumed_among
 from acting.events import Answered, Weighed
 from acting.statements.interpreter import Interpreter
 from acting.statements.labels import supports
@@ -52,7 +53,9 @@ def ask(interpreter: Interpreter, statement: Ask) -> None:
     answers = [(substitute(*each), each[1]) for each in bound]
     interpreter.tracer.answering(statement.formula, (each for each, _ in answers))
     support = supports(interpreter, (each for each, _ in answers))
-    interpreter.listeners.emit(Answered(statement, answers, support, len(rows) > len(answers)))
+    presumed = presumed_among(interpreter.conditions, (each for each, _ in answers))
+    has_more = len(rows) > len(answers)
+    interpreter.listeners.emit(Answered(statement, answers, support, has_more, presumed))
     if not rows:
         interpreter.hint(statement.formula)
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from acting.events import Listed, support_lines
+from acting.conditions.presumptions import presumed_among
+from acting.events import PRESUMABLY, Listed, support_lines
 from acting.statements import explaining
 from acting.statements.interpreter import Interpreter
 from acting.statements.labels import labelled, supports
 from kr.formulas import atoms_in, fact_of, key_of, signature
 from kr.matching import is_ground, matches, reductions
 from kr.schemas import is_about_acts
-from kr.statements import ListBeliefs, ListTerms, Show
-from kr.syntax import show
+from kr.statements import ListBeliefs, ListTerms, Normally, Show
+from kr.syntax import show, show_statement
 from kr.terms import CONNECTIVES, Term, functor_of, subterms
 
 _WAITING = "These are as they were told: some conflict, and the next question, `!` or act decides."
@@ -31,9 +32,14 @@ def list_beliefs(interpreter: Interpreter, statement: ListBeliefs) -> None:
         beliefs = [
             belief
             for belief in (*(each.formula for each in kb.in_order()), *derived)
-            if not subjects or any(_fits(part, subjects) for part in subterms(belief))
+            if not subjects or _is_about(belief, subjects)
         ]
-        lines = list(_belief_lines(interpreter, beliefs, waits))
+        lines = [
+            show_statement(each)
+            for each in kb.defaults.in_order()
+            if not subjects or (type(each) is Normally and _is_about(each.formula, subjects))
+        ]
+        lines += _belief_lines(interpreter, beliefs, waits)
     about = f" about {' or '.join(map(show, subjects))}" if subjects else ""
     _emit(interpreter, lines or [f"Nothing is believed{about}."], waits)
 
@@ -92,6 +98,10 @@ def _standings(interpreter: Interpreter, terms: Sequence[Term], waits: bool) -> 
     return standings
 
 
+def _is_about(formula: Term, subjects: Sequence[Term]) -> bool:
+    return any(_fits(part, subjects) for part in subterms(formula))
+
+
 def _fits(term: Term, patterns: Sequence[Term]) -> bool:
     return term in patterns or any(
         not is_ground(pattern) and _is_instance(term, pattern) for pattern in patterns
@@ -106,8 +116,11 @@ def _is_instance(term: Term, pattern: Term) -> bool:
 
 
 def _belief_lines(interpreter: Interpreter, beliefs: Sequence[Term], waits: bool) -> Iterator[str]:
+    held = interpreter.kb.hypotheses
     support = None if waits else supports(interpreter, beliefs)
+    derived = [] if waits else [each for each in beliefs if key_of(each) not in held]
+    presumed = set(presumed_among(interpreter.conditions, derived) or ())
     for position, belief in enumerate(beliefs):
-        yield labelled(interpreter, belief, believed=True)
+        yield labelled(interpreter, belief, believed=True) + PRESUMABLY * (belief in presumed)
         if support:
             yield from support_lines(belief, support[position])

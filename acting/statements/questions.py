@@ -7,6 +7,7 @@ from itertools import islice
 
 from acting.answers import Answer, Answers, Truth
 from acting.conditions.ordering import sorted_rows
+from acting.conditions.presumptions import presumed_among
 from acting.conditions.solver import Conditions
 from acting.executive.executive import Executive
 from kr.binding_tests import is_range
@@ -114,8 +115,11 @@ def answers_to(executive: Executive, question: Term) -> Answers:
     truth = Truth.TRUE if believed else Truth.FALSE if denied and not variables else Truth.UNKNOWN
     denial, positions = negate(question), {each.name: i for i, each in enumerate(variables)}
     shown = as_answered(executive.runtime.conditions, question, believed)
-    return Answers(
-        [Answer(shown, positions, row) for row in believed],
-        [Answer(denial, positions, row) for row in denied],
-        truth,
-    )
+    rows = [(shown, row) for row in believed] + [(denial, row) for row in denied]
+    answers = [Answer(formula, positions, row) for formula, row in rows]
+    presumed: list[Answer] = []
+    if executive.runtime.kb.defaults.held:
+        terms = [substitute(each, dict(zip(variables, row, strict=True))) for each, row in rows]
+        marked = set(presumed_among(executive.runtime.conditions, terms) or ())
+        presumed = [answer for answer, term in zip(answers, terms, strict=True) if term in marked]
+    return Answers(answers[: len(believed)], answers[len(believed) :], truth, presumed)

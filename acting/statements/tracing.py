@@ -112,6 +112,8 @@ class Tracer:
 def _describe_step(step: Step) -> str:
     if step.is_hypothesis:
         return f"{show(step.formula)}, a hypothesis{_where(step.place)}"
+    if step.by is By.DEFAULT:
+        return f"{show(step.formula)}, a default{_where(step.place)}"
     parts = [show(shortened(step.formula))]
     parts += ["by cases"] if step.by is By.CASES else []
     premises = [show(shortened(each)) for each in step.premises]

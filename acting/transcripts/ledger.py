@@ -11,11 +11,11 @@ from acting.events import Json
 from acting.explaining.conditions import ConditionEnglish, prover_of
 from acting.transcripts.names import FileNames
 from kr.explanation.prover import Prover
-from kr.explanation.steps import Step
+from kr.explanation.steps import By, Step
 from kr.formulas import key_of
 from kr.knowledge import Hypothesis
 from kr.syntax import show
-from kr.terms import Term, sort_key
+from kr.terms import Term, sort_key, split_sign
 
 
 class Update(NamedTuple):
@@ -38,6 +38,8 @@ class Ledger:
         self._hypotheses: dict[Term, Term] = {}
         # Proofs also pass through formulas that the mind keeps no news of.
         self._lemmas: set[Term] = set()
+        # A default may lose an instance, and a test may fail, with no news of either.
+        self._provisional: dict[Term, None] = {}
         self._news: dict[Term, bool] = {}
         self._causes: dict[Term, tuple[str, Sequence[Hypothesis]]] = {}
         self._is_blank = True
@@ -57,7 +59,8 @@ class Ledger:
         self._is_blank = False
         lost = [formula for formula, held in news.items() if not held and formula in self._steps]
         withdrawn = set(self._hypotheses).difference(self._kb.hypotheses)
-        shaken = self._resting_on([*lost, *(self._hypotheses[key] for key in withdrawn)])
+        doubted, self._provisional = list(filter(self._steps.__contains__, self._provisional)), {}
+        shaken = self._resting_on([*lost, *doubted, *(self._hypotheses[key] for key in withdrawn)])
         before = {formula: self._forget(formula) for formula in sorted(shaken, key=sort_key)}
 
         prover = prover_of(self._conditions)
@@ -116,6 +119,8 @@ class Ledger:
                 step = self._steps[formula] = prover.step(formula)
                 if step.is_hypothesis:
                     self._hypotheses[key_of(formula)] = formula
+                elif step.by is By.DEFAULT or self._conditions.is_special(split_sign(formula)[0]):
+                    self._provisional[formula] = None
                 pending.append((formula, True))
                 for ground in reversed(step.grounds):
                     self._dependents[ground][formula] = None
@@ -143,6 +148,10 @@ class Ledger:
         else:
             why = "disbelieved" if step.is_hypothesis else "unsupported"
             because = [each for each in step.grounds if each not in self._steps]
+            if step.by is By.DEFAULT:
+                why = "disbelieved"
+            elif not because and not step.is_hypothesis and self._kb.defaults.held:
+                why = "lapsed"
         return {
             "id": self._ids[step.formula],
             "formula": show(step.formula),

@@ -41,7 +41,7 @@ class Tester(Protocol):
         """Changes whenever the other answers may."""
 
 
-class Catalogue:
+class DefaultCatalogue:
     """`held` has each statement with its age, under its name or else its formula."""
 
     def __init__(self, journal: Journal, on_change: Callable[[], None]) -> None:
@@ -99,11 +99,13 @@ class Catalogue:
             hint = f"did you mean {near}?" if near else f"name one with `normally {name}: ...`"
             raise InputError(f"there is no default named {name}; {hint}")
 
+    def statements(self) -> list[Normally]:
+        """From old to new."""
+        return [statement for _, statement in sorted(self.held.values(), key=lambda e: e[0])]
+
     def in_order(self) -> list[Normally | Prefer]:
-        """The defaults from old to new, and then the preferences."""
-        aged = sorted(self.held.values(), key=lambda entry: entry[0])
-        stated = (self.preferences[pair] for pair in sorted(self.preferences))
-        return [*(statement for _, statement in aged), *stated]
+        """The statements that would make it again."""
+        return [*self.statements(), *(self.preferences[pair] for pair in sorted(self.preferences))]
 
 
 def opened(formula: Term) -> Term:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from kr.binding_tests import tests_in, with_tests
 from kr.defaults.catalogue import Reading, Tester, opened
 from kr.engine.compiler import compile_formula
+from kr.engine.demand import is_on_demand
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Atom
 from kr.engine.rules import Assumed
@@ -42,7 +43,7 @@ from kr.terms import (
 )
 
 
-class Dropped(Assumed):
+class Abnormal(Assumed):
     """The predicate of the instances of one default that are not kept."""
 
     __slots__ = ("default",)
@@ -62,7 +63,7 @@ class OfTest(Private):
         self.default = default
 
 
-class Test(NamedTuple):
+class BeliefTest(NamedTuple):
     """The arguments of `wanted` are its inputs, and those of `passes` all that it shares."""
 
     condition: Term
@@ -74,13 +75,22 @@ class Test(NamedTuple):
 class Default(Hypothesis):
     """`antecedents` must all hold for it to apply. An instance gives values to the `variables`."""
 
-    __slots__ = ("antecedents", "body", "consequent", "shape", "statement", "test", "variables")
+    __slots__ = (
+        "antecedents",
+        "body",
+        "consequent",
+        "shape",
+        "statement",
+        "test",
+        "variables",
+        "written_antecedents",
+    )
 
     def __init__(self, statement: Normally, tester: Tester) -> None:
         super().__init__("default", statement.place)
         self.statement, self.body = statement, opened(statement.formula)
         self.formula, self.fact = ("normally", statement.formula), None
-        self.test: Test | None = None
+        self.test: BeliefTest | None = None
         try:
             self._compile(tester)
         except InputError as error:
@@ -97,20 +107,25 @@ class Default(Hypothesis):
             )
         self.shape = shape_of(body, tester)
         built_in, tests, reading = self.shape
-        self.antecedents, self.consequent = _sides(body)
+        self.written_antecedents, self.consequent = _sides(body)
         for atom in filter(tester.is_test, atoms_in(self.consequent)):
             raise InputError(f"{show(atom)} is a condition, which only an antecedent can test")
-        plain = [each for each in self.antecedents if each not in tests]
+        plain = [each for each in self.written_antecedents if each not in tests]
         self.logic = _arrow(plain, self.consequent) if tests else body
         self.variables = free_variables(self.logic)
-        self.key = Dropped(self)
+        self.key = Abnormal(self)
         dropped = (self.key, *self.variables)
         if reading is None:
             self.rules = compile_formula(with_tests(body, built_in), unless=dropped)
         else:
             plain = [with_tests(each, built_in) for each in plain]
             self._compile_tested(plain, conjunction(tests), reading, dropped)
-        self.antecedents = [with_tests(each, built_in) for each in self.antecedents]
+        self.antecedents = [with_tests(each, built_in) for each in self.written_antecedents]
+        if any(rule.variables and is_on_demand(rule) for rule in self.rules):
+            raise InputError(
+                "a default cannot wait for a question to give it a list or a number to test; "
+                "add an antecedent that binds it"
+            )
 
     def _compile_tested(
         self, plain: list[Term], test: Term, reading: Reading, dropped: Term
@@ -123,7 +138,7 @@ class Default(Hypothesis):
         bound = bound_through(comparisons, bound.union(e for e in shared if e not in results))
         wanted = (OfTest("wanted", self), *(each for each in shared if each in bound))
         passes = (OfTest("passes", self), *shared)
-        self.test = Test(test, reading, wanted, passes)
+        self.test = BeliefTest(test, reading, wanted, passes)
         ready = [each for each in plain if wanted[1:] and bound.issuperset(free_variables(each))]
         consequent = with_tests(self.consequent, self.shape[0])
         self.rules = compile_formula(_arrow([*plain, passes], consequent), unless=dropped)

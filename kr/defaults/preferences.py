@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from kr.defaults.chaining import Rulebook
 from kr.defaults.default import Default, default_of
-from kr.defaults.specificity import Instance, Specificity
+from kr.defaults.specificity import Specificity, Valued
 from kr.engine.network import Atom
 from kr.engine.reasoner import Reasoner
 
@@ -68,19 +68,21 @@ class Preferences:
 
     def _precedes(self, one: Atom, other: Atom) -> bool:
         own, rival = default_of(one), default_of(other)
-        if self.stated:
-            if rival in self._through_stated(own):
-                return True
-            if own in self.told_below(rival):
-                return False
-        return self._judge().favours(Instance(own, one.row[1:]), Instance(rival, other.row[1:]))
+        if self.is_stated(own, rival):
+            return True
+        if own in self._told_below(rival):
+            return False
+        return self._judge().favours(Valued(own, one.row[1:]), Valued(rival, other.row[1:]))
+
+    def is_stated(self, better: Default, worse: Default) -> bool:
+        return bool(self.stated) and worse in self._through_stated(better)
 
     def may_beat(self, default: Default) -> Iterable[Default]:
         """The defaults that have an instance below one of this."""
         below = self._through_stated(default) if self.stated else {}
         return below | dict.fromkeys(self._more_general(default))
 
-    def told_below(self, default: Default) -> dict[Default, None]:
+    def _told_below(self, default: Default) -> dict[Default, None]:
         if default not in self._told:
             self._told[default] = _reached([default], lambda each: self.stated.get(each, ()))
         return self._told[default]
@@ -99,7 +101,7 @@ class Preferences:
         if default not in self._general:
             defaults = [each for each in self._reasoner.with_rules if isinstance(each, Default)]
             general = self._judge().more_general(default, defaults)
-            self._general[default] = [e for e in general if default not in self.told_below(e)]
+            self._general[default] = [e for e in general if default not in self._told_below(e)]
         return self._general[default]
 
     def _judge(self) -> Specificity:

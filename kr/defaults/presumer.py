@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 
-from kr.defaults.catalogue import Catalogue, Tester
+from kr.defaults.catalogue import DefaultCatalogue, Tester
 from kr.defaults.conflicts import Conflicts
 from kr.defaults.default import Default, shape_of
-from kr.defaults.feeding import Feeding
 from kr.defaults.preferences import Preferences
-from kr.defaults.survey import Survey
+from kr.defaults.search import ConflictSearch
+from kr.defaults.strata import Strata
 from kr.defaults.testing import Testing
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.news import News
@@ -35,7 +35,7 @@ class Presumer(Reasoner):
     Its news is of literals only.
     """
 
-    def __init__(self, certain: Reasoner, catalogue: Catalogue, tester: Tester) -> None:
+    def __init__(self, certain: Reasoner, catalogue: DefaultCatalogue, tester: Tester) -> None:
         self.certain = certain
         self.defaults: dict[Term, Default] = {}
         self.preferences = Preferences(self, certain)
@@ -51,12 +51,14 @@ class Presumer(Reasoner):
     def _build(self) -> None:
         super()._build()
         self.conflicts = Conflicts(self.ground, self.preferences)
-        self._survey = Survey(self.grounder.network, self.cases, self.conflicts, self.limits)
+        self._search = ConflictSearch(
+            self.grounder.network, self.cases, self.conflicts, self.limits
+        )
         self.grounder.network.reader = self._notice
         self.testing.doubt(everything=True)
 
     def _notice(self) -> None:
-        self._survey.notice()
+        self._search.notice()
         self.testing.notice(self.grounder.network.stirred)
 
     def _report_rule(self, hypothesis: Hypothesis, gained: bool) -> None:
@@ -92,15 +94,15 @@ class Presumer(Reasoner):
                 self.restore(default.key, (default, age))
 
     def _rank_defaults(self) -> None:
-        feeding = Feeding(self.with_rules)
+        strata = Strata(self.with_rules)
         stated: dict[Default, list[Default]] = {}
         for better, worse in self._catalogue.preferences:
             stated.setdefault(self.defaults[better], []).append(self.defaults[worse])
-        for fed, feeders in feeding.feeders.items():
+        for fed, feeders in strata.feeders.items():
             for feeder in feeders:
                 stated.setdefault(feeder, []).append(fed)
         self.preferences.forget()
-        self.preferences.stated, self.testing.strata = stated, feeding.strata
+        self.preferences.stated, self.testing.strata = stated, strata.levels
 
     def settle(self, thoroughly: bool = False) -> list[Hypothesis] | None:
         conflict, reversals = super().settle(thoroughly), Counter[Term]()
@@ -116,7 +118,7 @@ class Presumer(Reasoner):
     def _settle(self, thoroughly: bool) -> list[Hypothesis] | None:
         self._is_starting = True
         if not self._spoiled:
-            self._survey.forget(self._leaving)
+            self._search.forget(self._leaving)
             self.conflicts.commit()
         return super()._settle(thoroughly)
 
@@ -126,11 +128,11 @@ class Presumer(Reasoner):
         self._read_logs()
         if self._is_starting:
             self._is_starting = False
-            self._survey.forget_the_vanished()
+            self._search.forget_the_vanished()
             if self.preferences.have_changed():
                 self.conflicts.rank_again()
             if self.conflicts.commit():
                 return True
-        has_learnt = self._survey.learn()
+        has_learnt = self._search.learn()
         self.conflicts.commit()
         return has_learnt

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from kr.defaults.catalogue import Catalogue, Tester, opened, unnamed
+from kr.defaults.catalogue import DefaultCatalogue, Tester, opened, unnamed
 from kr.engine.news import News
 from kr.engine.reasoner import Reasoner
 from kr.errors import InputError, Place
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Presumptions(Catalogue):
+class Presumptions(DefaultCatalogue):
     """While `left_out` is set, questions are answered from the hypotheses alone."""
 
     tester: Tester
@@ -79,16 +80,27 @@ class Presumptions(Catalogue):
         if self._presumer is None or self._presumer.is_behind:
             self.presumer()
         else:
-            self._presumer.catch_up()
+            self.vet()
+
+    def vet(self) -> None:
+        """Refuse a rule that could feed its own test. This does no reasoning."""
+        if self.held:
+            self._made().catch_up()
+
+    def _made(self) -> Presumer:
+        if self._presumer is None:
+            from kr.defaults.presumer import Presumer
+
+            self._presumer = Presumer(self._certain, self, self.tester)
+        return self._presumer
 
     def presumer(self, thoroughly: bool = False) -> Presumer:
         """Settled. The hypotheses must be settled and consistent."""
-        from kr.defaults.presumer import Presumer
-
-        presumer = self._presumer = self._presumer or Presumer(self._certain, self, self.tester)
+        presumer = self._made()
         if presumer.testing.asked is None:
             presumer.catch_up()
-            if conflict := self.left_out.during(False, lambda: presumer.settle(thoroughly)):
+            settle = partial(presumer.settle, thoroughly)
+            if conflict := self.left_out.during(False, settle) if self.left_out.value else settle():
                 raise _no_room(conflict[-1].place)
         return presumer
 

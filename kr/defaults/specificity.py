@@ -44,7 +44,7 @@ _BOUNDS = {
 }
 
 
-class Instance(NamedTuple):
+class Valued(NamedTuple):
     default: Default
     values: Compound
 
@@ -62,7 +62,7 @@ class Specificity:
         self._looked_up: dict[Term, list[Bindings]] = {}
         self._constants: dict[Default, set[Term]] = {}
         self._closures: dict[tuple[tuple[Signed, ...], bool], Closure] = {}
-        self._verdicts: dict[tuple[Instance, Instance], bool] = {}
+        self._verdicts: dict[tuple[Valued, Valued], bool] = {}
 
     def is_current(self) -> bool:
         return all(self._facts.solutions(key, {}) == old for key, old in self._looked_up.items())
@@ -72,7 +72,7 @@ class Specificity:
             self._looked_up[literal] = self._facts.solutions(literal, {})
         return self._looked_up[literal]
 
-    def favours(self, one: Instance, other: Instance) -> bool:
+    def favours(self, one: Valued, other: Valued) -> bool:
         if not (one.default.antecedents and other.default.antecedents):
             return bool(one.default.antecedents)
         pair = self._masked(one, other)
@@ -80,7 +80,7 @@ class Specificity:
             self._verdicts[pair] = self._gives(*pair) and not self._gives(pair[1], pair[0])
         return self._verdicts[pair]
 
-    def _masked(self, one: Instance, other: Instance) -> tuple[Instance, Instance]:
+    def _masked(self, one: Valued, other: Valued) -> tuple[Valued, Valued]:
         """A value stays if the other default names it, and has no variable for it."""
         names: dict[Term, Term] = {}
         for own, rival in ((one, other), (other, one)):
@@ -90,7 +90,7 @@ class Specificity:
             if value not in names:
                 names[value] = stranger(len(names))
         first, second = (tuple([names[value] for value in each.values]) for each in (one, other))
-        return Instance(one.default, first), Instance(other.default, second)
+        return Valued(one.default, first), Valued(other.default, second)
 
     def _constants_of(self, default: Default) -> set[Term]:
         if default not in self._constants:
@@ -98,7 +98,7 @@ class Specificity:
             self._constants[default] = {e for row in rows for e in subterms((GROUP, *row[1:]))}
         return self._constants[default]
 
-    def _gives(self, one: Instance, other: Instance) -> bool:
+    def _gives(self, one: Valued, other: Valued) -> bool:
         wanted = other.cases()
         return all(
             any(all(self._follows(literal, given) for literal in case) for case in wanted)
@@ -121,7 +121,7 @@ class Specificity:
 
     def more_general(self, default: Default, others: Sequence[Default]) -> Iterator[Default]:
         """Those with an instance that the default's instance for strangers is preferred to."""
-        own = Instance(default, tuple(map(stranger, range(len(default.variables)))))
+        own = Valued(default, tuple(map(stranger, range(len(default.variables)))))
         for given in own.cases()[:1]:
             closure = self._closure(given, with_facts=bool(own.values))
             for other in others:
@@ -129,12 +129,12 @@ class Specificity:
                 if any(self.favours(own, each) for each in rivals):
                     yield other
 
-    def _rivals(self, default: Default, closure: Closure) -> Iterator[Instance]:
+    def _rivals(self, default: Default, closure: Closure) -> Iterator[Valued]:
         for case in _cases(conjunction(default.antecedents)):
             needs = [each for each in case if functor_of(each.atom) not in TESTS]
             for found in closure.matching(needs):
                 values = (found.get(each, stranger(-1)) for each in default.variables)
-                yield Instance(default, tuple(values))
+                yield Valued(default, tuple(values))
 
 
 def _passes(test: Signed, given: Sequence[Signed]) -> bool:

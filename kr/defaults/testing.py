@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from kr.defaults.catalogue import Tester
-from kr.defaults.default import Default, OfTest, Test
+from kr.defaults.default import BeliefTest, Default, OfTest
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Atom
 from kr.engine.questions import Questions
@@ -34,7 +34,7 @@ class Trial:
         self.wanted = wanted
         self.default: Default = wanted[0].default
         assert self.default.test is not None
-        self.test: Test = self.default.test
+        self.test: BeliefTest = self.default.test
         self.passed: dict[Term, Term] = {}
         self.reads: list[_Read] = []
         self.offers: list[Term] = []
@@ -48,10 +48,7 @@ class _Read:
 
 
 class Testing:
-    """While a test is being done, whoever answers its questions adds them to `asked`.
-
-    `conditions` has, for each fact that is kept, the test as it held.
-    """
+    """While a test is being done, whoever answers its questions adds them to `asked`."""
 
     def __init__(self, reasoner: Reasoner, tester: Tester) -> None:
         self._reasoner = reasoner
@@ -59,7 +56,6 @@ class Testing:
         self._questions = Questions(reasoner)
         self.strata: Mapping[Default, int] = {}
         self.asked: list[Term] | None = None
-        self.conditions: dict[Term, Term] = {}
         self._trials: dict[Term, Trial] = {}
         self._stirred: dict[Compound, None] = {}
         self._due: dict[Trial, None] = {}
@@ -162,12 +158,11 @@ class Testing:
         new = [fact for fact in passed if fact not in trial.passed]
         for fact in gone:
             self._reasoner.restore(fact, None)
-            del self.conditions[fact]
         for fact in new:
             hypothesis = Hypothesis(fact)
-            hypothesis.logic = None  # Or it would keep the individuals that it is about.
+            # Proofs cite it as the test. With any logic, it would keep its individuals known.
+            hypothesis.formula, hypothesis.logic = passed[fact], None
             self._reasoner.restore(fact, (hypothesis, 0))
-        self.conditions |= passed
         trial.passed = passed
         return gone + new
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from kr.defaults.catalogue import opened
 from kr.errors import Place
 from kr.excerpts import shortened
 from kr.glossary import Glossary
@@ -26,6 +27,7 @@ from kr.terms import (
     TermSet,
     Var,
     bound_by,
+    free_variables,
     functor_of,
     members_of,
     negate,
@@ -93,6 +95,9 @@ class English:
             return self._conditional(formula[1], formula[2][1:], formula[3][1:])
         if functor in CONNECTIVES:
             return self._counting(formula)
+        if functor == "normally" and len(formula) == 2:
+            body = opened(formula[1])
+            return f"normally, {self.clause(_named(body, free_variables(body)))}"
         return self.atom(formula)
 
     def doubt(self, formula: Term) -> str:

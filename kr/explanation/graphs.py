@@ -55,7 +55,8 @@ def graph_of(proof: Proof, english: English) -> Graph:
     for number, step in enumerate(proof.steps.values()):
         place = step.place
         note = f"{Path(place.file).name}:{place.line}" if place else _NOTES.get(step.by, "")
-        kind = "hypothesis" if step.is_hypothesis else "derived"
+        kind = "hypothesis" if step.is_hypothesis or step.by is By.DEFAULT else "derived"
+        note = note or "presumed" * (step.formula in proof.presumed)
         graph.nodes.append(_node(step.formula, english, note, kind))
         graph.edges.extend(Edge(numbers[each], number, "premise") for each in step.premises)
         graph.edges.extend(Edge(numbers[each], number, "rule") for each in step.rules)
@@ -70,7 +71,7 @@ def network(prover: Prover, english: English, about: Sequence[Term] = ()) -> Gra
         return not about or any(matches(t, part, {}) for part in subterms(formula) for t in about)
 
     reasoner = prover.reasoner
-    told = [each.formula for each in reasoner.in_order() if is_wanted(each.formula)]
+    told = list(filter(is_wanted, prover.told()))
     atoms = [
         atom
         for relation in reasoner.ground.relations.values()

@@ -7,7 +7,8 @@ from typing import Any
 from kr.excerpts import shortened
 from kr.explanation.closure import counts_only_the_named
 from kr.explanation.english import English
-from kr.explanation.steps import By, Proof, Step
+from kr.explanation.normality import beaten, presumption
+from kr.explanation.steps import By, Proof, Side, Step
 from kr.syntax import show
 from kr.terms import Term
 
@@ -27,21 +28,25 @@ _LEAVES = {
     By.TOLD: "I was told that {}{place}",
     By.TAKEN: "I accepted that {}{place}",
     By.CHECK: "I checked that {}",
+    By.DEFAULT: "{}{place}",
     By.MEMORY: "I believed then that {}",
 }
 
 
 def outline(proof: Proof, english: English) -> list[str]:
     """The lines of a proof. Each step is spelled out once, and referred to after that."""
-    lines: list[str] = []
+    lines = [presumption(proof, english)] if proof.presumed and len(proof.goals) == 1 else []
     told: dict[Term, str] = {}
     roots, goals = list(proof.goals), set(proof.goals)
     for root in roots:
         if root in told and root not in goals:
             continue
-        pending = [(root, 0)]
+        pending: list[tuple[Term | Side, int]] = [(root, 0)]
         while pending:
             formula, depth = pending.pop()
+            if isinstance(formula, Side):
+                lines.append(f"{'  ' * (depth - 1)}- {beaten(formula, english)}")
+                continue
             step = proof.steps[formula]
             if formula in told:
                 line = told[formula]
@@ -50,8 +55,9 @@ def outline(proof: Proof, english: English) -> list[str]:
                 roots.append(formula)
             else:
                 line, told[formula] = _first_and_later(step, english)
-                pending += [(ground, depth + 1) for ground in reversed(step.grounds)]
-            opening = "" if step.by in _LEAVES else "I believe that "
+                pending += [(ground, depth + 1) for ground in reversed(step.grounds + step.beats)]
+            verb = "presume" if formula in proof.presumed else "believe"
+            opening = "" if step.by in _LEAVES else f"I {verb} that "
             lines.append(f"{'  ' * (depth - 1)}- {line}" if depth else opening + line)
     if counts_only_the_named(proof):
         lines.append("This rests on counting only the individuals that I have names for.")
@@ -88,6 +94,8 @@ def proof_as_json(proof: Proof, english: English) -> list[dict[str, Any]]:
             "rules": [positions[rule] for rule in step.rules],
             "file": step.place.file if step.place else None,
             "line": step.place.line if step.place else None,
+            **({"presumed": True} if step.formula in proof.presumed else {}),
+            **({"beats": [show(each.formula) for each in step.beats]} if step.beats else {}),
         }
         for step in reversed(proof.steps.values())
     ]

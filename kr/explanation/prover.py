@@ -12,7 +12,7 @@ from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Signed
 from kr.explanation.forced import forcing, literal_in, pushed
 from kr.explanation.refuting import step_to_compound, steps_to_literal
-from kr.explanation.steps import By, Proof, Step, held
+from kr.explanation.steps import By, Dispute, Proof, Step, held
 from kr.formulas import fact_of, has_quantifier, key_of
 from kr.terms import (
     ANDOR,
@@ -55,6 +55,14 @@ class Prover:
             return False
         return Questions(self.reasoner).believes(formula)
 
+    def told(self) -> list[Term]:
+        """What proofs start from."""
+        return [each.formula for each in self.reasoner.in_order()]
+
+    def disputes(self, goal: Term) -> list[Dispute]:
+        """The exceptions and ties that keep defaults from giving a formula."""
+        return []
+
     def proof(self, goals: Iterable[Term]) -> Proof:
         """The proof of believed formulas, down to hypotheses."""
         return Proof(goals, self.step)
@@ -74,6 +82,9 @@ class Prover:
         """The step to a believed formula that is no hypothesis."""
         if self._extension and (extended := self._extension.derive(formula, self)):
             return extended
+        return self._by_logic(formula)
+
+    def _by_logic(self, formula: Term) -> Step:
         if fact := fact_of(formula):
             return self._counted(formula, fact) or self._chained(formula) or self._refuted(formula)
         body, affirmed = split_sign(formula)
@@ -86,7 +97,10 @@ class Prover:
             step = Step(formula, By.PARTS, tuple(dict.fromkeys(parts)))
         else:
             step = None
-        return step or step_to_compound(formula, self.reasoner)
+        return step or self._by_supposing(formula)
+
+    def _by_supposing(self, formula: Term) -> Step:
+        return step_to_compound(formula, self.reasoner)
 
     def _counted(self, formula: Term, fact: tuple[Term, bool]) -> Step | None:
         literal = literal_in(self.reasoner, fact)

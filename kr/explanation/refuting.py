@@ -199,7 +199,7 @@ class _Derivation:
 def step_to_compound(formula: Term, reasoner: Reasoner) -> Step:
     """The step to a believed formula whose parts do not settle it."""
     if has_quantifier(formula):
-        return _resting_on(formula, By.SUPPOSITION, _enough_in_general(formula, reasoner))
+        return _resting_on(formula, By.SUPPOSITION, enough_in_general(formula, reasoner))
     return _by_supposing(formula, enough_for(formula, reasoner, minimal=True), reasoner)
 
 
@@ -227,7 +227,7 @@ def _by_supposing(formula: Term, enough: Sequence[Hypothesis], like: Reasoner) -
     return _resting_on(formula, By.CASES if takes_cases else By.SUPPOSITION, enough)
 
 
-def _enough_in_general(formula: Term, reasoner: Reasoner) -> list[Hypothesis]:
+def enough_in_general(formula: Term, reasoner: Reasoner, minimal: bool = True) -> list[Hypothesis]:
     """What it takes to show a quantified formula of strangers, and of those who are known."""
     found: dict[Hypothesis, None] = {}
     pending = [formula]
@@ -237,5 +237,5 @@ def _enough_in_general(formula: Term, reasoner: Reasoner) -> list[Hypothesis]:
             if has_quantifier(case):
                 pending += list(instantiated(case, reasoner))
             else:
-                found.update(dict.fromkeys(enough_for(case, reasoner, minimal=True)))
+                found.update(dict.fromkeys(enough_for(case, reasoner, minimal)))
     return sorted(found, key=lambda hypothesis: hypothesis.age)

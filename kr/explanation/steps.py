@@ -24,16 +24,37 @@ class By(Enum):
     DEFINITION = "definition"
     CHECK = "check"
     MEMORY = "memory"
+    DEFAULT = "default"
+
+
+class Side(NamedTuple):
+    """A default with the antecedents of one instance, or a hypothesis.
+
+    Its `standing` is how it was decided: "more specific", "preferred", "certain" or "tied".
+    """
+
+    formula: Term
+    place: Place | None
+    name: str | None
+    given: tuple[Term, ...]
+    standing: str
+
+
+class Dispute(NamedTuple):
+    side: Side
+    against: tuple[Side, ...]
+    is_tie: bool
 
 
 class Step(NamedTuple):
-    """`formula` follows from `premises` through the hypotheses in `rules`."""
+    """`formula` follows from `premises` through the hypotheses and defaults in `rules`."""
 
     formula: Term
     by: By
     premises: tuple[Term, ...] = ()
     rules: tuple[Term, ...] = ()
     place: Place | None = None
+    beats: tuple[Side, ...] = ()
 
     @property
     def grounds(self) -> tuple[Term, ...]:
@@ -51,17 +72,23 @@ def held(hypothesis: Hypothesis) -> Step:
 
 
 class Proof:
-    """`steps` has the goals and all that they rest on, each after its grounds."""
+    """`steps` has the goals and all that they rest on, each after its grounds.
+
+    Those that rest on a default are `presumed`.
+    """
 
     def __init__(self, goals: Iterable[Term], step_for: Callable[[Term], Step]) -> None:
         self.goals = tuple(dict.fromkeys(goals))
         self.steps: dict[Term, Step] = {}
+        self.presumed: set[Term] = set()
         begun: dict[Term, Step] = {}
         pending = [(goal, False) for goal in reversed(self.goals)]
         while pending:
             formula, is_grounded = pending.pop()
             if is_grounded:
-                self.steps[formula] = begun[formula]
+                step = self.steps[formula] = begun[formula]
+                if step.by is By.DEFAULT or not self.presumed.isdisjoint(step.grounds):
+                    self.presumed.add(formula)
             elif formula not in begun:
                 step = begun[formula] = step_for(formula)
                 pending.append((formula, True))

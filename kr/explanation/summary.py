@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 
 from kr.explanation.english import English, listed
+from kr.explanation.normality import presumption
 from kr.explanation.steps import By, Proof, Step
 from kr.formulas import fact_of, has_quantifier
 from kr.terms import Term, functor_of, parts_of, split_sign
@@ -24,6 +25,7 @@ class Summary:
     """Of a proof with one goal."""
 
     def __init__(self, proof: Proof, english: English, fluents: Container[Term]) -> None:
+        self._proof = proof
         self._steps = proof.steps
         self._goal = proof.steps[proof.goals[0]]
         self._english = english
@@ -37,6 +39,8 @@ class Summary:
     def in_full(self) -> str:
         if not self._goal.grounds:
             return self._reasons()
+        if self._proof.presumed:
+            return presumption(self._proof, self._english)
         opening = "I worked out by cases" if self._goal.by is By.CASES else "I know"
         clause = self._english.clause(self._goal.formula)
         return f"{opening} that {clause}, because {self._reasons()}"

@@ -6,6 +6,7 @@ from functools import singledispatch
 
 from acting.answers import Explanation
 from acting.events import (
+    PRESUMABLY,
     Answered,
     Event,
     Inferred,
@@ -82,6 +83,9 @@ def _answered(event: Answered) -> list[str]:
         ]
     else:
         lines = [show(answer) for answer, _ in event.answers]
+    if presumed := set(event.presumed or ()):
+        marks = (PRESUMABLY * (answer in presumed) for answer, _ in event.answers)
+        lines = [line + mark for line, mark in zip(lines, marks, strict=True)]
     if event.supports is None:
         return lines
     rows = zip(lines, event.answers, event.supports, strict=True)
@@ -90,7 +94,8 @@ def _answered(event: Answered) -> list[str]:
 
 @words_for.register
 def _inferred(event: Inferred) -> list[str]:
-    return [f"So {show(term)}" for term in event.terms]
+    presumed = set(event.presumed or ())
+    return [f"So {show(term)}{PRESUMABLY * (term in presumed)}" for term in event.terms]
 
 
 @words_for.register

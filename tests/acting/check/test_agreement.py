@@ -46,6 +46,8 @@ STATEMENTS = [
     *("load rows.csv as @F", "load rows as @A, @A", "load rows as P(?y)", "load ragged as P(?x)"),
     *("save saved.csv from @F", "save saved.csv from P(?x)", "save main.snlog from P(?x)"),
     *("load saved.csv as Q(?x, 1)", "load rows.csv"),
+    *("normally @F", "normally c: @F", "normally @C: @K => @A", "prefer c to @C", "abandon @C"),
+    *("@K => @A.", "unless(@A) => @A.", "cost @A @V", "solutions @A", "best @F"),
 ]
 SLOTS = {
     Slot.NAMES: ["?x", "?x", "?x", "3"],

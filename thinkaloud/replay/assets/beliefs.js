@@ -5,11 +5,12 @@ const LEVELS_OPEN = 2;
 const HOW = new Map(Object.entries({
   told: "I was told", taken: "I accepted this", rule: "by a rule", parts: "by its parts",
   set: "as part of a set", cases: "by cases", supposition: "supposing otherwise fails",
-  definition: "by definition", check: "I checked",
+  definition: "by definition", check: "I checked", default: "a default",
 }));
 const WHY_DROPPED = new Map(Object.entries({
   replaced: "a new value took its place", revised: "it conflicted with what I trust more",
   unsupported: "it rested on something that I dropped", disbelieved: "I withdrew it",
+  lapsed: "I only presumed it, and something now speaks against it",
 }));
 
 class Beliefs {
@@ -18,7 +19,7 @@ class Beliefs {
     this.choose = choose;
     this.all = mind.beliefs.map(([id, history]) => {
       const { formula, english } = history[0][1];
-      const isRule = /\?|=>|[{]|^(all|ActPlan|GoalPlan|Effect|Precondition|when\w+|ifdo)\(/.test(formula);
+      const isRule = /\?|=>|[{]|^(all|normally|ActPlan|GoalPlan|Effect|Precondition|when\w+|ifdo)\(/.test(formula);
       return { id, history, formula, english, isRule, text: `${formula}\n${english}`.toLowerCase() };
     });
     this.byId = new Map(this.all.map((belief) => [belief.id, belief]));
@@ -71,7 +72,7 @@ class Beliefs {
       const words = belief ? `${belief.english} (no longer believed)` : "(not in the transcript)";
       return element("div", "proof quiet", words);
     }
-    const how = (isRule ? "the rule" : HOW.get(now.by) ?? now.by) + (now.place ? `, ${now.place}` : "");
+    const how = (isRule && now.by !== "default" ? "the rule" : HOW.get(now.by) ?? now.by) + (now.place ? `, ${now.place}` : "");
     const formula = depth || belief.formula === belief.english ? [] : [element("code", "how", belief.formula)];
     const label = [element("span", depth ? "words" : "words claim", ...prose(belief.english)), ...formula, element("span", "how", how)];
     const grounds = [...(now.premises ?? []).map((each) => [each, false]), ...(now.rules ?? []).map((each) => [each, true])];

@@ -19,7 +19,7 @@ from kr.engine.regions import Region
 from kr.limits import Limits
 
 
-class Survey:
+class ConflictSearch:
     def __init__(self, network: Network, cases: Cases, known: Conflicts, limits: Limits) -> None:
         self._network = network
         self._cases = cases

@@ -20,8 +20,8 @@ _Goal = tuple[Compound, bool]
 _Path = tuple[list[Hypothesis], Term]
 
 
-class Feeding:
-    """`feeders` are those of each default that has a test. `strata` put the fed ones later."""
+class Strata:
+    """`feeders` are those of each default that has a test. `levels` put the fed ones later."""
 
     def __init__(self, hypotheses: Iterable[Hypothesis]) -> None:
         held = list(hypotheses)
@@ -36,11 +36,11 @@ class Feeding:
                         self._givers.setdefault(key, []).append((origin, rule, literal))
         self._paths = {each: self._paths_to(each) for each in tested}
         self.feeders = {each: list(paths) for each, paths in self._paths.items()}
-        self.strata: dict[Default, int] = {}
+        self.levels: dict[Default, int] = {}
         try:
             for each in TopologicalSorter(self.feeders).static_order():
-                below = (self.strata[feeder] + 1 for feeder in self.feeders.get(each, ()))
-                self.strata[each] = max(below, default=0)
+                below = (self.levels[feeder] + 1 for feeder in self.feeders.get(each, ()))
+                self.levels[each] = max(below, default=0)
         except CycleError as error:
             raise self._refusal(error.args[1]) from None
 

@@ -1,0 +1,130 @@
+"""Presumptions and their rivals in English: "Tweety presumably flies: birds normally do"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from kr.defaults.catalogue import opened
+from kr.explanation.english import English, listed
+from kr.explanation.steps import By, Dispute, Proof, Side, Step
+from kr.explanation.ways import ways_to
+from kr.terms import Term, parts_of, split_sign
+
+_MOST_SAID = 2
+_MOST_LISTED = 8
+_MOST_FOLLOWED = 50
+_UNOPPOSED = "and I know of nothing against it"
+# A verb that "presumably" comes after, and that can stand for the rest of its clause.
+_AUXILIARY = re.compile(r"(is|was|can|will)(n't|'t| not|not)? ")
+_DENIAL = re.compile(r"does(n't| not) |never ")
+_KIND = re.compile(r"is (an? ([A-Za-z -]+))")
+# Any noun that adding an "s" might get wrong is left in the singular.
+_IRREGULAR = re.compile(
+    r" (of|in|on|at|with|from|for) |([fhosxyz]|fe|man|ouse|oose|child|um|on|eep|eer)$"
+)
+_PLURALS = {"is": "are", "was": "were", "does": "do"}
+
+
+def presumption(proof: Proof, english: English) -> str:
+    """A sentence for a presumed goal, and for the nearest presumptions that it follows from."""
+    formulas, sentences = [proof.goals[0]], list[str]()
+    for step in map(proof.steps.__getitem__, islice(formulas, _MOST_FOLLOWED)):
+        if any(proof.steps[each].by is By.DEFAULT for each in step.rules):
+            sentences.append(f"{_claim(step.formula, english)}: {_grounds(step, proof, english)}.")
+        elif not sentences and step.grounds:
+            because = english.joined(step.premises or step.rules)
+            sentences.append(f"{_claim(step.formula, english)}, because {because}.")
+        if len(sentences) > _MOST_SAID or (sentences and step.beats):
+            break
+        formulas += [each for each in step.premises if each in proof.presumed]
+    return " ".join(dict.fromkeys(sentences))
+
+
+def _subject(formula: Term, english: English) -> tuple[str, str]:
+    """The thing that a glossed literal begins with, if it does, and the rest."""
+    clause = english.clause(formula)
+    if english.glossary.gloss(formula) is not None:
+        for name in map(english.glossary.phrase, parts_of(split_sign(formula)[0])[1:]):
+            if clause.startswith(f"{name} "):
+                return name, clause[len(name) + 1 :]
+    return "", clause
+
+
+def _claim(formula: Term, english: English) -> str:
+    subject, rest = _subject(formula, english)
+    if not subject:
+        return f"Presumably {rest}"
+    verb = _AUXILIARY.match(rest)
+    cut = verb.end() if verb and not verb[2] else 0
+    return f"{subject[0].upper()}{subject[1:]} {rest[:cut]}presumably {rest[cut:]}"
+
+
+def _grounds(step: Step, proof: Proof, english: English) -> str:
+    given = english.joined(step.premises) if step.premises else ""
+    defaults = [each for each in step.rules if proof.steps[each].by is By.DEFAULT]
+    ways = ways_to(step.formula, opened(parts_of(defaults[0])[1])) if step.by is By.RULE else ()
+    if not any(not each.backwards for each in ways):
+        norms = "; ".join(map(english.clause, defaults[:_MOST_SAID]))
+        return f"{given}{'; ' * bool(given)}{norms}; {_UNOPPOSED}"
+    if not step.beats:
+        return f"{_as_a_kind(step, english) or _as_a_case(given)}, {_UNOPPOSED}"
+    if given and all(each.standing == "more specific" for each in step.beats):
+        return f"{given}, which is more specific"
+    return f"{_as_a_case(given)}, and I prefer that to the default against it"
+
+
+def _as_a_case(given: str) -> str:
+    return f"that is normally so when {given}" if given else "that is normally so"
+
+
+def _as_a_kind(step: Step, english: English) -> str | None:
+    """ "birds normally do", for a conclusion about something that "is a bird"."""
+    subject, rest = _subject(step.formula, english)
+    same, predicate = _subject(step.premises[0], english) if len(step.premises) == 1 else ("", "")
+    if not subject or same != subject or not (kind := _KIND.fullmatch(predicate)):
+        return None
+    if auxiliary := _AUXILIARY.match(rest):
+        verb, denial = auxiliary[1], auxiliary[2] or ""
+    elif _DENIAL.match(rest) or re.match(r"[a-z]+s\b", rest):
+        verb, denial = "does", "n't" if _DENIAL.match(rest) else ""
+    else:
+        return None
+    if _IRREGULAR.search(kind[2]):
+        return f"{kind[1]} normally {verb}{denial}"
+    return f"{kind[2]}s normally {_PLURALS.get(verb, verb)}{denial}"
+
+
+def beaten(side: Side, english: English) -> str:
+    """A line for a default that a step has won against."""
+    relation = "preferred to" if side.standing == "preferred" else "more specific than"
+    return f"that is {relation} the default that {_stated(side, english)}"
+
+
+def sides(dispute: Dispute, english: English) -> Iterator[str]:
+    """The lines that set an instance against what opposes it."""
+    yield f"For it: {_applied(dispute.side, english)}."
+    for side in dispute.against[:_MOST_LISTED]:
+        yield f"Against it: {_applied(side, english)}."
+    if (more := len(dispute.against) - _MOST_LISTED) > 0:
+        yield f"Against it: {more} more of the kind."
+    standings = dict.fromkeys(each.standing for each in dispute.against)
+    if dispute.is_tie:
+        yield "They tie: none is more specific or preferred, so any may be the exception."
+    elif wins := [each for each in standings if each not in ("certain", "tied")]:
+        yield f"The default against it is {listed(wins, 'or')}, so this is an exception."
+    elif standings:
+        yield "What is certain outweighs a default, so this is an exception."
+    else:
+        yield "What it rests on cannot all be kept with it, so this is an exception."
+
+
+def _stated(side: Side, english: English) -> str:
+    name = f" [{side.name}]" if side.name else ""
+    return f"{english.clause(side.formula)}{name}{english.cite(side.place)}"
+
+
+def _applied(side: Side, english: English) -> str:
+    given = f"{english.joined(side.given)}, and " if side.given else ""
+    return given + _stated(side, english)
