@@ -9,7 +9,7 @@ from acting.check.findings import Finding
 from acting.check.sites import Site
 from acting.statements.lookalikes import lookalikes
 from kr.lists import is_list, spread
-from kr.statements import Ask, NamedCondition, Prior, PriorOne, Statement, Tell, terms_of
+from kr.statements import Ask, NamedCondition, Normally, Prior, PriorOne, Statement, Tell, terms_of
 from kr.terms import (
     ENTAILS,
     GROUP,
@@ -99,7 +99,9 @@ def _unused(site: Site, parts: list[Term]) -> Iterator[Finding]:
             in_head = list(subterms(head))
             once = [each for each in free_variables(head) if in_head.count(each) == 1]
             yield from _only_in(site, (GROUP, *once), body, "the condition does not use ?{}")
-        case Tell(_, (functor, _, antecedents, _) as rule) if functor is ENTAILS:
+        case Tell(_, (functor, _, antecedents, _) as rule) | Normally(
+            _, (functor, _, antecedents, _) as rule
+        ) if functor is ENTAILS:
             lone = [v for v in free_variables(rule) if parts.count(v) == 1]
             message = "?{} is in no antecedent, so the rule holds for every value of it"
             # A lone variable on each side suggests one name spelt in two ways.

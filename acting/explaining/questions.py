@@ -56,7 +56,7 @@ class Inquiry:
         if truth is Truth.TRUE:
             lines.insert(0, f"But I do {'presume' if proof.presumed else 'believe'} it.")
         elif disputes := self._prover.disputes(question):
-            lines += [line for each in disputes for line in sides(each, self._english)]
+            lines += [line for each in disputes for line in sides(each, question, self._english)]
             rules = [_as_json(each) for each in disputes]
         elif truth is Truth.UNKNOWN or self._is_worked_out(question):
             obstacles = Obstacles(self._conditions, self._prover, self._english, question)

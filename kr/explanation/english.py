@@ -96,9 +96,13 @@ class English:
         if functor in CONNECTIVES:
             return self._counting(formula)
         if functor == "normally" and len(formula) == 2:
-            body = opened(formula[1])
-            return f"normally, {self.clause(_named(body, free_variables(body)))}"
+            return self._default(opened(formula[1]))
         return self.atom(formula)
+
+    def _default(self, body: Term) -> str:
+        variables = free_variables(body)
+        names = "" if functor_of(body) is ENTAILS else listed([each.name for each in variables])
+        return f"normally, {names and f'for any {names}, '}{self.clause(_named(body, variables))}"
 
     def doubt(self, formula: Term) -> str:
         return f"I do not know whether {self.clause(split_sign(formula)[0])}"

@@ -15,6 +15,7 @@ from kr.terms import Term, parts_of, split_sign
 _MOST_SAID = 2
 _MOST_LISTED = 8
 _MOST_FOLLOWED = 50
+_OF_TESTS = (By.CHECK, By.PARTS, By.DEFINITION)
 _UNOPPOSED = "and I know of nothing against it"
 # A verb that "presumably" comes after, and that can stand for the rest of its clause.
 _AUXILIARY = re.compile(r"(is|was|can|will)(n't|'t| not|not)? ")
@@ -68,6 +69,8 @@ def _grounds(step: Step, proof: Proof, english: English) -> str:
     if not any(not each.backwards for each in ways):
         norms = "; ".join(map(english.clause, defaults[:_MOST_SAID]))
         return f"{given}{'; ' * bool(given)}{norms}; {_UNOPPOSED}"
+    if any(proof.steps[each].by in _OF_TESTS for each in step.premises):
+        return given
     if not step.beats:
         return f"{_as_a_kind(step, english) or _as_a_case(given)}, {_UNOPPOSED}"
     if given and all(each.standing == "more specific" for each in step.beats):
@@ -102,8 +105,10 @@ def beaten(side: Side, english: English) -> str:
     return f"that is {relation} the default that {_stated(side, english)}"
 
 
-def sides(dispute: Dispute, english: English) -> Iterator[str]:
+def sides(dispute: Dispute, goal: Term, english: English) -> Iterator[str]:
     """The lines that set an instance against what opposes it."""
+    if dispute.claim != goal:
+        yield f"It could follow if I believed that {english.clause(dispute.claim)}."
     yield f"For it: {_applied(dispute.side, english)}."
     for side in dispute.against[:_MOST_LISTED]:
         yield f"Against it: {_applied(side, english)}."

@@ -95,7 +95,7 @@ class PresumingProver(Prover):
             level = list(filter(None, [literal_in(self.reasoner, fact)]))
             seen = set(level)
             while level and len(seen) < _MOST_SEARCHED:
-                ways = [way for each in level for way in _ways_to(each)]
+                ways = {way: each for each in level for way in _ways_to(each)}
                 if found := list(islice(self._disputes_in(ways), _MOST_SIDES)):
                     return found
                 needs = (each for way in ways for each in way.literals if not each.forced)
@@ -104,19 +104,21 @@ class PresumingProver(Prover):
                 seen.update(level)
         return []
 
-    def _disputes_in(self, ways: list[Constraint]) -> Iterator[Dispute]:
+    def _disputes_in(self, ways: dict[Constraint, Literal]) -> Iterator[Dispute]:
         instances = {e.atom: way for way in ways for e in way.literals if e.atom.relation.assumed}
         for instance, way in instances.items():
             conflicts = self._presumer.conflicts.of.get(instance, ())
             excusing = [each for each in conflicts if self._could_excuse(each, instance)]
             if excusing and not instance.no.forced:
-                yield self._dispute(instance, way, min(excusing, key=lambda c: len(c.members)))
+                conflict = min(excusing, key=lambda each: len(each.members))
+                against, side = self._against(instance, way, conflict), self._side(instance)
+                yield Dispute(ways[way].formula, side, against, is_tie=len(conflict.excuses) > 1)
 
     def _could_excuse(self, conflict: Conflict, instance: Atom) -> bool:
         rivals = (each for each in conflict.members if each is not instance)
         return instance in conflict.excuses and not any(each.yes.forced for each in rivals)
 
-    def _dispute(self, instance: Atom, way: Constraint, conflict: Conflict) -> Dispute:
+    def _against(self, instance: Atom, way: Constraint, conflict: Conflict) -> tuple[Side, ...]:
         given = [each for each in way.true_literals() if each.formula in self._side(instance).given]
         allies, own = behind([], given)
         beats = self._presumer.preferences.beats
@@ -125,15 +127,14 @@ class PresumingProver(Prover):
             for each in conflict.members
             if each is not instance and each not in allies
         ]
-        tied = [each for each in conflict.excuses if each is not instance]
         applied = {each for side in against for each in side.given}
         told = [
             Side(each.formula, each.place, None, (), "certain")
             for each in conflict.grounds
-            if type(each) is Hypothesis and each not in own and each.formula not in applied
+            if type(each) is Hypothesis and each.key in self._presumer.certain.hypotheses
+            if each not in own and each.formula not in applied
         ]
-        sides = [*against, *(each for each in told if self._certain.believes(each.formula))]
-        return Dispute(self._side(instance), tuple(sides), is_tie=bool(tied))
+        return (*against, *told)
 
 
 def _ways_to(literal: Literal) -> list[Constraint]:

@@ -41,6 +41,9 @@ class Side(NamedTuple):
 
 
 class Dispute(NamedTuple):
+    """The instance on one `side` would give the `claim`."""
+
+    claim: Term
     side: Side
     against: tuple[Side, ...]
     is_tie: bool
