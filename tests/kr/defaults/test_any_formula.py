@@ -56,9 +56,11 @@ def stages(seed):
         if held and rng.random() < 0.25:
             mind.disbelieve(text := rng.choice(list(held)))
             del held[text]
-        elif reduce(and_, held.values(), table := TABLE.models(new := generate.hypothesis(rng))):
+        else:
+            table = TABLE.models(new := generate.hypothesis(rng))
             # `disbelieve` of an `and` would take its parts with it.
-            if table not in held.values() and conjuncts(new) == [new]:
+            is_apart = table not in held.values() and conjuncts(new) == [new]
+            if is_apart and reduce(and_, held.values(), table):
                 held[show(new)] = table
                 mind.tell(f"{show(new)}.")
         certain = reduce(and_, held.values(), TABLE.models(disjunction([("p",), negate(("p",))])))
@@ -92,6 +94,11 @@ def test_news_is_of_what_is_believed_and_is_taken_back(seed):
 
     for mind, _, presumed in stages(seed):
         if not is_listening:
+            known = following(presumed)
             is_listening = mind.subscribe(hear, Believed, Dropped)
+            mind.tell("all(x)(wheneverdo(P(x), noop())).")
         mind.ask("p()")
+        known &= following(presumed)
+        unheard = following(presumed) - heard
         assert heard & set(map(show, LITERALS)) <= following(presumed)
+        assert unheard & {"P(a)", "P(b)"} <= known

@@ -93,7 +93,7 @@ def test_every_expect_holds(name):
         ("prefer doves to doves", "cycle"),
         ("prefer dovs to hawks", "no default named dovs; did you mean doves?"),
         ("abandon owls", "name one with `normally owls: ...`"),
-        ("normally 3", "not a proposition"),
+        ("normally 3", "expected a formula"),
         ("normally P => unless(Q(a))", "only an antecedent can test"),
         ("normally P => ActPlan(go(), noop())", "cannot conclude a plan"),
         ("normally Short([?head | ?rest])", "add an antecedent that binds it"),

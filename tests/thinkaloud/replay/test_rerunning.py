@@ -237,3 +237,22 @@ def test_recorded_limits_may_be_lower_than_the_users_but_not_higher(command):
     command("play tiger --agent a.snlog --limit acts=200 --record run.jsonl")
     assert command("replay run.jsonl --verify").status == 0
     assert "did 100 acts" in command("replay run.jsonl --verify --limit acts=100").out
+
+
+def test_a_recording_has_presumptions_with_their_proofs_and_why_they_went(command):
+    typed = (
+        "record run.jsonl\nnormally birds: Bird(?x) => Flies(?x)\nBird({a, b}).\nFlies(a)?\n"
+        "~Flies(a).\nFlies(b).\nabandon birds\nundo\nFlies(?x)?"
+    )
+    command("repl", typed)
+    lines = [json.loads(line) for line in Path("run.jsonl").read_text().splitlines()]
+
+    def entries(kind, field):
+        return [(each["formula"], each[field]) for line in lines for each in line.get(kind, ())]
+
+    default = "normally(Bird(?x) => Flies(?x))"
+    assert {(default, "default"), ("Flies(a)", "rule")} <= set(entries("gained", "by"))
+    assert entries("reproved", "by") == [("Flies(b)", "told")]
+    assert entries("dropped", "why") == [("Flies(a)", "lapsed"), (default, "disbelieved")]
+    assert "Flies(a), presumably" in command("replay run.jsonl").out
+    assert command("replay run.jsonl --verify").status == 0
