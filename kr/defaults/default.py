@@ -8,7 +8,7 @@ If its antecedents test the beliefs, two more private atoms join it to the tests
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from kr.binding_tests import tests_in, with_tests
@@ -41,6 +41,13 @@ from kr.terms import (
     functor_of,
     split_sign,
 )
+
+# Tells the antecedents that only a question can settle, which are therefore tested too.
+IsAsked = Callable[[Term], bool]
+
+
+def _never(_literal: Term) -> bool:
+    return False
 
 
 class Abnormal(Assumed):
@@ -86,17 +93,17 @@ class Default(Hypothesis):
         "written_antecedents",
     )
 
-    def __init__(self, statement: Normally, tester: Tester) -> None:
+    def __init__(self, statement: Normally, tester: Tester, is_asked: IsAsked = _never) -> None:
         super().__init__("default", statement.place)
         self.statement, self.body = statement, opened(statement.formula)
         self.formula, self.fact = ("normally", statement.formula), None
         self.test: BeliefTest | None = None
         try:
-            self._compile(tester)
+            self._compile(tester, is_asked)
         except InputError as error:
             raise error.at(statement.place) from None
 
-    def _compile(self, tester: Tester) -> None:
+    def _compile(self, tester: Tester, is_asked: IsAsked) -> None:
         body = self.body
         if type(split_sign(body)[0]) not in (tuple, str, Var):
             raise InputError(f"{show(body)} is not a proposition, so it cannot be presumed")
@@ -105,7 +112,7 @@ class Default(Hypothesis):
                 "a default cannot conclude a plan, an effect or a policy. Let it conclude a "
                 "belief, and make that an antecedent of the rule about acts"
             )
-        self.shape = shape_of(body, tester)
+        self.shape = shape_of(body, tester, is_asked)
         built_in, tests, reading = self.shape
         self.written_antecedents, self.consequent = _sides(body)
         for atom in filter(tester.is_test, atoms_in(self.consequent)):
@@ -152,19 +159,21 @@ class Default(Hypothesis):
         return f"normally {name}{abridged(self.statement.formula)}  ({self.place})"
 
 
-def shape_of(body: Term, tester: Tester) -> tuple[frozenset[Term], list[Term], Reading | None]:
+def shape_of(
+    body: Term, tester: Tester, is_asked: IsAsked
+) -> tuple[frozenset[Term], list[Term], Reading | None]:
     """All that compiling takes from the mind: the names that are built in, and the tests."""
-    tests = tests_among(body, tester)
+    tests = tests_among(body, tester, is_asked)
     reading = tester.reading(conjunction(tests)) if tests else None
     return frozenset(filter(tester.is_built_in, tests_in(body))), tests, reading
 
 
-def tests_among(body: Term, tester: Tester) -> list[Term]:
+def tests_among(body: Term, tester: Tester, is_asked: IsAsked = _never) -> list[Term]:
     """The antecedents that test the beliefs."""
     return [
         each
         for each in _sides(body)[0]
-        if not has_quantifier(each) and any(map(tester.is_test, atoms_in(each)))
+        if not has_quantifier(each) and (is_asked(each) or any(map(tester.is_test, atoms_in(each))))
     ]
 
 

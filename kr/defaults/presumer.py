@@ -42,6 +42,7 @@ class Presumer(Reasoner):
         self.testing = Testing(self, tester)
         self._catalogue = catalogue
         self._tester = tester
+        self._is_asked = Questions(certain).backward.alone_concludes
         self._setting: object = None
         self.is_behind = self._has_new_rules = True
         super().__init__(certain.limits, None, is_about_acts, _SharedNews(self.testing.hear))
@@ -75,7 +76,7 @@ class Presumer(Reasoner):
         if self._setting != (setting := self._tester.setting()):
             self._setting, self.is_behind = setting, True
             self.testing.doubt(everything=True)
-        if self.is_behind:
+        if self.is_behind or (self._has_new_rules and self.certain.grounder.on_demand):
             self._take_in_defaults()
             self.is_behind, self._has_new_rules = False, True
         if self._has_new_rules:
@@ -86,11 +87,11 @@ class Presumer(Reasoner):
         held = self._catalogue.held
         for key, old in list(self.defaults.items()):
             is_same = key in held and held[key][1] is old.statement
-            if not is_same or old.shape != shape_of(old.body, self._tester):
+            if not is_same or old.shape != shape_of(old.body, self._tester, self._is_asked):
                 self.remove(self.defaults.pop(key))
         for key, (age, statement) in sorted(held.items(), key=lambda entry: entry[1][0]):
             if key not in self.defaults:
-                default = self.defaults[key] = Default(statement, self._tester)
+                default = self.defaults[key] = Default(statement, self._tester, self._is_asked)
                 self.restore(default.key, (default, age))
 
     def _rank_defaults(self) -> None:

@@ -125,7 +125,7 @@ def test_a_rule_with_no_positive_antecedent_is_cheap_among_many_individuals():
         ("~all(x)(P(x)).", "cannot be negated"),
         ("~nexists(_, 1, _)(x)(P(x): Q(x)) => R().", "cannot be negated"),
         ("all(x)(Next(x, x + 1)).", "nothing gives x a value"),
-        ("all(x)({Bird(x), unless(Penguin(x))} &=> Flies(x)).", "is a condition"),
+        ("perform believe(all(x)({B(x), unless(P(x))} &=> F(x)))", "is a condition"),
         ("perform say(?x)", "?x has no value"),
         ("perform believe(P(?x))", "?x has no value"),
         ("expect ?x < 3.", "?x has no value"),

@@ -147,3 +147,18 @@ def test_a_test_that_cannot_be_done_draws_one_warning():
     lines = printed(Mind(), f"{program} Cart({{a, b, c}}). Has({{a, b}}, tea). Total(?x, ?t)?")
     assert ["not applied in full" in line for line in lines] == [True, False]
     assert lines[1] == "Total(c, 0), presumably"
+
+
+def test_an_antecedent_that_follows_only_backward_is_tested():
+    Mind("""
+        normally {Queue(?q, ?l), Len(?l, ?n), ?n > 2} &=> Slow(?q)
+        normally Crowded(?q) => Noisy(?q)
+        Queue(bank, [a, b, c]).  Queue(post, [a]).
+        expect unknown(Slow(bank)).
+        Len([], 0).
+        all(h, t, n)(Len(t, n) => Len([h | t], n + 1)).
+        all(q, l, n)({Queue(q, l), Len(l, n), n > 2} &=> Crowded(q)).
+        expect Slow(bank) and Noisy(bank) and unknown(Slow(post)).
+        Queue(shop, [d, e, f, g]).
+        expect Slow(shop) and Noisy(shop).
+    """)
