@@ -41,6 +41,7 @@ from kr.terms import (
     disjunction,
     free_variables,
     functor_of,
+    members_of,
     replaced,
     row_of,
     split_sign,
@@ -94,6 +95,19 @@ class Conditions:
         if analysis is None or analysis.distinct_variables != distinct:
             analysis = self._analysis = Definitions(self, distinct)
         return analysis
+
+    def is_tabled(self, condition: Term) -> bool:
+        if not self.named:
+            return False
+        analysis = self.analysis()
+        return bool(analysis.tabled) and analysis.query(condition).is_tabled
+
+    def cases(self, condition: Term) -> list[Term]:
+        """The alternatives of an `either`. Any other condition is its own one case."""
+        form = self.form_of(condition)
+        if not form or form.name != "either":
+            return [condition]
+        return [case for part in row_of(condition)[1:] for case in members_of(part)]
 
     def define(self, definition: NamedCondition) -> None:
         row = row_of(definition.head)
@@ -274,8 +288,8 @@ class Conditions:
         return self.ask(self._worked_out(formula, bindings), bindings)
 
     def _solve_and(self, whole: Term, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
-        if self.named and (analysis := self.analysis()).tabled and analysis.query(whole).is_tabled:
-            return Tabling(self, analysis).solve(whole, bindings)
+        if self.named and self.is_tabled(whole):
+            return Tabling(self, self.analysis()).solve(whole, bindings)
         for member in members[1:]:
             if type(member) is tuple and member[0] in _MAY_BIND:
                 return self._solve_all(self.reordered(whole, bindings) or members, bindings)

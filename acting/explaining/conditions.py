@@ -80,7 +80,7 @@ class _ConditionProofs:
     def _worked_out(self, call: Term) -> Step | None:
         row, form = row_of(call), self._conditions.form_of(call)
         if form and form.name == "either":
-            for case in (member for part in row[1:] for member in members_of(part)):
+            for case in self._conditions.cases(call):
                 for premises in self._as_it_holds(case, {}):
                     return Step(call, By.PARTS, premises)
         if (
@@ -91,7 +91,9 @@ class _ConditionProofs:
         ):
             return Step(call, By.PARTS, tuple(conjuncts(row[1])))
         if form and isinstance(form.run, Aggregate):
-            counted = (premise for each in self._as_it_holds(row[2], {}, None) for premise in each)
+            cases = self._conditions.cases(row[2])
+            ways = (way for case in cases for way in self._as_it_holds(case, {}, None))
+            counted = (premise for way in ways for premise in way)
             if premises := tuple(dict.fromkeys(counted)):
                 return Step(call, By.PARTS, premises)
         for definition in self._conditions.named.get((row[0], len(row)), ()):
@@ -133,8 +135,7 @@ class ConditionEnglish(English):
         form = self._conditions.form_of(atom)
         match form and form.name:
             case "either":
-                cases = [member for part in atom[1:] for member in members_of(part)]
-                return self.joined(cases, "or")
+                return self.joined(self._conditions.cases(atom), "or")
             case "unless":
                 return f"I do not believe that {self.member(atom[1])}"
             case "certain":

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
 from acting.conditions.definitions import CompiledClause
+from acting.conditions.sharing import SharedTables
 from acting.conditions.solver import Conditions
-from acting.conditions.tabling import Tabling
-from kr.errors import ThinkaloudError
 from kr.explanation.steps import By, Step
 from kr.terms import (
     EQUAL,
@@ -30,26 +28,12 @@ _LONGEST_FOLLOWED = 50
 
 class Derivations:
     """Keeps the first way that each call held. That rests only on what held before it, so no
-    proof goes round in a circle. All questions share one set of tables."""
+    proof goes round in a circle."""
 
     def __init__(self, conditions: Conditions) -> None:
         self._conditions = conditions
-        self._tabling: Tabling | None = None
+        self.solve = SharedTables(conditions, self._note).solve
         self._first: dict[Term, tuple[CompiledClause, Bindings, Compound]] = {}
-
-    def solve(self, condition: Term, bindings: Bindings, most: int | None = None) -> list[Bindings]:
-        conditions = self._conditions
-        solutions: Iterable[Bindings]
-        if conditions.named and conditions.analysis().query(condition).is_tabled:
-            self._tabling = self._tabling or Tabling(conditions, conditions.analysis(), self._note)
-            solutions = self._tabling.solve(condition, bindings)
-        else:
-            solutions = conditions.solve(condition, bindings)
-        try:
-            return list(islice(solutions, most))
-        except ThinkaloudError:
-            self._tabling = None
-            raise
 
     def has(self, call: Term) -> bool:
         return call in self._first

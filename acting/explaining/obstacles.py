@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from acting.conditions.aggregates import Aggregate
+from acting.conditions.sharing import SharedTables
 from acting.conditions.solver import Conditions
 from acting.events import Json
 from acting.explaining.solutions import why_no_solution
@@ -26,7 +27,6 @@ from kr.terms import (
     Var,
     conjuncts,
     functor_of,
-    members_of,
     negate,
     parts_of,
     replaced,
@@ -48,6 +48,7 @@ class Obstacles:
         self, conditions: Conditions, prover: Prover, english: English, goal: Term
     ) -> None:
         self._conditions = conditions
+        self._tables = SharedTables(conditions)
         self._prover = prover
         self._english = english
         self.lines: list[str] = []
@@ -82,7 +83,7 @@ class Obstacles:
         row = row_of(goal)
         for definition in self._conditions.named.get((row[0], len(row)), ()):
             for given in unify(definition.head, goal):
-                cases = self._cases(definition.body)
+                cases = self._conditions.cases(definition.body)
                 for number, case in enumerate(cases, 1):
                     words = f"{f'case {number} of ' if cases[1:] else ''}its definition"
                     way = Way(given, tuple(conjuncts(case)))
@@ -96,12 +97,6 @@ class Obstacles:
             words = f"the default that {self._english.clause(default)}"
             for way in ways_to(goal, statement.formula):
                 yield default, words, statement.place, way
-
-    def _cases(self, body: Term) -> list[Term]:
-        form = self._conditions.form_of(body)
-        if not form or form.name != "either":
-            return [body]
-        return [case for part in parts_of(body)[1:] for case in members_of(part)]
 
     def _add(self, rule: Term, words: str, place: Place | None, way: Way) -> None:
         missing = self._missing(way)
@@ -143,12 +138,16 @@ class Obstacles:
         return name in CONNECTIVES or name in TESTS or name in ("unless", "unknown")
 
     def _meeting(self, need: Term, attempts: list[Bindings]) -> list[Bindings]:
-        solve = self._conditions.solve
+        met: list[Bindings] = []
         try:
-            return list(islice((new for old in attempts for new in solve(need, old)), _ATTEMPTS))
+            for attempt in attempts:
+                met += self._tables.solve(need, attempt, _ATTEMPTS - len(met))
+                if len(met) == _ATTEMPTS:
+                    break
         except (InputError, LimitError):
             # It lacks a value that a missing antecedent would have given it.
             return []
+        return met
 
     def _finding(self, need: Term) -> str | None:
         """What an aggregate comes to, where another result was wanted."""

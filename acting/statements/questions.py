@@ -8,6 +8,7 @@ from itertools import islice
 from acting.answers import Answer, Answers, Truth
 from acting.conditions.ordering import sorted_rows
 from acting.conditions.presumptions import presumed_among
+from acting.conditions.sharing import SharedTables
 from acting.conditions.solver import Conditions
 from acting.executive.executive import Executive
 from kr.binding_tests import is_range
@@ -50,7 +51,7 @@ def find(
         members = conjuncts(formula)
         if (order := conditions.reordered(formula, {})) and list(order) != members:
             return _rows(conditions, question, conditions.solve(formula, {}))
-        return list(islice(_rows_lazily(conditions, formula, members, {}), most + 1))
+        return list(islice(_rows_lazily(SharedTables(conditions), formula, members, {}), most + 1))
 
     def ask() -> tuple[list[Compound], list[Compound]]:
         believed = rows(question) if positive else []
@@ -76,10 +77,11 @@ def _rows(conditions: Conditions, question: Term, solutions: Iterable[Bindings])
 
 
 def _rows_lazily(
-    conditions: Conditions, question: Term, members: Sequence[Term], found: Bindings
+    tables: SharedTables, question: Term, members: Sequence[Term], found: Bindings
 ) -> Iterator[Compound]:
     """The same rows in the same order, each as it is needed, for as long as each member of a
     conjunction gives values to all of its own variables."""
+    conditions = tables.conditions
     first, depth = members[0] if members else question, len(conjuncts(question)) - len(members)
     is_waiting = functor_of(split_sign(first)[0]) in TESTS and solve_test(first, found) is None
     is_waiting = is_waiting or conditions.is_waiting(first, found)
@@ -87,17 +89,17 @@ def _rows_lazily(
         if conditions.is_binding_test(first) and is_range(substitute(first, found)):
             # Its numbers come in order, and may be far too many to list.
             for each in conditions.solve(first, found):
-                yield from _rows_lazily(conditions, question, members[1:], each)
+                yield from _rows_lazily(tables, question, members[1:], each)
             return
-        variables, solutions = free_variables(first), list(conditions.solve(first, found))
+        variables, solutions = free_variables(first), tables.solve(first, found)
         if all(is_ground(each.get(name, name)) for each in solutions for name in variables):
             rows = {tuple([each[name] for name in variables]): each for each in solutions}
             for row in sorted_rows(rows):
-                yield from _rows_lazily(conditions, question, members[1:], rows[row])
+                yield from _rows_lazily(tables, question, members[1:], rows[row])
             return
     solutions = [
         each
-        for each in conditions.solve(conjunction(members), found)
+        for each in tables.solve(conjunction(members), found)
         if conditions.keeps_apart((question,), each)
     ]
     yield from _rows(conditions, question, solutions)

@@ -38,6 +38,13 @@ def test_a_ring_is_gone_round_once(call):
     assert conditions_of(mind).beliefs_read < 6000
 
 
+@pytest.mark.parametrize("asking", ["{}?", "{}?(2)", "whynot {}"])
+def test_the_calls_of_one_question_share_their_work(asking):
+    mind = ring(300)
+    assert "know" in printed(mind, asking.format("Edge(?x, ?y) and Right(?x, 0) and ?y < 0"))[0]
+    assert conditions_of(mind).beliefs_read < 5000
+
+
 @pytest.mark.parametrize(
     ("question", "answers"),
     [
