@@ -23,6 +23,7 @@ class Limits:
     answers: int = 1_000_000
     solver_conflicts: int = 500_000
     default_conflicts: int = 5_000
+    plan_states: int = 1_000_000
     table_facts: int = 1_000_000
     condition_depth: int = 250_000
     condition_entries: int = 2_000_000
