@@ -1,0 +1,57 @@
+"""The FF heuristic: a plan for the relaxation, by the additive heuristic's choices."""
+
+from __future__ import annotations
+
+from heapq import heappop, heappush
+
+from acting.plans.search.relaxation import NO_OPERATOR, Relaxation
+
+_UNIT = 1 << 24
+
+
+class RelaxedPlanner:
+    def __init__(self, graph: Relaxation) -> None:
+        self._graph = graph
+        # One number counts an action's missing needs, in units, and sums the costs of the rest.
+        self._tallies = [
+            (operator != NO_OPERATOR) - len(needs) * _UNIT
+            for needs, operator in zip(graph.needs, graph.operator, strict=True)
+        ]
+        self._ceiling = _UNIT // (max(map(len, graph.needs)) + 1)
+
+    def plan(self, nodes: list[int]) -> list[int] | None:
+        """The operators of a relaxed plan from these nodes. None at a dead end."""
+        graph = self._graph
+        users, gives, goal, ceiling = graph.users, graph.gives, graph.goal, self._ceiling
+        tallies, costs, giver = self._tallies[:], [_UNIT] * graph.size, [-1] * graph.size
+        for node in nodes:
+            costs[node] = 0
+        buckets, levels = {0: nodes[:]}, [0]
+        while levels and giver[goal] < 0:
+            level = heappop(levels)
+            step = _UNIT + min(level, ceiling)
+            for node in buckets[level]:
+                if costs[node] < level:
+                    continue
+                for action in users[node]:
+                    cost = tallies[action] = tallies[action] + step
+                    if cost >= 0:
+                        for given in gives[action]:
+                            if cost < costs[given]:
+                                costs[given] = cost
+                                giver[given] = action
+                                if cost in buckets:
+                                    buckets[cost].append(given)
+                                else:
+                                    buckets[cost] = [given]
+                                    heappush(levels, cost)
+        if giver[goal] < 0:
+            return None
+        actions = [giver[goal]]
+        seen = {-1}
+        for action in actions:
+            for node in graph.needs[action]:
+                if giver[node] not in seen:
+                    seen.add(giver[node])
+                    actions.append(giver[node])
+        return list({graph.operator[action] for action in actions} - {NO_OPERATOR})

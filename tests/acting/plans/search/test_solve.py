@@ -1,0 +1,21 @@
+import os
+
+import pytest
+
+from acting.plans.search.solve import solve
+from acting.plans.task import Effort
+from kr.limits import Limits
+from tests.acting.plans.search.tasks import cost, is_plan, least_cost, random_task
+
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", 600)))
+
+
+@pytest.mark.parametrize("optimal", [False, True])
+def test_the_search_agrees_with_breadth_first_search(optimal):
+    for seed in SEEDS:
+        task = random_task(seed)
+        least, plan = least_cost(task), solve(task, Effort(Limits()), optimal)
+        assert (plan is None) == (least is None), seed
+        if plan is not None:
+            assert is_plan(task, plan), seed
+            assert not optimal or cost(task, plan) == least, seed
