@@ -82,6 +82,7 @@ SETTINGS = {
     "br-tie-mode": ("auto", "manual"),
     "set-order": ORDERS,
     "uvbr": ("off", "on"),
+    "planner": ("built-in", "fast-downward"),
 }
 _LOSSES_REMEMBERED = 200
 _NESTED = frozenset({tuple, TermList})

@@ -260,6 +260,15 @@ class AskSolutions(NamedTuple):
     word: str = "solutions"
 
 
+class AskPlan(NamedTuple):
+    """`plan G`, or `plan best G`."""
+
+    place: Place
+    goal: Written
+    is_best: bool = False
+    word: str = "plan"
+
+
 class Cost(NamedTuple):
     """`cost P amount [for C]`."""
 
@@ -331,7 +340,7 @@ class Clear(NamedTuple):
 Command: TypeAlias = (
     (Perform | Expect | Taken | Spent | AskChance | AskWhy | Show | ListTerms | ListBeliefs)
     | (ChangeContext | EnterContext | ListContexts | Load | Save | Format | Part | RandomState)
-    | (Normally | Prefer | Abandon | LoadTable | SaveTable | AskSolutions | Cost)
+    | (Normally | Prefer | Abandon | LoadTable | SaveTable | AskSolutions | AskPlan | Cost)
     | (Fluent | Attach | Setting | Trace | Display | Clear)
 )
 Loading: TypeAlias = Load | LoadTable

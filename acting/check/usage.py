@@ -22,6 +22,7 @@ from kr.matching import bindable_variables, is_ground
 from kr.statements import (
     Ask,
     AskChance,
+    AskPlan,
     AskSolutions,
     AskWhy,
     Attach,
@@ -168,6 +169,8 @@ class Usage:
                     self._condition(among, _variables(proposition))
             case AskSolutions(_, patterns):
                 self._pattern((GROUP, *patterns))
+            case AskPlan(_, goal):
+                self._question(goal, _NONE)
             case LoadTable(_, _, patterns):
                 for pattern in patterns:
                     self._told(pattern, (True,), _variables(pattern))

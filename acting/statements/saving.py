@@ -126,7 +126,10 @@ def _dice(interpreter: Interpreter) -> str:
 
 def _settings(interpreter: Interpreter) -> Iterator[Statement]:
     kb = interpreter.kb
-    yield from (Setting(_NOWHERE, (kb.settings[name],), name) for name in SETTINGS)
+    for name, (usual, *_) in SETTINGS.items():
+        # The first release can load a mind that uses nothing newer.
+        if name != "planner" or kb.settings[name] != usual:
+            yield Setting(_NOWHERE, (kb.settings[name],), name)
     yield Display(_NOWHERE, interpreter.display.value)
     if fluents := sorted(name for name in kb.fluents if type(name) is str):
         yield Fluent(_NOWHERE, tuple(fluents))

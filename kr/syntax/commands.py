@@ -13,6 +13,7 @@ from kr.statements import (
     Abandon,
     Ask,
     AskChance,
+    AskPlan,
     AskSolutions,
     AskWhy,
     Attach,
@@ -99,7 +100,9 @@ _WORD_COMMANDS = {
     "list-contexts": _Shape(ListContexts, *_NO_WORDS),
     "list-asserted-wffs": _Shape(ListBeliefs, *_CONTEXT),
     "list-wffs": _Shape(ListTerms, *_NO_WORDS),
-    **dict.fromkeys(("br-mode", "br-tie-mode", "uvbr"), _Shape(Setting, as_one_value=True)),
+    **dict.fromkeys(
+        ("br-mode", "br-tie-mode", "uvbr", "planner"), _Shape(Setting, as_one_value=True)
+    ),
     **dict.fromkeys(("trace", "untrace"), _Shape(Trace, as_one_value=True)),
     **dict.fromkeys(("expert", "normal", "unlabeled"), _Shape(Display, *_NO_WORDS)),
     **dict.fromkeys(("clearkb", "clear-infer"), _Shape(Clear, *_NO_WORDS)),
@@ -226,6 +229,9 @@ class StatementBuilder:
         patterns = tuple(map(self.formula, spread(self.parts)))
         return AskSolutions(self.place, patterns, None if count == "all" else int(count), self.word)
 
+    def _plan(self) -> Statement:
+        return AskPlan(self.place, self.formula(self.parts[0]), is_best=bool(self.words))
+
     def _show(self) -> Statement:
         subjects = tuple(map(self.terms.term, spread(self.parts)))
         given = {word.terminal: word.text.strip('"') for word in self.words}
@@ -296,6 +302,7 @@ _RULES: dict[str, Callable[[StatementBuilder], Statement]] = {
     "table": StatementBuilder._table,
     "default": StatementBuilder._default,
     "solutions": StatementBuilder._solutions,
+    "plan": StatementBuilder._plan,
     "gloss": StatementBuilder._gloss,
     "condition": StatementBuilder._condition,
     "prior": StatementBuilder._prior,

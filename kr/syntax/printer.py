@@ -11,6 +11,7 @@ from kr.lists import spread
 from kr.statements import (
     USUAL_SOLUTIONS,
     Ask,
+    AskPlan,
     AskSolutions,
     CaseFrame,
     ChangeContext,
@@ -274,6 +275,8 @@ def _command(command: Command) -> str:
             parts = [better, "to", worse]
         case AskSolutions(most=most):
             parts = ["all" if most is None else str(most) * (most != USUAL_SOLUTIONS), terms]
+        case AskPlan(is_best=is_best):
+            parts = ["best" * is_best, terms]
         case Cost(_, proposition, amount, among):
             parts = [_prior_parts(proposition, show(amount)), f"for {show(among)}" if among else ""]
         case ChangeContext(_, context):

@@ -56,10 +56,15 @@ _COMMAND_WORD = re.compile(
 # which never parsed, so that no older program changes its meaning.
 _LATER_COMMANDS = frozenset(
     {"part", "random-state", "normally", "prefer", "abandon", "solutions", "best", "cost"}
+    | {"plan", "planner"}
 )
 _OPERAND_FOLLOWS = re.compile(r'[^\S\n]+(?:[?-]?["\w]|[~{\[])')
 # But `normally (A) => B.` and `best or{B}.` did parse, so these are tried as formulas first.
-_EITHER_WAY = re.compile(r"(?i:normally|solutions|best|cost)[^\S\n]+(?:\(|(?:and|or)\s*\{)")
+_EITHER_WAY = re.compile(
+    r"(?i:normally|solutions|best|cost|plan)[^\S\n]+(?:\(|(?:and|or)\s*\{)"
+    rf"|planner{_BLANKS}(?:\n|\Z)"
+)
+_BEST = re.compile(rf'[^\S\n]+(best)[^\S\n]+(?!{_INFIX})(?=\??["\w]|[~({{])')
 _HOW_MANY = re.compile(r"[^\S\n]+([0-9]{1,9}|all)[^\S\n]+(?=[\w\"?~({])")
 _TABLE_WORDS = {"load": "as", "save": "from"}
 _WFF_NAME = re.compile(r"wff[0-9]+")
@@ -172,6 +177,9 @@ class _Scanner:
         elif word == "solutions" and (number := _HOW_MANY.match(self.text, self.offset)):
             self._add("HOW_MANY", number[1], number.start(1))
             self.offset = number.end()
+        elif word == "plan" and (best := _BEST.match(self.text, self.offset)):
+            self._add("BEST", best[1], best.start(1))
+            self.offset = best.end()
         elif self.command == "DEFINE_FRAME":
             self.token_pattern = re.compile(_FRAME_TOKEN)
 

@@ -60,4 +60,6 @@ class StatementCompleter(Completer):
             return _WORDS_AFTER[command]
         known = [name for name in self._session.driver.symbols() if show(name) == name]
         commands = () if before else (*self._session.commands, *COMMANDS)
+        if before.split() == ["plan"]:
+            commands = ("best",)
         return (*commands, *known, *KEYWORDS, *FORMS)
