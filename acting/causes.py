@@ -13,12 +13,12 @@ from kr.matching import substitute
 from kr.syntax import show
 from kr.terms import Bindings, Term
 
-Link = Literal["act", "goal", "precondition", "choice", "policy"]
+Link = Literal["act", "goal", "precondition", "choice", "policy", "step"]
 
 
 class Cause:
     """One link. Its `subject` is an act, a goal, a precondition, the condition of the branch
-    that was chosen, or the belief that fired a policy.
+    that was chosen, the belief that fired a policy, or for a step of a plan `need(P, later act)`.
 
     `origin` is the hypothesis with the plan or policy, and `condition` what had to hold for it,
     with its variables' values in `bindings`.
@@ -95,6 +95,7 @@ _WORDING = {
     "precondition": "the precondition {}",
     "choice": "the branch for {}",
     "policy": "the policy on {}",
+    "step": "the step for {}",
 }
 _LINKS_SHOWN = 12
 

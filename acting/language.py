@@ -5,8 +5,10 @@ from __future__ import annotations
 from acting.conditions import aggregates, binding, presumptions, solutions
 from acting.conditions import builtins as conditions
 from acting.executive import controls, mental
-from acting.executive.context import ActContext
+from acting.executive.context import ActContext, Steps
 from acting.form import Form, Forms, Kind, Slot
+from acting.plans import conditions as planning
+from kr.matching import substitute
 from kr.terms import Term
 
 MENTAL, CONTROL = Kind.MENTAL, Kind.CONTROL
@@ -21,6 +23,12 @@ def _explain(context: ActContext, formula: Term) -> None:
         from acting.explaining.narrating import narrate
 
         narrate(context.runtime, belief)
+
+
+def _pursue(context: ActContext, goal: Term) -> Steps:
+    from acting.pursuit import Pursuit
+
+    return Pursuit(context, substitute(goal, context.bindings)).steps()
 
 
 # fmt: off
@@ -67,6 +75,8 @@ FORMS = Forms.of([
          controls.withleast, "Like withsome, for a solution with the smallest key.", optional=1),
     Form("achieve(P)", CONTROL, (Slot.GOAL,), controls.achieve,
          "Does nothing if P is believed, and otherwise follows a GoalPlan for it."),
+    Form("pursue(G)", CONTROL, (PROBE,), _pursue,
+         "Plans for the goal G, does the steps, and plans again if they go wrong.", gives_way=True),
     Form("try(A, B)", CONTROL, (ACT, ACT), controls.attempt, "Does A, and B if A fails."),
     Form("fail(reason, ...)", CONTROL, (VALUE,), controls.fail,
          "Fails, as does an act that has no plan.", optional=1, repeats=True),
@@ -98,6 +108,10 @@ FORMS = Forms.of([
          "The list is a smallest set of instances that are true in some model.", gives_way=True),
     Form("Best(pattern, ?list, ?cost)", Kind.CONDITION, (PATTERN, RESULT, RESULT), solutions.best,
          "A solution from a model of the least cost, and that cost.", gives_way=True),
+    Form("Plan(G, ?acts)", Kind.CONDITION, (PROBE, RESULT), planning.plan,
+         "The list of acts is a plan for the goal G.", gives_way=True),
+    Form("BestPlan(G, ?acts)", Kind.CONDITION, (PROBE, RESULT), planning.best_plan,
+         "The list of acts is a cheapest plan for the goal G.", gives_way=True),
 
     binding.form("member(?x, L)", "?x is an item of the list L."),
     binding.form("length(L, ?n)", "The list L has ?n items."),

@@ -21,6 +21,7 @@ from acting.executive.performing import hand_out, perceive
 from acting.executive.primitives import PythonAct, PythonPredicate
 from acting.executive.run import Run
 from acting.form import control_form
+from acting.planned import Planned
 from acting.solutions import Solution
 from acting.statements import solutions, tables
 from acting.statements.explaining import inquiry
@@ -130,6 +131,15 @@ class Mind:
         """A solution of least cost. At a limit or Ctrl-C it is the best so far, not `proven`."""
         interpreter, patterns = self._interpreter, self._terms([pattern, *more], values)
         return interpreter.atomically(lambda: solutions.best(interpreter, patterns))
+
+    def plan(self, goal: str, /, best: bool = False, **values: object) -> Planned:
+        """A plan for the goal, a cheapest one if `best`. It is false if there is none."""
+        from acting.pursuit import planned
+
+        interpreter = self._interpreter
+        return interpreter.atomically(
+            lambda: planned(interpreter.conditions, self._question(goal, values), best)
+        )
 
     def why(self, question: str | None = None, /, **values: object) -> Explanation:
         """The proof of a belief, or what chose an act: by default the last one."""

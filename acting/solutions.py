@@ -51,7 +51,7 @@ class Solution(Event):
         details: Json = {"answers": [show(each.formula) for each in self.instances]}
         if self.cost is None:
             return details | {"more": self.has_more}
-        return details | {"cost": _plain(self.cost), "proven": self.proven}
+        return details | {"cost": plain(self.cost), "proven": self.proven}
 
     def __str__(self) -> str:
         return ", ".join([show(each.formula) for each in self.instances])
@@ -68,8 +68,8 @@ class Progress(Event):
     cost: Number
 
     def details(self) -> Json:
-        return {"cost": _plain(self.cost)}
+        return {"cost": plain(self.cost)}
 
 
-def _plain(cost: Number) -> int | float:
+def plain(cost: Number) -> int | float:
     return cost if isinstance(cost, int) else float(cost) if cost < 1e300 else round(cost)

@@ -8,6 +8,7 @@ from acting.events import Listeners
 from acting.executive.executive import Executive
 from acting.executive.runtime import Runtime
 from acting.language import ACTS, CONDITIONS
+from acting.planned import Searching
 from acting.statements.interpreter import Interpreter
 from acting.statements.table import HANDLERS
 from kr.journal import Journal
@@ -20,6 +21,7 @@ def assemble(seed: int, limits: Limits, kind: type[KnowledgeBase] = KnowledgeBas
     journal, listeners = Journal(), Listeners()
     kb = kind(limits, journal)
     kb.hooks.warn = listeners.warn
+    kb.hooks.searching = lambda states: listeners.emit(Searching(states))
     kb.hooks.announce.append(listeners.announce)
     conditions = Conditions(journal, kb, CONDITIONS)
     kb.defaults.tester = ConditionTester(conditions)

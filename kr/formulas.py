@@ -48,6 +48,14 @@ class Schema(NamedTuple):
     conditions: tuple[Term, ...]
 
 
+class AtMost(NamedTuple):
+    """A ground constraint: where all the guards hold, at `most` so many of the members do."""
+
+    guards: tuple[Term, ...]
+    members: tuple[Term, ...]
+    most: int
+
+
 def signature(atom: Term) -> Signature:
     """The predicate of an atom. Atoms with set arguments are filed apart, by their positions."""
     if type(atom) is not tuple:

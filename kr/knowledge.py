@@ -35,6 +35,7 @@ from kr.journal import Cell, Journal, Scratch, Table
 from kr.limits import Limits, how_to_raise
 from kr.matching import is_ground, is_too_big, substitute
 from kr.own_names import OwnNames
+from kr.prospects.influence import Influence, sort_of
 from kr.revision.orders import ORDERS
 from kr.revision.revise import Loss
 from kr.revision.reviser import Arbiter, Reviser
@@ -58,6 +59,7 @@ from kr.terms import (
 
 if TYPE_CHECKING:
     from kr.explanation.prover import Extension, Prover
+    from kr.prospects.possibilities import Possibilities
     from kr.solutions.space import Space
 
 __all__ = [
@@ -66,12 +68,14 @@ __all__ = [
     "Change",
     "Hypothesis",
     "IncredibleError",
+    "Influence",
     "KnowledgeBase",
     "Loss",
     "Reading",
     "Rule",
     "compile_formula",
     "is_on_demand",
+    "sort_of",
 ]
 
 T = TypeVar("T")
@@ -118,6 +122,8 @@ class Hooks:
         #: The names that the mind `tells` have changed.
         self.give_way: Callable[[], None] = lambda: None
         self.announce: list[Callable[[Change], None]] = []
+        #: The planner has looked at so many states.
+        self.searching: Callable[[int], None] = lambda _states: None
         #: Changes that nobody should react to have been settled.
         self.overlook: Callable[[], None] = lambda: None
 
@@ -151,13 +157,16 @@ class KnowledgeBase:
         self.given_up: Cell[dict[Term, Loss]] = Cell(journal, {}, export=_detached)
         #: While this is set, nobody is asked about a conflict, whatever the modes say.
         self.order_decides = Scratch(journal, False)
+        self._is_imagining = Scratch(journal, False)
+        self.is_planning = Scratch(journal, False)
         self.rebuild()
 
     def rebuild(self) -> None:
         self._announced = -1
         self._questions = Questions(self._reasoner)
         self._apply_settings()
-        self.schemas: dict[Term, SchemaIndex] = {name: SchemaIndex() for name in sorted(ABOUT_ACTS)}
+        names = [*sorted(ABOUT_ACTS), "Cost", "Reveals"]
+        self.schemas: dict[Term, SchemaIndex] = {name: SchemaIndex() for name in names}
         for hypothesis in self.hypotheses.values():
             self._index(hypothesis)
 
@@ -252,7 +261,8 @@ class KnowledgeBase:
         self.hooks.prepare()
         if not reasoner.settled or reasoner.news or self._announced != reasoner.version:
             self._announce((), self._resolve())
-            self.hooks.overlook()
+            if not self._is_imagining.value:
+                self.hooks.overlook()
 
     def _resolve(self) -> list[Loss]:
         return self._reviser.revise() if self.order_decides.value else self._reviser.resolve()
@@ -315,8 +325,10 @@ class KnowledgeBase:
         reasoner = self._reasoner
         self.hooks.prepare()
         reasoner.settle()
-        change = Change(asserted, losses, reasoner.news.take())
         self._announced = reasoner.version
+        if self._is_imagining.value:
+            return Change(asserted, losses, {})
+        change = Change(asserted, losses, reasoner.news.take())
         if self.defaults.held or self.defaults.last_heard:
             change = Change(asserted, losses, *self.defaults.news(change.news))
         for loss in losses:
@@ -464,7 +476,11 @@ class KnowledgeBase:
             self._announced = self._reasoner.version
             return ask()
 
-        return self._journal.tentatively(trial)
+        return self.imagining(trial)
+
+    def imagining(self, work: Callable[[], T]) -> T:
+        """Do work that may `believe` and `disbelieve`. Nobody hears of it, and it is taken back."""
+        return self._journal.tentatively(lambda: self._is_imagining.during(True, work))
 
     # Reading.
 
@@ -557,6 +573,17 @@ class KnowledgeBase:
         if not self.defaults.held:
             return solve
         return lambda *question: self.defaults.leaving_out(lambda: list(solve(*question)))
+
+    def influence(self, effects: Iterable[Term], revealed: Iterable[Term]) -> Influence:
+        """What could change if literals like these were taken on by acts, or observed."""
+        held = self._believing().hypotheses.values()
+        return Influence(held, {*map(sort_of, effects)}, {*map(sort_of, revealed)}, self.fluents)
+
+    def possibilities(self, without: Iterable[Term]) -> Possibilities:
+        from kr.prospects.possibilities import Possibilities
+
+        gone = set(without)
+        return Possibilities(self._current(), [e for e in self.in_order() if e.key not in gone])
 
     def as_clingo(self) -> str:
         """One program whose cautious consequences are the beliefs."""

@@ -65,6 +65,17 @@ class SchemaIndex:
             filed = [*filed, *self._exact.get(subject, ()), *self.for_any]
         return sorted(filed, key=HeldSchema.order) if len(filed) > 1 else filed
 
+    def of_kind(self, functor: Term) -> list[HeldSchema]:
+        """The schemas that could match some act of this name, from old to new."""
+        exact = (
+            each
+            for act, filed in self._exact.items()
+            if functor_of(act) == functor
+            for each in filed
+        )
+        filed = [*self._shaped.get(functor, ()), *exact, *self.for_any]
+        return sorted(filed, key=HeldSchema.order)
+
     def like(self, pattern: Term) -> list[HeldSchema]:
         """The same for a subject that may have variables."""
         return self.about(pattern) if is_ground(pattern) else list(self)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         Warned,
     )
     from acting.mind import Mind
+    from acting.planned import Planned
     from acting.solutions import Progress, Solution
     from acting.values import Compound, List
     from kr.errors import (
@@ -55,6 +56,7 @@ __all__ = [
     "Mind",
     "ParseError",
     "Perceived",
+    "Planned",
     "Progress",
     "Revised",
     "Said",
@@ -73,6 +75,7 @@ _HOMES = (
     "acting.values",
     "acting.answers",
     "acting.solutions",
+    "acting.planned",
     "acting.mind",
 )
 

@@ -89,7 +89,7 @@ class _Reader:
             return Dependence(
                 [*self._member(row[1]).literals, *self._member(negate(row[1])).literals], set()
             )
-        if Slot.PROBE not in form.slots:
+        if Slot.PROBE not in form.slots or form.name in ("Plan", "BestPlan"):
             raise _OpaqueError
         hidden = self._renamed(own_variables(row[1]) if isinstance(form.run, Aggregate) else ())
         probed = self.all_of(row[1 + form.slots.index(Slot.PROBE)]).literals

@@ -81,7 +81,9 @@ class ConditionTester:
             row, form = row_of(atom), conditions.form_of(atom)
             if type(atom) is TermSet or row[0] in CONNECTIVES:
                 parts += _members(part)
-            elif form and form.name in _BLIND_TO_PRESUMPTIONS:
+            elif (form and form.name in _BLIND_TO_PRESUMPTIONS) or (
+                form and form.name in ("Plan", "BestPlan")
+            ):
                 reads_more = True
             elif form and form.name == "unknown":
                 parts += [row[1], negate(row[1])]

@@ -64,6 +64,10 @@ class ActAccount:
                 return f"to see to it that {english.clause(link.term)}{plan}"
             case "precondition":
                 return f"to meet the precondition that {english.clause(link.term)}"
+            case "step":
+                _, need, *later = row_of(link.term)
+                user = english.name(later[0]) if later else "my goal"
+                return f"so that {english.clause(need)}, which {user} needs"
             case "choice":
                 return f"in a branch that I chose because {grounds}"
         return (

@@ -10,7 +10,7 @@ from kr.limits import Limits, how_to_raise
 
 Facts = tuple[int, ...]
 
-_REPORT_EVERY = 20_000
+_REPORT_EVERY = 50_000
 
 
 class Outcome(NamedTuple):

@@ -1,10 +1,16 @@
-"""`plan` and `plan best`."""
+"""`plan`. What does the work is imported only when it is used."""
 
 from __future__ import annotations
 
 from acting.statements.interpreter import Interpreter
+from kr.matching import substitute
 from kr.statements import AskPlan
 
 
 def ask(interpreter: Interpreter, statement: AskPlan) -> None:
-    interpreter.hint(statement.goal)
+    from acting.pursuit import planned
+
+    plan = planned(interpreter.conditions, substitute(statement.goal, {}), statement.is_best)
+    interpreter.listeners.emit(plan)
+    if not plan:
+        interpreter.hint(statement.goal)

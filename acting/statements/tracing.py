@@ -25,6 +25,7 @@ _LINK_WORDS = {
     "goal": "achieve {}",
     "precondition": "need {}",
     "choice": "given {}",
+    "step": "step for {}",
     "policy": "react to {}",
 }
 DEEPEST_INDENT = 20

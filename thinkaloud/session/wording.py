@@ -19,6 +19,7 @@ from acting.events import (
     figure,
     support_lines,
 )
+from acting.planned import Planned, Searching
 from acting.solutions import Progress, Solution
 from kr.syntax import show
 
@@ -28,9 +29,11 @@ SHOWN: tuple[type[Event], ...] = (
     Explanation,
     Inferred,
     Listed,
+    Planned,
     Progress,
     Revised,
     Said,
+    Searching,
     Solution,
     Traced,
     Warned,
@@ -123,6 +126,16 @@ def _solution(event: Solution) -> list[str]:
     if event.proven:
         return [f"Best, at a cost of {show(event.cost)}: {listed}"]
     return [f"Best so far, at a cost of {show(event.cost)}: {listed}", f"Unproven: {event.stopped}"]
+
+
+@words_for.register
+def _planned(event: Planned) -> list[str]:
+    return str(event).split("\n")
+
+
+@words_for.register
+def _searching(event: Searching) -> list[str]:
+    return [f"Still planning; I have looked at {event.states:,} states."]
 
 
 @words_for.register
