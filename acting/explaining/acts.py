@@ -5,6 +5,7 @@ from __future__ import annotations
 from acting.causes import Cause
 from acting.events import Json
 from acting.executive.runtime import Runtime
+from acting.explaining.plans import is_plain_need
 from kr.excerpts import shortened
 from kr.explanation.english import English
 from kr.explanation.prover import Prover
@@ -67,7 +68,8 @@ class ActAccount:
             case "step":
                 _, need, *later = row_of(link.term)
                 user = english.name(later[0]) if later else "my goal"
-                return f"so that {english.clause(need)}, which {user} needs"
+                so = f"so that {english.clause(need)}, which" if is_plain_need(need) else "because"
+                return f"{so} {user} needs{' it' * (so == 'because')}"
             case "choice":
                 return f"in a branch that I chose because {grounds}"
         return (

@@ -8,9 +8,15 @@ from acting.plans.steps import Purpose, Step
 from acting.plans.translating import members
 from kr.explanation.english import English, listed
 from kr.matching import is_ground
-from kr.terms import Term, functor_of, negate, parts_of
+from kr.terms import CONNECTIVES, Term, functor_of, negate, parts_of, split_sign
 
 _MOST_NAMED = 8
+
+
+def is_plain_need(need: Term) -> bool:
+    """Whether it reads well as what a step brings about. Nested conditions do not."""
+    is_absence = functor_of(need) == "unless" and len(parts_of(need)) == 2
+    return functor_of(split_sign(parts_of(need)[1] if is_absence else need)[0]) not in CONNECTIVES
 
 
 class PlanEnglish:
@@ -45,7 +51,8 @@ class PlanEnglish:
             parts.append(f"in the hope that {english.joined(step.hopes)}")
         if purpose:
             user = "the goal" if purpose.later is None else english.name(purpose.later)
-            so = "" if purpose.need in step.hopes else f"so that {english.clause(purpose.need)}, "
+            is_said = is_plain_need(purpose.need) and purpose.need not in step.hopes
+            so = f"so that {english.clause(purpose.need)}, " * is_said
             parts.append(f"{so}which {user} needs")
         return ", ".join(parts)
 
@@ -76,4 +83,5 @@ class PlanEnglish:
             if later is not None
         ]
         lack = english.clause(chain[-1].need)
+        opening = "I have no plan" if chain[0].need == goal else opening
         return f"{opening}: nothing that I can do brings it about that {lack}{''.join(uses)}"

@@ -9,7 +9,7 @@ from acting.conditions.solver import Conditions
 from acting.plans.translating import members
 from kr.errors import InputError
 from kr.formulas import bound_through
-from kr.matching import bindable_variables, matches
+from kr.matching import bindable_variables, is_ground, matches
 from kr.schema_index import HeldSchema
 from kr.syntax import show
 from kr.terms import (
@@ -69,14 +69,15 @@ class Operators:
         # Those whose values come from preconditions alone, and so stand for all that they match.
         whole: list[Term] = []
         lacking: tuple[HeldSchema, Var] | None = None
-        for schema in sorted(schemas, key=lambda each: -len(free_variables(each.head[1]))):
-            act = schema.head[1]
+        for schema, act in sorted(
+            self._patterns(schemas), key=lambda e: -len(free_variables(e[1]))
+        ):
             if any(matches(each, act, {}) for each in whole):
                 continue
             generator = self._covering(ActSource(act, (), ()))
             if not self._unbound(generator):
                 whole.append(act)
-            for source in self._sources(schema):
+            for source in self._sources(schema, act):
                 wider = generator._replace(parts=(*generator.parts, *source))
                 if len(self._unbound(wider)) < len(self._unbound(generator)):
                     generator = self._covering(wider)
@@ -92,6 +93,16 @@ class Operators:
                 schema.origin.place if schema.origin else None,
             )
         self.generators += made
+
+    def _patterns(self, schemas: list[HeldSchema]) -> Iterator[tuple[HeldSchema, Term]]:
+        """The act of each effect, and any narrower one that a precondition is written for."""
+        preconditions = [each.head[1] for each in self.about("Precondition", schemas[0].head[1])]
+        for schema in schemas:
+            act = schema.head[1]
+            yield schema, act
+            for narrower in () if is_ground(act) else preconditions:
+                if matches(act, narrower, {}) and not matches(narrower, act, {}):
+                    yield schema, narrower
 
     def _covering(self, generator: ActSource) -> ActSource:
         """With each precondition that is sure to apply."""
@@ -111,9 +122,8 @@ class Operators:
         age, position = schema.order()
         return {each: Var(f"{each.name}#{age}.{position}") for each in variables} | given
 
-    def _sources(self, schema: HeldSchema) -> Iterator[list[Term]]:
+    def _sources(self, schema: HeldSchema, act: Term) -> Iterator[list[Term]]:
         """The antecedents of the rules about an act, its effect's own first."""
-        act = schema.head[1]
         others = (e for name in ("Precondition", "ActPlan", "Cost") for e in self.about(name, act))
         for each in (schema, *others):
             for given in matches(each.head[1], act, {})[:1] if each.condition else ():

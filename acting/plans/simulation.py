@@ -109,6 +109,7 @@ class Simulator:
             needs = self._as_they_hold(self.preconditions(act))
             if needs is None:
                 return Obstacle(position, self.unmet(act) or act)
+            needs += self._triggers(act)
             version, size = kb.version, len(kb.hypotheses)
             effects, cost, revealed = self.effects(act), self.cost(act), self.revealed(act)
             if not self.take(effects):
@@ -122,6 +123,12 @@ class Simulator:
         if (needs := self._as_they_hold([goal])) is None:
             return Obstacle(len(steps), self.lack(goal) or goal)
         return [*forecasts, Forecast(needs, [], 0, (0, 0))]
+
+    def _triggers(self, act: Term) -> list[Term]:
+        """The beliefs that make its conditional effects apply."""
+        applying = [(each.condition, found) for each, found in self._about("Effect", act)]
+        held = (self._conditions.instance(each, found) for each, found in applying if each)
+        return [part for each in held for part in members(each)]
 
     def _as_they_hold(self, conditions: list[Term]) -> list[Term] | None:
         needs: list[Term] = []
