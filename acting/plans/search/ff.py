@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from heapq import heappop, heappush
 
+from acting.plans.search.meter import Meter
 from acting.plans.search.relaxation import NO_OPERATOR, Relaxation
 
 _UNIT = 1 << 24
 
 
 class RelaxedPlanner:
-    def __init__(self, graph: Relaxation) -> None:
-        self._graph = graph
+    def __init__(self, graph: Relaxation, meter: Meter) -> None:
+        self._graph, self._meter = graph, meter
         # One number counts an action's missing needs, in units, and sums the costs of the rest.
         self._tallies = [
             (operator != NO_OPERATOR) - len(needs) * _UNIT
@@ -20,8 +21,9 @@ class RelaxedPlanner:
         self._ceiling = _UNIT // (max(map(len, graph.needs)) + 1)
 
     def plan(self, nodes: list[int]) -> list[int] | None:
-        """The operators of a relaxed plan from these nodes. None at a dead end."""
+        """The operators of a relaxed plan from here, nearest first. None at a dead end."""
         graph = self._graph
+        self._meter.ticks += graph.weight
         users, gives, goal, ceiling = graph.users, graph.gives, graph.goal, self._ceiling
         tallies, costs, giver = self._tallies[:], [_UNIT] * graph.size, [-1] * graph.size
         for node in nodes:
@@ -54,4 +56,7 @@ class RelaxedPlanner:
                 if giver[node] not in seen:
                     seen.add(giver[node])
                     actions.append(giver[node])
-        return list({graph.operator[action] for action in actions} - {NO_OPERATOR})
+        actions.sort(key=tallies.__getitem__)
+        operators = dict.fromkeys([graph.operator[action] for action in actions])
+        operators.pop(NO_OPERATOR)
+        return list(operators)

@@ -44,7 +44,8 @@ class Relaxation:
     """An AND/OR graph. An action fires once all it needs is reached, and reaches what it gives.
 
     The first nodes are the task's facts. The rest are `true`, `goal`, the negations that
-    something needs, and joints. Whatever a real plan makes so, the graph reaches.
+    something needs, and joints. The first action gives the goal. Whatever a real plan makes so,
+    the graph reaches.
     """
 
     def __init__(self, task: Task) -> None:
@@ -54,10 +55,15 @@ class Relaxation:
         self.operator: list[int] = []
         #: The node for each fact's being false.
         self.negations: dict[int, int] = {}
+        self.joints = {self.true}
         self._unexplained: list[int] = []
         self._add(self._condition(task.goal, task.goal_unless), (self.goal,))
         self._add_axioms(task)
         self._add_operators(task)
+        needed = {self.goal}.union(*self.needs)
+        self.gives = [tuple(filter(needed.__contains__, gives)) for gives in self.gives]
+        #: The ticks that one pass over the graph takes.
+        self.weight = 4 * self.size + sum(map(len, self.needs)) + sum(map(len, self.gives))
         self.users: list[list[int]] = [[] for _ in range(self.size)]
         self.givers: list[list[int]] = [[] for _ in range(self.size)]
         for action, (needs, gives) in enumerate(zip(self.needs, self.gives, strict=True)):
@@ -74,6 +80,10 @@ class Relaxation:
     def _node(self) -> int:
         self.size += 1
         return self.size - 1
+
+    def _joint(self) -> int:
+        self.joints.add(self.size)
+        return self._node()
 
     def _negation(self, fact: int) -> int:
         if fact not in self.negations:
@@ -117,7 +127,7 @@ class Relaxation:
         ways = self._condition(axiom.unless, axiom.needs)
         if len(ways) == 1:
             return ways[0]
-        joint = self._node()
+        joint = self._joint()
         for way in ways:
             self._add((way,), (joint,))
         return joint
@@ -130,7 +140,7 @@ class Relaxation:
             if id(deletes) not in shared:
                 nodes = tuple(negations[fact] for fact in deletes if fact in negations)
                 if len(nodes) > 8:
-                    joint = self._node()
+                    joint = self._joint()
                     self._add((joint,), nodes)
                     nodes = (joint,)
                 shared[id(deletes)] = nodes

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from heapq import heappop, heappush
-
+from acting.plans.search.astar import cheaper_plan
 from acting.plans.search.ff import RelaxedPlanner
+from acting.plans.search.greedy import greedy
+from acting.plans.search.improve import improve
+from acting.plans.search.landmarks import Landmarks
+from acting.plans.search.mutexes import can_hold, companions, goal_orders
 from acting.plans.search.relaxation import Relaxation
 from acting.plans.search.simplify import simplify
 from acting.plans.search.space import StateSpace
@@ -20,30 +23,30 @@ def solve(
         return None
     space = StateSpace(simplified.task, simplified.forbidden)
     graph = Relaxation(simplified.task)
-    relaxed = RelaxedPlanner(graph)
-    queue: list[tuple[int, int, int, int, int]] = [(0, 0, space.initial, -1, -1)]
-    parents: dict[int, tuple[int, int]] = {}
-    pushed = 0
-    while queue:
-        value, _, state, parent, last = heappop(queue)
-        if state in parents:
-            continue
-        parents[state] = parent, last
-        effort.spend()
-        facts = space.facts(state)
-        if facts is None:
-            continue
-        if space.is_goal(facts):
-            plan = []
-            while state != space.initial:
-                state, last = parents[state]
-                plan.append(simplified.origins[last])
-            return plan[::-1]
-        hints = [] if optimal else relaxed.plan(graph.nodes(facts))
-        if hints is None:
-            continue
-        for number in space.applicable(facts):
-            key = value + space.costs[number] if optimal else len(hints) - (number in hints)
-            pushed += 1
-            heappush(queue, (key, pushed, space.after(number, state, facts), state, number))
-    return None
+    plan = _any_plan(space, graph, effort)
+    if plan is None:
+        return None
+    plan, is_cheapest = improve(space, plan)
+    if optimal and not is_cheapest:
+        plan = cheaper_plan(space, graph, space.cost(plan), effort) or plan
+    return [simplified.origins[number] for number in plan]
+
+
+def _any_plan(space: StateSpace, graph: Relaxation, effort: Effort) -> list[int] | None:
+    facts = space.facts(space.initial)
+    if facts is None:
+        return None
+    orders = {}
+    if len(space.task.goal) > 1 and (pairs := companions(space)):
+        if not can_hold(space.task.goal, pairs):
+            return None
+        orders = goal_orders(space, pairs)
+    landmarks = Landmarks(graph, graph.nodes(facts), orders, space.meter)
+    search = greedy(space, graph, RelaxedPlanner(graph, space.meter), landmarks)
+    try:
+        while True:
+            next(search)
+            space.meter.pay(effort)
+    except StopIteration as end:
+        plan: list[int] | None = end.value
+        return plan
