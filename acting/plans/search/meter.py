@@ -8,6 +8,12 @@ from acting.plans.task import Effort
 SECOND = 20_000_000
 # So a million states come to about a minute.
 _TICKS_IN_A_STATE = 60 * SECOND // 1_000_000
+_A_WEEK = 7 * 24 * 3600
+
+
+def seconds_for(states: int) -> float:
+    """The time that a limit on states stands for, where states cannot be counted."""
+    return min(max(1.0, states * _TICKS_IN_A_STATE / SECOND), _A_WEEK)
 
 
 class Meter:

@@ -23,6 +23,12 @@ class Simplified(NamedTuple):
     origins: list[int]
     forbidden: Facts
 
+    def whole(self) -> Task:
+        """The task with the forbidden facts put back."""
+        task, forbidden = self.task, self.forbidden
+        operators = [each._replace(unless=each.unless + forbidden) for each in task.operators]
+        return task._replace(operators=operators, goal_unless=task.goal_unless + forbidden)
+
 
 def simplify(task: Task) -> Simplified | None:
     """None if the goal is plainly out of reach."""
