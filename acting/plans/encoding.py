@@ -7,7 +7,6 @@ no cost may *hope* for either answer, if neither is believed and no constraint i
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
-from fractions import Fraction
 from itertools import combinations, product
 from math import lcm
 from typing import NamedTuple
@@ -23,6 +22,8 @@ from kr.terms import Number, Term, negate
 # A longer tuple of deletes is shared, not copied.
 _LONG = 32
 _Guarded = list[tuple[Guard, Terms]]
+# Two effects that contradict each other, each with its condition.
+_Clash = tuple[tuple[Guard, Term], tuple[Guard, Term]]
 
 
 class _Act(NamedTuple):
@@ -32,6 +33,7 @@ class _Act(NamedTuple):
     forgets: _Guarded
     reveals: _Guarded
     costs: list[tuple[Guard, Number]]
+    clashes: list[_Clash]
 
 
 class Encoding:
@@ -39,6 +41,7 @@ class Encoding:
 
     def __init__(self, grounding: Grounding, believes: Callable[[Term], bool]) -> None:
         theory, acts = grounding.theory, grounding.acts
+        self._helpers = grounding.translator.axioms
         propagation = Propagation(theory.constraints() if theory else ())
         given = {e: None for act in acts.values() for _, each in act.effects for e in each}
         shown = {e: None for act in acts.values() for _, each in act.reveals for e in each}
@@ -78,9 +81,12 @@ class Encoding:
         return bool(self._unknown)
 
     def _read(self, act: Term, ground: GroundAct) -> _Act:
-        guard, unless = self._facts.guard, (blocked(act),)
+        guard = self._facts.guard
+        unless = (blocked(act),) if blocked(act) in self._helpers else ()
 
         def guarded(listed: list[tuple[Way, Terms]]) -> _Guarded:
+            if not listed:
+                return []
             pairs = ((guard(way) if any(way) else ALWAYS, terms) for way, terms in listed)
             return [(each, terms) for each, terms in pairs if each]
 
@@ -88,17 +94,17 @@ class Encoding:
         guards = list(dict.fromkeys(filter(None, map(guard, ways))))
         costs = [(each, as_cost(act, terms[0])) for each, terms in guarded(ground.costs)]
         effects, forgets, reveals = map(guarded, (ground.effects, ground.forgets, ground.reveals))
-        return _Act(act, guards, effects, forgets, reveals, costs)
+        return _Act(act, guards, effects, forgets, reveals, costs, [*self._clashing_pairs(effects)])
 
     def _clashes(self, act: _Act) -> Iterator[Guard]:
         """An act whose effects contradict each other fails. Here it leads to a dead end."""
-        for (one, given), (other, more) in self._clashing_pairs(act):
+        for (one, given), (other, more) in act.clashes:
             if not (one == other == ALWAYS) and not one.excludes(other):
                 yield from filter(None, [self._facts.guard(Way((given, more), ()))])
 
-    def _clashing_pairs(self, act: _Act) -> Iterator[tuple[tuple[Guard, Term], tuple[Guard, Term]]]:
+    def _clashing_pairs(self, effects: _Guarded) -> Iterator[_Clash]:
         exclusions, guards = self._exclusions, dict[Term, list[Guard]]()
-        for guard, literals in act.effects:
+        for guard, literals in effects:
             for literal in literals:
                 guards.setdefault(literal, []).append(guard)
         pairs = [(e, o) for e in guards for o in exclusions.rivals[e] if o in guards]
@@ -109,7 +115,7 @@ class Encoding:
                 yield (first, one), (second, other)
 
     def _operators_of(self, act: _Act) -> Iterator[tuple[Term, Operator, Number]]:
-        clashes = [one[0] & other[0] for one, other in self._clashing_pairs(act)]
+        clashes = [one[0] & other[0] for one, other in act.clashes]
         clashes += [g for g, literals in act.effects if not self._impossible.isdisjoint(literals)]
         changes = [self._change(guard, literals, ()) for guard, literals in act.effects]
         changes += [self._change(guard, (), atoms) for guard, atoms in act.forgets]
@@ -126,8 +132,8 @@ class Encoding:
         held, exclusions = self._facts.held, self._exclusions
         gone = [rival for each in literals for rival in exclusions.rivals[each]]
         gone += [literal for atom in forgotten for literal in (atom, negate(atom))]
-        adds, deletes = (tuple([held[e] for e in part if e in held]) for part in (literals, gone))
-        outcomes = [Outcome(*guard, adds, deletes)]
+        adds = tuple([held[each] for each in literals if each in held])
+        outcomes = [Outcome(*guard, adds, tuple([held[each] for each in gone if each in held]))]
         for group in (each for literal in literals for each in exclusions.groups.get(literal, ())):
             if id(group) not in self._groups:
                 self._groups[id(group)] = tuple(held[each] for each in group if each in held)
@@ -165,7 +171,7 @@ class Encoding:
         self, hoping: bool, shunned: Container[Term] = (), failures: Collection[Failure] = ()
     ) -> tuple[Task, Callable[[Sequence[int]], list[Step]]]:
         """The task, and what turns its plans into steps."""
-        facts, scale = self._facts, lcm(*(Fraction(e[2]).denominator for e in self._operators))
+        facts, scale = self._facts, lcm(*{cost.denominator for _, _, cost in self._operators})
         barred: dict[Term, Facts] = {}
         for act, state, _ in failures:
             there = [number for term, number in facts.held.items() if term in state]
@@ -173,7 +179,7 @@ class Encoding:
             barred[act] = (*barred.get(act, ()), facts.any_of([same]))
         chosen = [each for each in self._operators if each[0] not in shunned]
         operators = [
-            each._replace(unless=each.unless + barred.get(act, ()), cost=int(cost * scale))
+            Operator(each[0], each[1] + barred.get(act, ()), *each[2:5], int(cost * scale))
             for act, each, cost in chosen
         ]
         hopes: list[Term] = []

@@ -90,16 +90,23 @@ class FactTable:
     def guard(self, way: Way) -> Guard | None:
         """None if it can never hold."""
         needs, unless = self._inlined(way, _DEEPEST_INLINED) if self._ways else way
-        wanted, unwanted = [*map(self.fact, needs)], [*map(self.fact, unless)]
-        if any(each is False for each in wanted) or any(each is True for each in unwanted):
+        if self._derivable and not self.reads_denials:
+            read = (each for each in (*needs, *unless) if each in self._derivable)
+            self.reads_denials = not all(split_sign(each)[1] for each in read)
+        wanted, unwanted = self._numbers(needs, False), self._numbers(unless, True)
+        if wanted is None or unwanted is None or (unwanted and set(wanted) & set(unwanted)):
             return None
-        guard = Guard(
-            *(tuple({e: 0 for e in part if type(e) is int}) for part in (wanted, unwanted))
-        )
-        self.reads_denials |= any(
-            e in self._derivable and not _is_atom(e) for e in (*needs, *unless)
-        )
-        return None if guard.unless and guard.excludes(guard) else guard
+        return Guard(wanted, unwanted)
+
+    def _numbers(self, terms: Iterable[Term], fatal: bool) -> Facts | None:
+        """Without the constants, or None if one has the fatal value."""
+        numbers: dict[int, None] = {}
+        for term in terms:
+            if type(fact := self.fact(term)) is int:
+                numbers[fact] = None
+            elif fact is fatal:
+                return None
+        return tuple(numbers)
 
     def _inlined(self, way: Way, depth: int) -> Way:
         """Without the helpers that are only conjunctions, which would hide from the heuristics."""
@@ -231,7 +238,3 @@ class FactTable:
         for axiom in self.axioms:
             strata[levels[axiom.head]].append(axiom)
         return strata
-
-
-def _is_atom(literal: Term) -> bool:
-    return split_sign(literal)[1]
