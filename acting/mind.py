@@ -271,7 +271,9 @@ class Mind:
         return [fill_in(term, values) for term in terms]
 
     def _question(self, text: str, values: dict[str, object]) -> Term:
-        return self._term(text.strip().rstrip("?"), values)
+        question = self._term(text.strip().rstrip("?"), values)
+        self._interpreter.kb.read(question)
+        return question
 
     def _perform(self, act: Term) -> None:
         self._interpreter.atomically(lambda: self._interpreter.executive.perform(act))

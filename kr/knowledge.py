@@ -29,7 +29,7 @@ from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Rule
 from kr.errors import ContradictionError, InputError, LimitError, Place
 from kr.excerpts import unbound
-from kr.formulas import key_of
+from kr.formulas import key_of, unify
 from kr.glossary import Glossary
 from kr.journal import Cell, Journal, Scratch, Table
 from kr.limits import Limits, how_to_raise
@@ -40,12 +40,23 @@ from kr.revision.orders import ORDERS
 from kr.revision.revise import Loss
 from kr.revision.reviser import Arbiter, Reviser
 from kr.schema_index import HeldSchema, SchemaIndex
-from kr.schemas import ABOUT_ACTS, is_about_acts, split_schemas
+from kr.schemas import (
+    ABOUT_ACTS,
+    FOR_PLANNING,
+    POLICIES,
+    as_seen,
+    concludes_about_acts,
+    is_about_acts,
+    is_only_schemas,
+    split_schemas,
+)
 from kr.solutions.costs import Costs
 from kr.statements import Normally
 from kr.syntax import show
 from kr.terms import (
+    GROUP,
     Bindings,
+    Compound,
     Term,
     TermList,
     Var,
@@ -53,9 +64,11 @@ from kr.terms import (
     functor_of,
     negate,
     parts_of,
+    row_of,
     sort_key,
     split_sign,
 )
+from kr.waking import Waking
 
 if TYPE_CHECKING:
     from kr.explanation.prover import Extension, Prover
@@ -140,7 +153,7 @@ class KnowledgeBase:
         self._journal = journal
         self._reasoner = reasoner = Reasoner(limits, journal, is_about_acts)
         reasoner.on_schemas = self._file
-        reasoner.on_warning = lambda message, place: self.hooks.warn(message, place)
+        reasoner.on_warning = self._warn
         journal.states.append(reasoner)
         journal.views += [reasoner, self]
         usual = {name: values[0] for name, values in SETTINGS.items()}
@@ -165,8 +178,10 @@ class KnowledgeBase:
         self._announced = -1
         self._questions = Questions(self._reasoner)
         self._apply_settings()
-        names = [*sorted(ABOUT_ACTS), "Cost", "Reveals"]
+        names = sorted(ABOUT_ACTS | FOR_PLANNING)
         self.schemas: dict[Term, SchemaIndex] = {name: SchemaIndex() for name in names}
+        self._waking = Waking(self._own.awake, self.schemas, self.defaults, self._warn)
+        self._may_sleep = False
         for hypothesis in self.hypotheses.values():
             self._index(hypothesis)
 
@@ -174,8 +189,12 @@ class KnowledgeBase:
         self.distinct_variables = self.settings["uvbr"] == "on"
         self._reasoner.set_distinct_variables(self.distinct_variables)
 
+    def _warn(self, message: str, place: Place | None) -> None:
+        self.hooks.warn(message, place)
+
     def _index(self, hypothesis: Hypothesis) -> None:
         for position, schema in enumerate(hypothesis.schemas):
+            self._may_sleep |= schema.head[0] in FOR_PLANNING and not hypothesis.fact
             self.schemas[schema.head[0]].add(HeldSchema(schema, hypothesis, position))
 
     def _file(self, hypothesis: Hypothesis, held: bool) -> None:
@@ -183,6 +202,8 @@ class KnowledgeBase:
             self._index(hypothesis)
         for schema in () if held else hypothesis.schemas:
             self.schemas[schema.head[0]].remove(schema, hypothesis)
+        if not hypothesis.fact:
+            self._waking.doubt()
         self.hooks.file(hypothesis, held)
 
     def appoint(self, arbiter: Arbiter | None) -> None:
@@ -197,12 +218,18 @@ class KnowledgeBase:
         self._own.note(hypothesis)
         if hypothesis.fact:
             self.hooks.vet(hypothesis.fact[0], place)
-        for rule in hypothesis.rules:
+        for rule in () if hypothesis.schemas and is_only_schemas(formula) else hypothesis.rules:
             for atom, _ in rule.antecedents:
                 self.hooks.vet(atom, place)
-                if is_about_acts(atom):
-                    self._warn_of_unseen(functor_of(atom), place)
+                if functor_of(atom) in POLICIES and any(self.schemas[functor_of(atom)]):
+                    self._warn(f"a rule does not see the {functor_of(atom)} policies", place)
+        self._waking.note(hypothesis)
         return hypothesis
+
+    def read(self, term: Term) -> None:
+        """Call before the term is asked of a prover or weighed, in case it has a `Cost` in it."""
+        self._waking.read(term)
+        self._waking.catch_up()
 
     def reserve(self, names: Iterable[Term]) -> None:
         """Name the built-ins that give way, before anything is told."""
@@ -215,11 +242,6 @@ class KnowledgeBase:
     def claim(self, name: Term) -> None:
         """The mind has defined or attached this name."""
         self._own.claim(name)
-
-    def _warn_of_unseen(self, predicate: Term, place: Place | None) -> None:
-        if not all(each.origin and each.origin.fact for each in self.schemas[predicate]):
-            message = f"this rule sees {predicate} facts, but not what rules say of acts"
-            self.hooks.warn(message, place)
 
     def tell(
         self, formula: Term, place: Place | None = None, taken: bool = False
@@ -239,7 +261,16 @@ class KnowledgeBase:
         return None
 
     def presume(self, statement: Normally) -> None:
-        self._own.note(self.defaults.compiled(statement))
+        if concludes_about_acts(statement.formula):
+            raise InputError(
+                "a default cannot conclude a plan, an effect or a policy. Let it conclude a "
+                "belief, and make that an antecedent of the rule about acts",
+                statement.place,
+            )
+        default = self.defaults.compiled(statement)
+        self._own.note(default)
+        self._waking.note(default)
+        self._waking.read(statement.formula)
         self.defaults.declare(statement)
 
     def clear(self) -> None:
@@ -258,11 +289,15 @@ class KnowledgeBase:
     def settle(self) -> None:
         """Resolve what was told as `br-mode` says, and announce it. Nobody reacts."""
         reasoner = self._reasoner
-        self.hooks.prepare()
+        self._prepare()
         if not reasoner.settled or reasoner.news or self._announced != reasoner.version:
             self._announce((), self._resolve())
             if not self._is_imagining.value:
                 self.hooks.overlook()
+
+    def _prepare(self) -> None:
+        self._waking.catch_up()
+        self.hooks.prepare()
 
     def _resolve(self) -> list[Loss]:
         return self._reviser.revise() if self.order_decides.value else self._reviser.resolve()
@@ -284,7 +319,7 @@ class KnowledgeBase:
 
     def is_consistent(self, thoroughly: bool = False) -> bool:
         """This resolves no conflict. `thoroughly` also makes news of what takes cases."""
-        self.hooks.prepare()
+        self._prepare()
         is_consistent = self._reasoner.settle(thoroughly) is None
         if is_consistent and thoroughly and self.defaults.held:
             self._presuming(thoroughly)
@@ -323,7 +358,7 @@ class KnowledgeBase:
 
     def _announce(self, asserted: Sequence[Hypothesis], losses: Sequence[Loss]) -> Change:
         reasoner = self._reasoner
-        self.hooks.prepare()
+        self._prepare()
         reasoner.settle()
         self._announced = reasoner.version
         if self._is_imagining.value:
@@ -344,6 +379,7 @@ class KnowledgeBase:
     def watch(self, literal: Term, sponsor: object) -> None:
         """Make news of the literals like this one, even those that follow only by cases."""
         atom, positive = split_sign(literal)
+        self._waking.read(atom)
         self._reasoner.watch(atom, positive)
         if is_ground(atom):
             self._reasoner.offer(atom, sponsor)
@@ -402,7 +438,7 @@ class KnowledgeBase:
                     message = f"a belief nests more than {depth} deep; {how_to_raise('term_depth')}"
                     raise LimitError(message)
                 hypothesis = held.get(part) or self.hypothesis(part, place, taken=True)
-                if hypothesis.rules and not is_ground(hypothesis.logic or ()):
+                if hypothesis.rules and not is_ground(split_schemas(part)[0] or ()):
                     raise unbound(part, "in the belief")
                 hypotheses.append(hypothesis)
         return hypotheses
@@ -441,7 +477,7 @@ class KnowledgeBase:
         for part in dict.fromkeys([formula, *conjuncts(formula)]):
             if (key := key_of(part)) in held:
                 found[key] = held[key]
-            elif not is_ground(part) and functor_of(part) not in ABOUT_ACTS:
+            elif not is_ground(part) and functor_of(part) not in self.schemas:
                 raise unbound(part, "in disbelieving")
         return list(found.values())
 
@@ -456,6 +492,7 @@ class KnowledgeBase:
     def review(self) -> None:
         """Announce all that is believed, by cases too, so that only the rest is news."""
         self.watch_everything()
+        self._waking.wake(FOR_PLANNING)
         self._current()
         self.is_consistent(thoroughly=True)
         self._announce((), ())
@@ -463,7 +500,7 @@ class KnowledgeBase:
     def tell_forward(self, formula: Term, place: Place | None) -> Change:
         """Add a hypothesis as a statement does, and make news of all that follows."""
         hypothesis = self.tell(formula, place)
-        self.hooks.prepare()
+        self._prepare()
         losses = self._resolve()
         self.is_consistent(thoroughly=True)
         return self._announce([hypothesis] if hypothesis else [], losses)
@@ -491,11 +528,39 @@ class KnowledgeBase:
 
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
+        if self._may_sleep:
+            self._wake_for(substitute(pattern, bindings))
         if self.defaults.held:
             return self._asking(substitute(pattern, bindings)).solutions(pattern, bindings)
         if self._announced != self._reasoner.version or not self._reasoner.settled:
             self.settle()
         return self._questions.solutions(pattern, bindings)
+
+    def _wake_for(self, question: Term) -> None:
+        if type(split_sign(question)[0]) is Var:
+            self._waking.wake(FOR_PLANNING)
+        self.read(question)
+
+    def concluded(self, question: Compound, holds: Callable[[Term, Bindings], bool]) -> list[Term]:
+        """The instances of a belief about acts that follow, but for how rules see its schemas."""
+        found = [substitute(question, each) for each in self.solutions(question, {})]
+        if question[0] not in self._own.awake:
+            return found
+        seen = [
+            (as_seen(each.head, (each.condition or (),)), each.condition)
+            for each in self.schemas[question[0]].like(question[1])
+            if not (each.origin and each.origin.fact)
+        ]
+        return [
+            belief
+            for belief in found
+            if not any(
+                condition is None or holds(condition, given)
+                for head, condition in seen
+                for given in unify(head, belief)
+                if len(row_of(head)) == len(question)
+            )
+        ]
 
     def may_hold_of_strangers(self, formula: Term) -> bool:
         """Whether an instance may be believed that asking with variables would not find."""
@@ -504,6 +569,7 @@ class KnowledgeBase:
 
     def denials(self, pattern: Term) -> list[Bindings]:
         """The instances believed false among the propositions that facts and rules have reached."""
+        self._wake_for(pattern)
         return self._asking(negate(pattern)).denials(pattern)
 
     def in_order(self) -> list[Hypothesis]:
@@ -524,6 +590,7 @@ class KnowledgeBase:
     def derived_literals(self) -> list[Term]:
         """What open questions on every predicate would give, beyond the hypotheses."""
         derived: list[Term] = []
+        self._waking.wake(FOR_PLANNING)
         for name, size, *sets in list(self._believing().ground.relations):
             if type(name) is str and not sets:
                 atom = (name, *(Var(f"x{n}") for n in range(1, size))) if size else name
@@ -566,6 +633,7 @@ class KnowledgeBase:
         """The solutions on the hypotheses as they are now. `solve` finds a cost's range."""
         from kr.solutions.space import Space
 
+        self.read((GROUP, *patterns))
         costs = self.costs.in_order() if with_costs else ()
         return Space(self._current(), patterns, costs, self._for_certain(solve))
 
@@ -589,6 +657,7 @@ class KnowledgeBase:
         """One program whose cautious consequences are the beliefs."""
         from kr.program import program_text
 
+        self._waking.wake(FOR_PLANNING)
         return program_text(self._current())
 
 

@@ -28,11 +28,18 @@ class OwnNames:
         self.reserved: frozenset[Term] = frozenset({*TEST_NAMES, _ANY})
         #: True for a name that was told, and False for one that was defined or attached.
         self.names: Table[Term, bool] = Table(journal, on_change=self.rebuild)
+        #: The predicates of schemas that something reads as it reads any other.
+        self.awake: Table[Term, bool] = Table(journal, on_change=self._pass_on)
+        journal.minor.add(self.awake)
         journal.views.append(self)
 
     def rebuild(self) -> None:
-        self._reasoner.set_own_names(frozenset(filter(self.names.__contains__, TEST_NAMES)))
+        self._pass_on()
         self._on_change()
+
+    def _pass_on(self) -> None:
+        tests = filter(self.names.__contains__, TEST_NAMES)
+        self._reasoner.set_own_names(frozenset([*tests, *self.awake]))
 
     def claim(self, name: Term) -> None:
         if name in self.reserved and self.names.get(name, True):

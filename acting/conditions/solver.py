@@ -115,6 +115,7 @@ class Conditions:
         others = [old for old in self.named.get(key, ()) if canonical(old.head) != head]
         self.named.put(key, (*others, definition))
         self.kb.claim(row[0])
+        self.kb.read(definition.body)
 
     def attach(self, name: str, predicate: Attached) -> None:
         self.attached.put(name, predicate)
@@ -213,6 +214,7 @@ class Conditions:
         if self._is_weighing.value:
             raise InputError("the range of a prior cannot depend on a chance")
         self.vet_chance(formula)
+        self.kb.read(formula)
         weigh = partial(
             self._is_weighing.during,
             True,
@@ -407,7 +409,7 @@ class Conditions:
                 [given] if schema.condition is None else self.solve(schema.condition, given)
             )
         ]
-        heads += [substitute(asked, each) for each in self.kb.solutions(asked, {})]
+        heads += self.kb.concluded(asked, self.holds)
         for head in dict.fromkeys(heads):
             yield from matches(asked, head, bindings)
 

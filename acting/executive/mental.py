@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from acting.executive.context import ActContext
 from kr.matching import substitute
-from kr.schemas import split_schemas
+from kr.schemas import concludes_about_acts
 from kr.terms import Term, members_of
 
 
@@ -14,7 +14,7 @@ def believe(context: ActContext, formula: Term) -> None:
 
 
 def adopt(context: ActContext, policy: Term) -> None:
-    if not all(split_schemas(each)[1] for each in members_of(substitute(policy, context.bindings))):
+    if not all(map(concludes_about_acts, members_of(substitute(policy, context.bindings)))):
         raise context.misused("a policy, such as whendo(P, act)")
     believe(context, policy)
 

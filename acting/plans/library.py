@@ -9,7 +9,8 @@ from kr.formulas import Schema
 from kr.knowledge import KnowledgeBase
 from kr.matching import matches
 from kr.schema_index import HeldSchema
-from kr.terms import Bindings, Compound, Term, Var
+from kr.schemas import FOR_PLANNING
+from kr.terms import Bindings, Compound, Term, Var, row_of
 
 # A schema, with values under which it applies.
 Applicable = tuple[HeldSchema, Bindings]
@@ -49,11 +50,11 @@ class PlanLibrary:
                 else:
                     solutions = self._conditions.solve(schema.condition, given)
                     found += [(schema, each) for each in solutions]
-        if may_follow:
+        if may_follow and predicate not in FOR_PLANNING:
             found += self._concluded(predicate, subject, [schema.head for schema, _ in found])
         return found
 
     def _concluded(self, predicate: str, subject: Term, known: list[Compound]) -> list[Applicable]:
         question = (predicate, subject, Var("what"))
-        heads = [(*question[:2], *each.values()) for each in self._kb.solutions(question, {})]
+        heads = map(row_of, self._kb.concluded(question, self._conditions.holds))
         return [(HeldSchema(Schema(head, ()), None), {}) for head in heads if head not in known]

@@ -16,7 +16,7 @@ from acting.statements.wffs import Wffs
 from kr.errors import StackError, ThinkaloudError
 from kr.journal import Cell
 from kr.limits import Limits
-from kr.statements import Replies, Statement, Taken, Tell
+from kr.statements import ChangeContext, Replies, Statement, Taken, Tell, terms_of
 from kr.syntax import parse_program, show_statement
 from kr.syntax.saved import parse_saved
 from kr.terms import Term
@@ -88,8 +88,11 @@ class Interpreter:
         kind = type(statement)
         try:
             admitted = self.admit(statement, has_names)
-            if kind is not Tell and kind is not Taken and self.kb.is_manual:
-                self.kb.settle()
+            if kind is not Tell and kind is not Taken:
+                for term in () if kind is ChangeContext else terms_of(admitted):
+                    self.kb.read(term)
+                if self.kb.is_manual:
+                    self.kb.settle()
             self.runtime.place.set(statement.place)
             for _, slip in lookalikes(admitted) if self.listeners.want(Hinted) else ():
                 self.listeners.emit(Hinted(slip, statement.place))

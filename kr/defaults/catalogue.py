@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from kr.errors import InputError
@@ -10,7 +10,9 @@ from kr.journal import Cell, Journal, Table
 from kr.matching import canonical
 from kr.spelling import Speller
 from kr.statements import Normally, Prefer
-from kr.terms import ALL, Bindings, Term, Var
+from kr.terms import ALL, Bindings, Term, Var, row_of
+
+_IMPLIED = "implied"
 
 
 class Reading(NamedTuple):
@@ -59,6 +61,15 @@ class DefaultCatalogue:
         key = statement.name or unnamed(statement.formula)
         self.held.put(key, (self._clock.value, statement))
 
+    def imply(self, wanted: Mapping[Term, Normally]) -> None:
+        """Set the defaults that stand for parts of hypotheses. They are never listed or saved."""
+        for key in [key for key in self.held if _is_implied(key) and row_of(key)[1] not in wanted]:
+            self.held.put(key, None)
+        for key, statement in wanted.items():
+            if (_IMPLIED, key) not in self.held:
+                self._clock.set(self._clock.value + 1)
+                self.held.put((_IMPLIED, key), (self._clock.value, statement))
+
     def abandon(self, name: str) -> None:
         """What was preferred through it stays preferred."""
         self._check_name(name)
@@ -101,11 +112,16 @@ class DefaultCatalogue:
 
     def statements(self) -> list[Normally]:
         """From old to new."""
-        return [statement for _, statement in sorted(self.held.values(), key=lambda e: e[0])]
+        told = (entry for key, entry in self.held.items() if not _is_implied(key))
+        return [statement for _, statement in sorted(told, key=lambda entry: entry[0])]
 
     def in_order(self) -> list[Normally | Prefer]:
         """The statements that would make it again."""
         return [*self.statements(), *(self.preferences[pair] for pair in sorted(self.preferences))]
+
+
+def _is_implied(key: Term) -> bool:
+    return type(key) is tuple and key[0] == _IMPLIED
 
 
 def opened(formula: Term) -> Term:

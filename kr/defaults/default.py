@@ -22,7 +22,6 @@ from kr.errors import InputError
 from kr.excerpts import abridged
 from kr.formulas import atoms_in, bound_through, has_quantifier
 from kr.matching import bindable_variables
-from kr.schemas import split_schemas
 from kr.statements import Normally
 from kr.syntax import show
 from kr.terms import (
@@ -107,11 +106,6 @@ class Default(Hypothesis):
         body = self.body
         if type(split_sign(body)[0]) not in (tuple, str, Var):
             raise InputError(f"{show(body)} is not a proposition, so it cannot be presumed")
-        if split_schemas(body)[1]:
-            raise InputError(
-                "a default cannot conclude a plan, an effect or a policy. Let it conclude a "
-                "belief, and make that an antecedent of the rule about acts"
-            )
         self.shape = shape_of(body, tester, is_asked)
         built_in, tests, reading = self.shape
         self.written_antecedents, self.consequent = _sides(body)

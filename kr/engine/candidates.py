@@ -63,7 +63,11 @@ class Candidates:
         """The hypotheses, and both literals of each atom that the facts and rules have reached."""
         relations = [each for each in self.reasoner.ground.relations.values() if not each.private]
         atoms = [term for relation in relations for term in relation.atoms]
-        told = [each.formula for each in self.reasoner.in_order() if not each.schemas]
+        told = [
+            each.formula
+            for each in self.reasoner.in_order()
+            if not any(self.reasoner.is_opaque(schema.head) for schema in each.schemas)
+        ]
         return [*filter(is_ground, told), *atoms, *map(negate, atoms)]
 
     def _values(self, slot: Compound, known: list[Term]) -> list[Bindings]:

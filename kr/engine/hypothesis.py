@@ -17,23 +17,24 @@ from kr.syntax import show
 from kr.terms import Term, Var, split_sign
 
 # Gives the part of a formula to reason with, if any, and the parts that are set aside.
-Split = Callable[[Term], tuple[Term | None, tuple[Schema, ...]]]
+# The reasoner gets those as well if their predicates are among the names.
+Split = Callable[[Term, frozenset[Term]], tuple[Term | None, tuple[Schema, ...]]]
 _NONE: frozenset[Term] = frozenset()
 
 
-def _whole(formula: Term) -> tuple[Term, tuple[Schema, ...]]:
+def _whole(formula: Term, _awake: frozenset[Term]) -> tuple[Term, tuple[Schema, ...]]:
     return formula, ()
 
 
 @lru_cache(maxsize=512)
 def _compiled(
-    formula: Term, _spelling: str, split: Split
+    formula: Term, _spelling: str, split: Split, awake: frozenset[Term] = _NONE
 ) -> tuple[Term, Term | None, tuple[Schema, ...], tuple[Rule, ...], frozenset[Term]]:
     """Remembered, since each game of an evaluation loads the same agent."""
     body = split_sign(formula)[0]
     if type(body) not in (tuple, Var):
         raise InputError(f"{show(body)} is not a proposition, so it cannot be believed")
-    logic, schemas = split(formula)
+    logic, schemas = split(formula, awake)
     if logic is None:
         return canonical(formula), logic, schemas, (), _NONE
     return canonical(formula), logic, schemas, compile_formula(logic), tests_in(logic)
@@ -53,11 +54,13 @@ class Hypothesis:
 
     A ground literal is kept as `fact`. Any other formula is `rules`, and `logic` is the part of it
     that they came from. The engine only carries the `schemas`. `tests` are the names in it, such
-    as `member`, that are built in unless a mind has its own.
+    as `member`, that are built in unless a mind has its own. The schemas of the predicates
+    that are `awake` are in the logic too.
     """
 
     __slots__ = (
         "age",
+        "awake",
         "fact",
         "formula",
         "key",
@@ -65,6 +68,7 @@ class Hypothesis:
         "place",
         "rules",
         "schemas",
+        "split",
         "taken",
         "tests",
     )
@@ -76,11 +80,12 @@ class Hypothesis:
         self.place = place
         self.taken = taken
         self.age = 0
+        self.split, self.awake = split, _NONE
         self.fact = fact_of(formula)
         self.rules: tuple[Rule, ...] = ()
         self.tests: frozenset[Term] = _NONE
         if self.fact is not None:
-            self.logic, self.schemas = split(formula)
+            self.logic, self.schemas = split(formula, _NONE)
             if self.logic is None:
                 self.fact = None
             return
@@ -94,9 +99,28 @@ class Hypothesis:
 
     def adapt(self, own: Container[Term]) -> None:
         """Compile it for a mind that has its own meaning for these names."""
+        if self.schemas and not self.fact:
+            awake = frozenset(each.head[0] for each in self.schemas if each.head[0] in own)
+            if awake != self.awake:
+                self._wake(awake)
         if self.tests and self.logic is not None:
             built_in = frozenset(name for name in self.tests if name not in own)
             self.rules = _with_built_in(self.logic, repr(self.logic), built_in)
+
+    def _wake(self, awake: frozenset[Term]) -> None:
+        """What makes sense only as a condition stays asleep."""
+        spelling = repr(self.formula)
+        try:
+            compiled = _compiled(self.formula, spelling, self.split, awake)
+        except InputError:
+            compiled = _compiled(self.formula, spelling, self.split)
+        _, self.logic, _, self.rules, self.tests = compiled
+        self.awake = awake
+
+    def depends_on(self, names: frozenset[Term]) -> bool:
+        """Whether it is compiled differently once the mind has its own meaning for one."""
+        general = () if self.fact else self.schemas
+        return bool(self.tests & names) or any(each.head[0] in names for each in general)
 
     def __copy__(self) -> Hypothesis:
         twin = object.__new__(Hypothesis)

@@ -41,7 +41,7 @@ class Reasoner:
         news: News | None = None,
     ) -> None:
         self.limits = limits
-        self._is_opaque = is_opaque
+        self.is_opaque = is_opaque
         self.journal = journal or Journal()
         self.hypotheses: dict[Term, Hypothesis] = {}
         self.with_rules: dict[Hypothesis, None] = {}
@@ -64,7 +64,7 @@ class Reasoner:
 
     def _build(self) -> None:
         defaults = frozenset(self._true_by_default)
-        self.grounder = Grounder(self.limits, self.distinct_variables, defaults, self._is_opaque)
+        self.grounder = Grounder(self.limits, self.distinct_variables, defaults, self.is_opaque)
         self.ground = self.grounder.ground
         self.cases = Cases(self.grounder.network, self.limits)
         self.watcher = Watcher(self.ground, self.cases, self.news)
@@ -81,7 +81,7 @@ class Reasoner:
 
     def apart(self, hypotheses: Iterable[Hypothesis]) -> Reasoner:
         """Another reasoner with this one's settings, and only these hypotheses."""
-        other = Reasoner(self.limits, is_opaque=self._is_opaque)
+        other = Reasoner(self.limits, is_opaque=self.is_opaque)
         self._pass_on(other, hypotheses)
         return other
 
@@ -153,7 +153,7 @@ class Reasoner:
         if new is not None:
             self.hypotheses[key] = new
             self._arriving[new] = None
-            if new.tests:
+            if new.tests or new.schemas:
                 new.adapt(self._own_names)
             if new.rules:
                 self.with_rules[new] = None
@@ -186,11 +186,12 @@ class Reasoner:
         self.with_rules = {each: None for each in self.hypotheses.values() if each.rules}
 
     def set_own_names(self, names: frozenset[Term]) -> None:
-        """Which of the tests that bind, such as `member`, are ordinary predicates instead."""
+        """Which of the tests that bind, such as `member`, are ordinary predicates instead; and
+        which predicates of schemas are."""
         changed, self._own_names = names ^ self._own_names, names
         if self.follower:
             self.follower.set_own_names(names)
-        if changed and any(each.tests & changed for each in self.hypotheses.values()):
+        if changed and any(each.depends_on(changed) for each in self.hypotheses.values()):
             self._adapt()
             self.version += 1
             self._spoil()

@@ -1,0 +1,95 @@
+"""Schemas are kept from the reasoner until something reads their predicate as a plain belief.
+
+From then on it has them as rules too. One whose antecedents test the beliefs is a default.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from kr.defaults.presumptions import Presumptions
+from kr.engine.hypothesis import Hypothesis
+from kr.errors import InputError, Place
+from kr.journal import Table
+from kr.matching import canonical
+from kr.schema_index import SchemaIndex
+from kr.schemas import FOR_PLANNING, POLICIES, as_seen, is_about_acts
+from kr.statements import Normally
+from kr.terms import ENTAILS, GROUP, Term, TermSet, Var, functor_of, parts_of
+
+_CHANGING = frozenset({"believe", "consider", "disbelieve"})
+
+
+class Waking:
+    """A predicate stays awake when its reader goes."""
+
+    def __init__(
+        self,
+        awake: Table[Term, bool],
+        schemas: Mapping[Term, SchemaIndex],
+        defaults: Presumptions,
+        warn: Callable[[str, Place | None], None],
+    ) -> None:
+        self._awake = awake
+        self._schemas = schemas
+        self._defaults = defaults
+        self._warn = warn
+        self._synced: object = None
+
+    def read(self, term: Term) -> None:
+        """Wake `Cost` and `Reveals` if a question or a statement may be about them."""
+        if type(term) is tuple and term[0] not in _CHANGING:
+            if len(term) == 3 and (term[0] in FOR_PLANNING or type(term[0]) is Var):
+                self.wake(FOR_PLANNING if type(term[0]) is Var else term[:1])
+        elif type(term) is not TermSet:
+            return
+        for part in parts_of(term):
+            if type(part) is tuple or type(part) is TermSet:
+                self.read(part)
+
+    def note(self, hypothesis: Hypothesis) -> None:
+        """Wake what a hypothesis reads, or could be contradicted by."""
+        if hypothesis.fact and not hypothesis.fact[1]:
+            self.read(hypothesis.fact[0])
+        for schema in hypothesis.schemas:
+            self.read((GROUP, *schema.head[1:], *schema.conditions))
+        for rule in hypothesis.rules:
+            for atom, _ in (e for e in rule.literals if e.positive or e in rule.antecedents):
+                self.read(atom)
+                if type(atom) is Var:
+                    self.wake(FOR_PLANNING)
+                elif is_about_acts(atom) and functor_of(atom) not in POLICIES:
+                    self.wake([functor_of(atom)])
+
+    def wake(self, names: Iterable[Term]) -> None:
+        for name in sorted(names, key=str):
+            if name not in self._awake:
+                self._awake.put(name, True)
+                self.doubt()
+
+    def doubt(self) -> None:
+        """A rule with schemas has come or gone."""
+        self._synced = None
+
+    def catch_up(self) -> None:
+        """Hold a default for each schema that is awake and tests the beliefs, and no others."""
+        if not self._awake or self._synced == (setting := self._defaults.tester.setting()):
+            return
+        self._defaults.imply({canonical(each.formula): each for each in self._tested()})
+        self._synced = setting
+
+    def _tested(self) -> Iterator[Normally]:
+        for held in (each for name in self._awake for each in self._schemas[name]):
+            if held.condition is None or held.origin is None:
+                continue
+            head = as_seen(held.head, (held.condition,))
+            rule = (ENTAILS, 1, (GROUP, held.condition), (GROUP, head))
+            if self._defaults.is_tested(rule):
+                statement = Normally(held.origin.place or Place("<told>", 1), rule)
+                try:
+                    self._defaults.compiled(statement)
+                except InputError as error:
+                    message = f"other rules do not see what this one concludes: {error.message}"
+                    self._warn(message, statement.place)
+                else:
+                    yield statement
