@@ -443,13 +443,20 @@ class KnowledgeBase:
                 hypotheses.append(hypothesis)
         return hypotheses
 
-    def believe(self, hypotheses: Sequence[Hypothesis], insist: bool = True) -> Change:
-        """Hold these above all others, the later above the earlier.
+    def believe(
+        self,
+        hypotheses: Sequence[Hypothesis],
+        insist: bool = True,
+        dropping: Sequence[Hypothesis] = (),
+    ) -> Change:
+        """Hold these above all others, the later above the earlier, once `dropping` have gone.
 
         If they contradict each other, change nothing; or unless `insist`, keep the later.
         """
 
         def revise() -> list[Loss]:
+            for hypothesis in dropping:
+                self._reasoner.remove(hypothesis)
             losses = self._reviser.put_first(hypotheses)
             for loss in losses if insist else ():
                 if loss.hypothesis in loss.foremost:
@@ -480,6 +487,11 @@ class KnowledgeBase:
             elif not is_ground(part) and functor_of(part) not in self.schemas:
                 raise unbound(part, "in disbelieving")
         return list(found.values())
+
+    def stating_either(self, formula: Term) -> list[Hypothesis]:
+        """The hypotheses that are this formula or its negation."""
+        atom = split_sign(formula)[0]
+        return [*self.stating(atom), *self.stating(negate(atom))]
 
     def disbelieve(self, hypotheses: Sequence[Hypothesis]) -> Change:
         def revise() -> list[Loss]:
@@ -547,7 +559,7 @@ class KnowledgeBase:
         if question[0] not in self._own.awake:
             return found
         seen = [
-            (as_seen(each.head, (each.condition or (),)), each.condition)
+            (as_seen(each.head, tuple(filter(None, [each.condition]))), each.condition)
             for each in self.schemas[question[0]].like(question[1])
             if not (each.origin and each.origin.fact)
         ]

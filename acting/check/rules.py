@@ -14,7 +14,7 @@ from kr.errors import InputError
 from kr.formulas import bound_through
 from kr.knowledge import Rule, compile_formula, is_on_demand
 from kr.matching import bindable_variables, is_ground, matches
-from kr.schemas import ABOUT_ACTS
+from kr.schemas import ABOUT_ACTS, split_schemas
 from kr.statements import Normally, Tell
 from kr.syntax import show
 from kr.syntax.nodes import Entailment
@@ -68,7 +68,8 @@ class Rules:
             if any(functor_of(part) in ABOUT_ACTS for part in subterms(formula)):
                 continue
             try:
-                rules = compile_formula(with_tests(formula, self._tests))
+                logic = split_schemas(formula)[0]
+                rules = () if logic is None else compile_formula(with_tests(logic, self._tests))
             except InputError:
                 continue  # The rehearsal has reported it.
             for rule in filterfalse(is_on_demand, rules):

@@ -265,6 +265,8 @@ class Usage:
             return
         if functor_of(atom) not in _ACT_BELIEFS or type(atom) is not tuple:
             self._note(Role.GIVES, atom, signs)
+            if functor_of(atom) == "Reveals" and len(_arguments(atom)) == 2 and True in signs:
+                self._told(_arguments(atom)[1], _BOTH, bound | _variables(atom))
         elif signs == (True,) and atom[0] == "Effect" and len(atom) == 4:
             _, act, effect, condition = atom
             self._slot(Slot.RESULT, act, bound)

@@ -199,6 +199,11 @@ class Conditions:
         is_common = row[0] in ("unknown", "either", "count", "sum") or bool(form and form.gives_way)
         return self.is_binding_test(atom) or (is_common and tuple not in map(type, row))
 
+    def forgotten_by(self, effect: Term) -> Term | None:
+        """The P of an effect `unknown(P)`. With a bare name for P, that is a plain fact."""
+        is_forgetting = type(effect) is tuple and effect[0] == "unknown" and self.form_of(effect)
+        return row_of(effect)[1] if is_forgetting and not self.could_be_a_fact(effect) else None
+
     def is_binding_test(self, atom: Term) -> bool:
         return functor_of(atom) in TEST_NAMES and self.form_of(atom) is not None
 

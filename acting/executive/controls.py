@@ -10,9 +10,19 @@ from acting.conditions.builtins import hiding
 from acting.conditions.choices import Choice
 from acting.conditions.ordering import in_order
 from acting.executive.context import ActContext, Steps, misused
-from acting.executive.performing import see_to
+from acting.executive.performing import Persistent, see_to, see_to_each
 from kr.matching import substitute
-from kr.terms import Bindings, Compound, Term, TermSet, Var, free_variables, members_of, sort_key
+from kr.terms import (
+    Bindings,
+    Compound,
+    Term,
+    TermSet,
+    Var,
+    free_variables,
+    functor_of,
+    members_of,
+    sort_key,
+)
 
 
 def noop(context: ActContext) -> None:
@@ -34,9 +44,17 @@ def attempt(context: ActContext, act: Term, otherwise: Term) -> Steps:
 
 def achieve(context: ActContext, goal: Term) -> Steps:
     goal = substitute(goal, context.bindings)
+    if type(goal) is TermSet and isinstance(context, Persistent):
+        return see_to_each(context, goal.members, context.cause)
     if type(goal) is TermSet:
         return snsequence(context, *(("achieve", each) for each in goal.members))
     return see_to(context, goal)
+
+
+def persist(context: ActContext, act: Term) -> ActContext:
+    is_named = type(functor_of(act)) is Var
+    once = context.then(context.value(act), {}) if is_named else context.then(act)
+    return Persistent.of(once, set())
 
 
 def snsequence(context: ActContext, *acts: Term) -> Steps:

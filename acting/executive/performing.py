@@ -10,6 +10,7 @@ from acting.executive.context import ActContext, Steps
 from acting.executive.repertoire import Repertoire
 from acting.executive.runtime import Effect, Runtime
 from acting.plans.library import Applicable
+from kr.errors import Place
 from kr.knowledge import Hypothesis
 from kr.matching import substitute
 from kr.schema_index import HeldSchema
@@ -18,6 +19,8 @@ from kr.terms import (
     Bindings,
     Compound,
     Term,
+    conjunction,
+    conjuncts,
     free_variables,
     functor_of,
     negate,
@@ -31,6 +34,19 @@ class External(ActContext):
 
     __slots__ = ("effects",)
     effects: Sequence[Effect]
+
+
+class Persistent(ActContext):
+    """An act to be done by each of its plans in turn. Those in `tried` have had their turn."""
+
+    __slots__ = ("tried",)
+    tried: set[Compound]
+
+    @classmethod
+    def of(cls, context: ActContext, tried: set[Compound]) -> Persistent:
+        persistent = cls(context.runtime, context.act, context.bindings, context.cause)
+        persistent.tried = tried
+        return persistent
 
 
 def perform(
@@ -94,13 +110,71 @@ def see_to(context: ActContext, goal: Term) -> Steps:
     if (yield from _holds(context, goal)):
         return None
     plans = yield from context.asking(lambda: context.runtime.plans.about("GoalPlan", goal))
-    if not plans:
+    cause = Cause("goal", goal, context.cause)
+    if not plans and conjuncts(goal) == [goal]:
         raise ActFailedError(f"I have no plan to achieve {show(goal)}")
-    return _follow(context, plans, Cause("goal", goal, context.cause))
+    if not plans:
+        return (yield from see_to_each(context, conjuncts(goal), cause))
+    if isinstance(context, Persistent):
+        return (yield from _persevere(context, "GoalPlan", cause))
+    return _follow(context, plans, cause)
+
+
+def see_to_each(context: ActContext, goals: Sequence[Term], cause: Cause | None) -> Steps:
+    """Persistence goes round again, since one goal may have undone another."""
+    runtime, whole = context.runtime, conjunction(goals)
+    # A test waits for the values that the other parts give.
+    goals = sorted(goals, key=lambda e: runtime.conditions.is_test(e) and bool(free_variables(e)))
+    while True:
+        begun = len(context.tried) if isinstance(context, Persistent) else 0
+        with_variables: list[Term] = []
+        for goal in goals:
+            wanted = goal
+            if free_variables(goal):
+                found = next(iter(runtime.conditions.solve(conjunction(with_variables), {})), None)
+                with_variables.append(goal)
+                if found is None or (yield from _holds(context, conjunction(with_variables))):
+                    continue
+                wanted = runtime.conditions.instance(goal, found)
+            part = ActContext(runtime, ("achieve", wanted), {}, cause)
+            yield Persistent.of(part, context.tried) if isinstance(context, Persistent) else part
+        if not isinstance(context, Persistent) or (yield from _holds(context, whole)):
+            return None
+        if len(context.tried) == begun:
+            raise ActFailedError(f"I have no plan left to achieve {show(whole)}")
+
+
+def _persevere(context: Persistent, predicate: str, cause: Cause) -> Steps:
+    """The oldest plan that applies and is untried, until one succeeds or the goal is believed."""
+    runtime, subject, is_goal = context.runtime, cause.subject, predicate == "GoalPlan"
+    last = ""
+    while True:
+        plans = yield from context.asking(lambda: runtime.plans.about(predicate, subject))
+        keyed = ((each[0].order(), (subject, _plan_key(*each)), each) for each in plans)
+        untried = [each for each in keyed if each[1] not in context.tried]
+        if not untried:
+            task = f"to achieve {show(subject)}" if is_goal else f"for {show(subject)}"
+            raise ActFailedError(f"I have no plan left {task}{last}")
+        _, key, plan = min(untried, key=lambda each: (each[0], each[1][1]))
+        context.tried.add(key)
+        try:
+            yield _follow(context, [plan], cause)
+        except ActFailedError as failure:
+            last = f"; the last failed: {failure.reason}"
+        else:
+            if not is_goal:
+                return None
+            last = ""
+        if is_goal and (yield from _holds(context, subject)):
+            return None
+        cause = Cause(cause.kind, subject, cause.parent)
 
 
 def follow_plan(context: ActContext, repertoire: Repertoire) -> Steps | ActContext:
     """One of the act's plans. `context.cause` is the link for the act itself."""
+    if isinstance(context, Persistent) and functor_of(context.act) in context.runtime.plans.planned:
+        assert context.cause is not None
+        return _persevere(context, "ActPlan", context.cause)
     if context.runtime.policies.ifdos:
         return _follow_plan_asking(context, repertoire)
     return _follow_act(context, repertoire, context.runtime.plans.about("ActPlan", context.act))
@@ -135,7 +209,7 @@ def _plan_key(schema: HeldSchema, bindings: Bindings) -> Compound:
 
 def take_effect(runtime: Runtime, effects: Sequence[Effect]) -> None:
     """Believe the effects of an act that brought no percepts."""
-    runtime.believe(_applying(runtime, effects, runtime.conditions.solve))
+    _take_on(runtime, _applying(effects, runtime.conditions.solve), (), insist=True)
 
 
 def perceive(runtime: Runtime, percepts: Sequence[Term]) -> None:
@@ -150,24 +224,36 @@ def perceive(runtime: Runtime, percepts: Sequence[Term]) -> None:
     runtime.listeners.emit(Perceived(percepts))
     sensed = kb.prepare(percepts, None)
     if all(effect.condition is None or _reads_off(effect, percepts) for effect in effects):
-        applying = _applying(runtime, effects, lambda c, found: _read(c, found, percepts))
+        applying = _applying(effects, lambda c, found: _read(c, found, percepts))
     else:
-        applying = kb.supposing(
-            sensed, lambda: _applying(runtime, effects, runtime.conditions.solve)
-        )
-    runtime.believe([*applying, *sensed], insist=False)
+        applying = kb.supposing(sensed, lambda: _applying(effects, runtime.conditions.solve))
+    _take_on(runtime, applying, sensed, insist=False)
+
+
+def _take_on(
+    runtime: Runtime,
+    effects: Sequence[tuple[Term, Place | None]],
+    sensed: Sequence[Hypothesis],
+    insist: bool,
+) -> None:
+    """What is forgotten goes first, in the same change."""
+    kb, taken, dropped = runtime.kb, list[Hypothesis](), list[Hypothesis]()
+    for formula, place in effects:
+        for part in conjuncts(formula):
+            if (forgotten := runtime.conditions.forgotten_by(part)) is None:
+                taken += kb.prepare([part], place)
+            else:
+                dropped += kb.stating_either(forgotten)
+    runtime.believe([*taken, *sensed], insist, dropped)
 
 
 def _applying(
-    runtime: Runtime,
-    effects: Sequence[Effect],
-    solve: Callable[[Term, Bindings], Iterable[Bindings]],
-) -> list[Hypothesis]:
+    effects: Sequence[Effect], solve: Callable[[Term, Bindings], Iterable[Bindings]]
+) -> list[tuple[Term, Place | None]]:
     return [
-        hypothesis
+        (substitute(formula, found), place)
         for formula, condition, bindings, place in effects
         for found in ([bindings] if condition is None else list(solve(condition, bindings)))
-        for hypothesis in runtime.kb.prepare([substitute(formula, found)], place)
     ]
 
 

@@ -84,10 +84,15 @@ class Runtime:
         """Changes whenever the mind learns something or acts on a world."""
         return self.kb.version, self.external_acts.value
 
-    def believe(self, hypotheses: Sequence[Hypothesis], insist: bool = True) -> None:
+    def believe(
+        self,
+        hypotheses: Sequence[Hypothesis],
+        insist: bool = True,
+        dropping: Sequence[Hypothesis] = (),
+    ) -> None:
         """Take these on, and let policies react. If they contradict each other, the act fails."""
         try:
-            change = self.kb.believe(hypotheses, insist)
+            change = self.kb.believe(hypotheses, insist, dropping)
         except IncredibleError as error:
             raise ActFailedError(error.message) from None
         self.policies.react(change)

@@ -61,9 +61,7 @@ def changes_in(effect: Term, conditions: Conditions) -> tuple[list[Term], list[T
     """The literals that an effect gives, and the atoms that it forgets."""
     given, forgotten = list[Term](), list[Term]()
     for part in members(effect):
-        is_forgetting = functor_of(part) == "unknown" and conditions.kb.defaults.tester.is_test(
-            part
-        )
+        is_forgetting = conditions.forgotten_by(part) is not None
         literal = parts_of(part)[1] if is_forgetting else part
         row = row_of(split_sign(literal)[0])
         if type(row[0]) is not str or TermSet in map(type, row):

@@ -14,7 +14,7 @@ from acting.plans.translating import members
 from kr.errors import InputError
 from kr.knowledge import IncredibleError
 from kr.matching import is_ground, substitute
-from kr.terms import Bindings, Number, Term, conjunction, functor_of, negate, parts_of, split_sign
+from kr.terms import Bindings, Number, Term, conjunction, negate, split_sign
 
 
 class Obstacle(NamedTuple):
@@ -83,12 +83,11 @@ class Simulator:
     def take(self, effects: Sequence[Term]) -> bool:
         """Believe the effects. False if they contradict each other, so that the act would fail."""
         kb = self._kb
-        is_test = kb.defaults.tester.is_test
-        forgetting = [each for each in effects if functor_of(each) == "unknown" and is_test(each)]
-        for atom in (parts_of(each)[1] for each in forgetting):
-            kb.disbelieve([*kb.stating(atom), *kb.stating(negate(atom))])
+        forgotten = {each: self._conditions.forgotten_by(each) for each in effects}
+        dropped = [held for e in filter(None, forgotten.values()) for held in kb.stating_either(e)]
         try:
-            kb.believe(kb.prepare([each for each in effects if each not in forgetting], None))
+            taken = kb.prepare([each for each in effects if forgotten[each] is None], None)
+            kb.believe(taken, dropping=dropped)
         except IncredibleError:
             return False
         return True
