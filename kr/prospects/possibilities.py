@@ -99,4 +99,8 @@ class Possibilities:
             tuple(each.formula for each in part if self._value(each.atom) is None)
             for part in (guards, members)
         )
+        if len(counted) == most + 1:
+            # A clause says the same without its repeats, which `nexists(...)(At(p): At(p))` has.
+            counted = tuple(dict.fromkeys(counted))
+            most = len(counted) - 1
         return AtMost(gates, counted, most) if len(counted) > most else None

@@ -94,6 +94,16 @@ def test_a_long_corridor_with_one_place_at_a_time():
     assert not mind.plan("At(60) and At(3)")
 
 
+def test_one_place_at_a_time_needs_no_slow_search(monkeypatch):
+    monkeypatch.delattr("acting.plans.exploring.Explorer.search")
+    mind = Mind("""
+        nexists(_, 1, _)(p)(At(p): At(p)).  At(hall).  Road(hall, yard).  Road(yard, shed).
+        Precondition(go(?to), At(?from) and Road(?from, ?to)).  Effect(go(?to), At(?to)).
+    """)
+    assert mind.plan("At(shed)", best=True).cost == 2
+    assert not mind.plan("At(shed) and At(hall)")
+
+
 def test_no_plan_names_what_nothing_can_bring_about():
     mind = Mind("""
         Precondition(open(?d), Door(?d) and Have(key)).  Effect(open(?d), Open(?d)).  Door(front).
