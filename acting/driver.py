@@ -15,9 +15,11 @@ from acting.executive.run import Run
 from acting.form import Form, Kind
 from acting.language import FORMS
 from acting.mind import Mind
+from acting.statements.interpreter import parse_source
 from acting.statements.loader import Files
 from acting.statements.tracing import DEEPEST_INDENT, TOPICS, describe_link
 from kr.chance.odds import Bounds
+from kr.errors import Place
 from kr.journal import Snapshot
 from kr.knowledge import Arbiter
 from kr.limits import Limits
@@ -74,6 +76,11 @@ class Driver:
     def tell(self, formulas: Iterable[Term]) -> None:
         self.atomically(lambda: [self._kb.tell(formula) for formula in formulas])
 
+    def run_text(self, program: str, file: str) -> None:
+        """Run a program that is in no file. Messages cite it by this name."""
+        statements, has_names = parse_source(program, file, self.limits)
+        self.atomically(lambda: self._interpreter.run_all(statements, has_names))
+
     def snapshot(self) -> Snapshot:
         return self._runtime.journal.snapshot()
 
@@ -96,6 +103,9 @@ class Driver:
     @property
     def files(self) -> Files:
         return self._interpreter.loader.files
+
+    def warn(self, message: str, place: Place | None) -> None:
+        self._runtime.listeners.warn(message, place)
 
     def narrate(self, level: str) -> None:
         self._runtime.narration.set(level)

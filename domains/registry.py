@@ -23,6 +23,7 @@ WORLDS = {
     "tiger": "domains.tiger.world:TigerWorld",
     "blocks": "domains.blocks.world:BlocksWorld",
     "frozenlake": "domains.frozenlake.world:frozen_lake",
+    "pddl": "domains.pddl.world:PddlWorld",
 }
 
 
@@ -38,7 +39,7 @@ def make_world(name: str, limits: Limits | None = None, /, **options: Any) -> Wo
             offered = [key for key in vars(module) if not key.startswith("_")]
             raise unknown_name(f"world in {module_name}", attribute, (), offered)
         maker = getattr(module, attribute)
-        bounds = {"limits": limits} if limits and name == "wumpus" else {}
+        bounds = {"limits": limits} if limits and name in ("wumpus", "pddl") else {}
         world = _call(maker, name, options | bounds) if callable(maker) else maker
     except ThinkaloudError:
         raise

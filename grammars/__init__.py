@@ -1,8 +1,13 @@
-"""The belief language's Lark grammar. Its opening comment says what it leaves to `kr.syntax`."""
+"""The Lark grammars. The opening comment of each says what it leaves to the code that reads it."""
 
 import os.path
 
-with open(os.path.join(os.path.dirname(__file__), "snlog.lark"), encoding="utf-8") as _file:
-    SNLOG = _file.read()
+
+def grammar(name: str) -> str:
+    with open(os.path.join(os.path.dirname(__file__), f"{name}.lark"), encoding="utf-8") as file:
+        return file.read()
+
+
+SNLOG = grammar("snlog")
 
 __all__: list[str] = []

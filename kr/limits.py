@@ -24,6 +24,7 @@ class Limits:
     solver_conflicts: int = 500_000
     default_conflicts: int = 5_000
     plan_states: int = 1_000_000
+    possible_starts: int = 2_000
     table_facts: int = 1_000_000
     condition_depth: int = 250_000
     condition_entries: int = 2_000_000

@@ -244,7 +244,9 @@ class Episode:
         for name, share in zip(self.world.actors, player.actor.payout, strict=True):
             self.scores[name] += share
         name, act = player.actor.name, self.world.action_spec.act(transition.action)
-        stepped = Stepped(len(self._steps) + 1, act, transition.reward, self.scores[name])
+        with blamed_on_world("spelling an act"):
+            spelling = self.world.spell(act)
+        stepped = Stepped(len(self._steps) + 1, act, transition.reward, self.scores[name], spelling)
         self._steps.append((name, stepped))
         self._listeners[name].emit(stepped)
         return stepped

@@ -19,11 +19,12 @@ class Stepped(Event):
     act: Compound
     reward: float
     score: float
+    spelling: str | None = None
 
     @property
     def action(self) -> str:
-        """The act as written, without empty brackets."""
-        return show(self.act[0] if len(self.act) == 1 else self.act)
+        """The act as the world spells it, or else as written, without empty brackets."""
+        return self.spelling or show(self.act[0] if len(self.act) == 1 else self.act)
 
     def details(self) -> Json:
         paid = {"reward": plain_number(self.reward), "score": plain_number(self.score)}

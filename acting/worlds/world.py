@@ -16,7 +16,7 @@ from acting.mind import Mind
 from acting.worlds.rewards import Reward
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
 from kr.errors import ThinkaloudError
-from kr.terms import Term
+from kr.terms import Compound, Term
 
 _OUR_FOLDERS = [os.path.join(Path(__file__).parents[2], name, "") for name in ("acting", "kr")]
 
@@ -96,6 +96,14 @@ class World(ABC):
     def outcome(self) -> str:
         """One word for how the game went, asked when play stops."""
         return "done" if all(map(self.is_done, self.actors)) else "unfinished"
+
+    def has_failed(self) -> bool:
+        """Whether `play` should exit with status 1, asked when play stops."""
+        return False
+
+    def spell(self, act: Compound) -> str | None:
+        """An act in the world's own notation, if it has one, for step events and transcripts."""
+        return None
 
     def epilogue(self) -> str:
         """Anything that the audience should hear at the end, which the agent could not say."""

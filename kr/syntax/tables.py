@@ -15,18 +15,25 @@ from grammars import SNLOG
 @cache
 def lalr_parser(transformer: object = None) -> lark.Lark:
     """The parser for the rules `statement` and `term`."""
+    return load_or_build(cache_folder(), transformer)
+
+
+def cache_folder() -> str:
     chosen = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    caches = chosen or os.path.expanduser(os.path.join("~", ".cache"))
-    return load_or_build(os.path.join(caches, "thinkaloud"), transformer)
+    return os.path.join(chosen or os.path.expanduser(os.path.join("~", ".cache")), "thinkaloud")
 
 
 def load_or_build(folder: str, transformer: object = None) -> lark.Lark:
-    """Keep the tables in this folder if it can be trusted, and otherwise nowhere."""
-    # A file for each version, so that two installations do not keep replacing each other's.
-    name = f"{zlib.crc32(SNLOG.encode()):08x}-{lark.__version__}-{sys.implementation.cache_tag}"
-    path = _make_private(folder) and os.path.join(folder, f"grammar-{name}.cache")
+    path = cache_file(folder, SNLOG)
     options = {"start": ["statement", "term"], "cache": path, "transformer": transformer}
     return lark.Lark(SNLOG, parser="lalr", lexer="basic", **options)
+
+
+def cache_file(folder: str, grammar: str) -> str | bool:
+    """Where to keep a grammar's tables: in this folder if it can be trusted, or else nowhere."""
+    # A file for each version, so that two installations do not keep replacing each other's.
+    name = f"{zlib.crc32(grammar.encode()):08x}-{lark.__version__}-{sys.implementation.cache_tag}"
+    return _make_private(folder) and os.path.join(folder, f"grammar-{name}.cache")
 
 
 def _make_private(folder: str) -> bool:

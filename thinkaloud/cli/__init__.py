@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from thinkaloud import __version__
-from thinkaloud.cli import check, evaluate, play, programs, repl, replay, wumpus
+from thinkaloud.cli import check, evaluate, plan, play, programs, repl, replay, wumpus
 
 EXAMPLES = """\
 \b
@@ -29,6 +29,7 @@ app.command()(wumpus.wumpus)
 app.command()(play.play)
 app.command(short_help="Score an agent over many caves, or compare two.")(evaluate.evaluate)
 app.command(short_help="Write random caves like those of UCI's tournament.")(evaluate.uci_caves)
+app.command()(plan.plan)
 app.command()(repl.repl)
 app.command()(replay.replay)
 app.command()(programs.run)

@@ -96,6 +96,8 @@ def play_aloud(world: World, agent: str | None, options: GameOptions) -> None:
         raise typer.Exit(error.exit_status) from None
     finally:
         view.flush()
+    if world.has_failed():
+        raise typer.Exit(1)
 
 
 def _view_for(episode: Episode, output: Output) -> LineView:

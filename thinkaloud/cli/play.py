@@ -21,7 +21,9 @@ WorldSettingOption = Annotated[
 def play(
     world: Annotated[
         str,
-        typer.Argument(metavar="WORLD", help="wumpus, tiger, blocks, frozenlake or module:name."),
+        typer.Argument(
+            metavar="WORLD", help="wumpus, tiger, blocks, frozenlake, pddl or module:name."
+        ),
     ],
     agent: AgentOption = None,
     option: WorldSettingOption = None,
@@ -34,6 +36,7 @@ def play(
     Examples:
       thinkaloud play tiger --seed 3
       thinkaloud play blocks --option blocks=6
+      thinkaloud play pddl --option domain=d.pddl --option problem=p.pddl
       thinkaloud play garden:Garden --agent gardener.snlog
     """
     from domains.registry import make_world

@@ -58,6 +58,8 @@ class Rerun:
         # In place of rows, a cave could be the name of a file to read.
         if name == "wumpus" and type(options.get("cave")) is not list:
             raise InputError("header.options.cave must be a list of rows", place)
+        if name == "pddl" and not all(type(each) is dict for each in options.values()):
+            raise InputError("header.options must have the text of each file", place)
         try:
             world = make_world(name, limits, **options)
         except InputError as error:

@@ -1,0 +1,1 @@
+"""PDDL: reading it, saying it in the belief language, and a world that simulates it."""

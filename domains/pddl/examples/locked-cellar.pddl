@@ -1,0 +1,8 @@
+(define (problem locked-cellar)
+  (:domain house)
+  (:objects hall kitchen study cellar - room)
+  (:init (in hall) (locked cellar)
+         (door hall kitchen) (door kitchen hall) (door hall study) (door study hall)
+         (door kitchen cellar)
+         (key-in study))
+  (:goal (in cellar)))
