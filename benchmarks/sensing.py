@@ -41,7 +41,9 @@ def _roads(cells: list[Cell]) -> str:
 
 
 def _sensor(name: str, predicate: str) -> str:
-    return f"(:action {name} :parameters (?c - cell) :precondition (at ?c) :observe ({predicate} ?c))"
+    return (
+        f"(:action {name} :parameters (?c - cell) :precondition (at ?c) :observe ({predicate} ?c))"
+    )
 
 
 def _texts(predicates: str, actions: str, objects: str, init: str, goal: str) -> Texts:
@@ -152,7 +154,9 @@ def main() -> None:
             games = [_play(family(size), seed) for seed in range(options.seeds)]
             actions, moves, seconds = zip(*games, strict=True)
             figures = f"{mean(actions):.1f} | {mean(moves):.1f} | {mean(seconds):.2f}"
-            print(f"| {family.__name__} {size}x{size} | {figures} | {max(seconds):.2f} |", flush=True)
+            print(
+                f"| {family.__name__} {size}x{size} | {figures} | {max(seconds):.2f} |", flush=True
+            )
 
 
 if __name__ == "__main__":

@@ -23,7 +23,10 @@ class Branch(Protocol):
 
 
 _BRACKETS = re.compile(r";[^\n]*|[()]")
-_SECTION = re.compile(r":(action|derived|predicates|functions|constants|objects|init|goal|metric)")
+_SECTION = re.compile(
+    r"\(\s*(:(?:action|derived|types|predicates|functions|constants|objects|init|goal|metric))\b",
+    re.IGNORECASE,
+)
 _WANTED = {"NAME": "a name", "VARIABLE": "a ?variable", "LPAR": "`(`", "RPAR": "`)`"}
 # Whatever `nesting` is raised to, the readers and the translation must fit Python's stack.
 _DEEPEST = 150
@@ -62,9 +65,13 @@ class PddlFile:
         return [each for each in top.children if not isinstance(each, Token)]
 
     def _unclosed(self, deepest: int) -> list[int]:
+        """The brackets left open. A section at the wrong depth shows best where one is amiss."""
         opened: list[int] = []
         for found in _BRACKETS.finditer(self.text):
             if found[0] == "(":
+                if len(opened) != 1 and (section := _SECTION.match(self.text, found.start())):
+                    slip = "a `)` is missing" if opened else "there is a `)` too many"
+                    raise ParseError(f"{slip} before `{section[1]}`", self._offset(found.start()))
                 opened.append(found.start())
                 if len(opened) > deepest:
                     advice = f"; {how_to_raise('nesting')}" * (deepest < _DEEPEST)
@@ -92,7 +99,7 @@ def _tokens(where: Token | Branch) -> Iterator[Token]:
 
 def _mistake(error: UnexpectedToken, unclosed: list[int]) -> str:
     token, accepted = error.token[:60], error.accepts or error.expected
-    if token.startswith(":") and (unclosed or _SECTION.fullmatch(token)):
+    if token.startswith(":") and unclosed:
         return f"a `)` is missing before `{token}`"
     if "$END" in accepted:
         if token == ")":

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
 from domains.pddl.model import Doubt, Joined, PddlProblem, Row, Signed, Wff, literals_in
@@ -31,20 +33,29 @@ def independent(groups: Iterable[Sequence[Row]]) -> list[list[Row]]:
 def draw_start(pddl: PddlProblem, dice: Random) -> set[Row]:
     """One of the hidden states, if any are given. What it leaves open is false if it can be."""
     given, place = dice.choice(pddl.hidden) if pddl.hidden else ([], None)
+    if (state := _drawn(pddl, given, None if place else dice)) is not None:
+        return state
+    if place and _drawn(pddl, [], None) is not None:
+        raise InputError("the problem does not allow this hidden state", place)
+
+    def is_too_many(count: int) -> bool:
+        return _drawn(replace(pddl, doubts=pddl.doubts[: count + 1]), [], None) is None
+
+    first = pddl.doubts[bisect_left(range(len(pddl.doubts)), True, key=is_too_many)]
+    raise InputError("no initial state fits this and the rest of :init", first.place)
+
+
+def _drawn(pddl: PddlProblem, given: list[Signed], dice: Random | None) -> set[Row] | None:
     starts, state = Starts(pddl), set(pddl.facts)
     if not starts.assume(given):
-        raise starts.impossible(pddl.unknown) if place is None else _not_allowed().at(place)
+        return None
     for part in independent([*map(atoms_of, pddl.doubts), *zip(pddl.unknown)]):
-        dice.shuffle(part)
-        found = next(starts.among(part, None if pddl.hidden else dice), None)
-        if found is None:
-            raise starts.impossible(part) if place is None else _not_allowed().at(place)
+        if dice:
+            dice.shuffle(part)
+        if (found := next(starts.among(part, dice), None)) is None:
+            return None
         state.update(found)
     return state
-
-
-def _not_allowed() -> InputError:
-    return InputError("the problem does not allow this hidden state")
 
 
 class Starts:
@@ -102,11 +113,6 @@ class Starts:
                 size, position, choice = untried.pop()
                 self._undo(size)
                 is_open = self._set([choice])
-
-    def impossible(self, atoms: Iterable[Row]) -> InputError:
-        among, doubts = set(atoms), self._pddl.doubts
-        first = next((each for each in doubts if not among.isdisjoint(atoms_of(each))), doubts[0])
-        return InputError("no initial state fits this and the rest of :init", first.place)
 
     def _is_set(self, number: int) -> bool:
         return number in self._trail or -number in self._trail
