@@ -11,7 +11,7 @@ from contextlib import suppress
 from operator import itemgetter
 from typing import NamedTuple
 
-from kr.arithmetic import CalculationError
+from kr.arithmetic import CalculationError, is_arithmetic
 from kr.matching import is_ground, matches, substitute
 from kr.terms import (
     GROUP,
@@ -70,7 +70,7 @@ def builder(term: Term, variables: Sequence[Var]) -> Builder:
         return lambda row: (NOT, inner(row))
     if type(term) is tuple and all(each in variables or type(each) is not tuple for each in term):
         constants = tuple(each for each in term if type(each) is not Var)
-        if all(map(is_ground, constants)) and type(term[0]) is not Var:
+        if all(map(is_ground, constants)) and type(term[0]) is not Var and not is_arithmetic(term):
             pick = _picker([[*variables, *constants].index(each) for each in term])
             return lambda row: pick(row + constants)
     return lambda row: substitute(term, dict(zip(variables, row, strict=True)))

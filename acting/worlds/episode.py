@@ -173,7 +173,8 @@ class Episode:
         with blamed_on_world("giving its outcome"):
             outcome = str(self.world.outcome())
             all_done = all(map(self.world.is_done, self.world.actors))
-        spent = "max-actions" if self._attempts >= self.max_actions else "main"
+        finished = "world" if self.world.ends_with_main and self._has_finished() else "main"
+        spent = "max-actions" if self._attempts >= self.max_actions else finished
         return Ending(
             dict(self.scores),
             outcome,
@@ -181,6 +182,9 @@ class Episode:
             [name for name, _ in self._steps],
             "error" if self._broken else "world" if all_done else spent,
         )
+
+    def _has_finished(self) -> bool:
+        return bool(self._players) and all(player.finished for player in self._players)
 
     def _make_mind(self, name: str) -> Mind:
         world, number = self.world, self.world.actors.index(name)

@@ -62,6 +62,8 @@ class World(ABC):
     actors: tuple[str, ...] = ("agent",)
     #: The program that plays when the user names none. Its folder is searched by `load`.
     default_agent: Path | None = None
+    #: Whether it is for the actors to say when the game is over, by ending their `main()`.
+    ends_with_main = False
     #: How the registry was asked for this world. It fills these in.
     name = ""
     made_with: Mapping[str, Any] = {}

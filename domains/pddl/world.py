@@ -52,6 +52,8 @@ class PddlWorld(World):
         self._warnings: dict[str, Place] = {}
         self.pddl = read_pddl(*self._files.values(), limits=limits, warn=self._warnings.setdefault)
         self._translation = translation = Translation(self.pddl)
+        # The goal could then hold without her knowing it.
+        self.ends_with_main = not translation.uncertainty.is_certain(self.pddl.goal)
         self._simulator = PddlSimulator(self.pddl)
         self._actions = self._simulator.actions() or [_NOTHING]
         self.action_spec = ActionSpec(map(translation.names.act, self._actions))
@@ -92,9 +94,8 @@ class PddlWorld(World):
         return -float(cost)
 
     def is_done(self, actor: str) -> bool:
-        """Where the goal could hold without her knowing, it is for her to stop."""
-        is_evident = self._translation.uncertainty.is_certain(self.pddl.goal)
-        return bool(self._blunder) or (is_evident and self._simulator.is_goal(self.state))
+        is_won = not self.ends_with_main and self._simulator.is_goal(self.state)
+        return is_won or bool(self._blunder)
 
     def outcome(self) -> str:
         if self._blunder:

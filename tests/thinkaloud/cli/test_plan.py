@@ -125,7 +125,8 @@ def test_a_game_that_stops_short_fails(command):
 
 
 def test_an_action_that_cannot_be_done_loses(command):
-    rash = "ActPlan(main(), snsequence(believe(Have-key()), walk(hall, kitchen), unlock(kitchen, cellar)))."
+    rash = """ActPlan(main(), snsequence(
+        believe(Have-key()), walk(hall, kitchen), unlock(kitchen, cellar)))."""
     status, out, _ = command(f"{PLAY} --agent rash.snlog", rash_snlog=rash)
     assert status == 1 and "the precondition of (unlock kitchen cellar) does not hold" in out
 
