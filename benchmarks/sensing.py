@@ -125,7 +125,7 @@ def lost(size: int) -> Texts:
     return _texts(" ".join(predicates), " ".join(actions), _cells(cells), " ".join(init), goal)
 
 
-FAMILIES = {fences: (5, 15), cave: (5, 10), parcels: (2, 4), lost: (3, 5)}
+FAMILIES = {fences: (5, 15), cave: (5, 10), parcels: (2, 3), lost: (3, 5)}
 
 
 def world_of(texts: Texts) -> PddlWorld:

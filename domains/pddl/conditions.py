@@ -46,8 +46,10 @@ class ConditionWriter:
         self._derived = pddl.derived
         self.types: dict[str, None] = {}
 
-    def parts(self, wff: Wff, variables: Typed = (), by_start: bool = False) -> list[Term]:
-        """Conditions that find values for the variables under which the formula holds."""
+    def parts(
+        self, wff: Wff, variables: Typed = (), by_start: bool = False, starts: Iterable[Term] = ()
+    ) -> list[Term]:
+        """Conditions that find the values under which the formula holds. `starts` bind `START`."""
         first, rest = list[Wff](), list[Wff]()
         for part in required(wff):
             (first if self._binds(part, by_start) else rest).append(part)
@@ -56,6 +58,7 @@ class ConditionWriter:
         return [
             *(term for part in first for term in self._part(part, by_start)),
             *(self._membership(name, types) for name, types in typed),
+            *starts,
             *(term for part in rest for term in self._part(part, by_start)),
         ]
 

@@ -32,7 +32,6 @@ from kr.terms import (
     ENTAILS,
     GROUP,
     NOT,
-    Compound,
     Op,
     Term,
     Var,
@@ -113,10 +112,10 @@ class Translation:
     def _effects(self, update: Update) -> Iterator[_Conditional]:
         variables, condition, (row, positive) = update
         uncertainty, atom = self.uncertainty, self.names.atom(row)
-        conditions = tuple(self._writer.parts(condition, variables, by_start=True))
         if row[0] in uncertainty.tracked:
-            yield from self._tracked_effects(update, conditions)
+            yield from self._tracked_effects(update)
             return
+        conditions = tuple(self._writer.parts(condition, variables))
         yield conditions, atom if positive else (NOT, atom)
         if row[0] in uncertainty.drifting:
             # What was learnt of the atom stays true of the start.
@@ -125,17 +124,18 @@ class Translation:
             yield (*conditions, untouched, atom), at_first
             yield (*conditions, untouched, (NOT, atom)), (NOT, at_first)
 
-    def _tracked_effects(self, update: Update, conditions: Compound) -> Iterator[_Conditional]:
+    def _tracked_effects(self, update: Update) -> Iterator[_Conditional]:
         (row, positive), part = update.literal, Var("Part")
         atom = self.names.atom(row)
-        ranges = tuple(self._writer.parts(ALWAYS, update.variables))
-        starts = (*ranges, ("Part", atom, part), ("Start", START, part))
+        starts = ("Part", atom, part), ("Start", START, part)
+        conditions = self._writer.parts(update.condition, update.variables, True, starts)
         would = ("Would", START, atom)
-        yield (*starts, *conditions), would if positive else (NOT, would)
+        yield tuple(conditions), would if positive else (NOT, would)
         if row[0] in self.uncertainty.observed:
             # What was sensed of it goes stale, but the starts that this ruled out stay so.
             ruled_out = (NOT, ("Initially", START))
-            yield ranges, ("unknown", atom)
+            ranges = tuple(each for each in update.variables if each[0] in row)
+            yield tuple(self._writer.parts(ALWAYS, ranges)), ("unknown", atom)
             yield (("Start", START, part), ruled_out), ruled_out
 
     def _definitions(self) -> Iterator[str]:
