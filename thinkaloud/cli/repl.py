@@ -27,7 +27,9 @@ def repl(
     ] = None,
     world: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="wumpus, tiger, blocks, frozenlake or module:name."),
+        typer.Option(
+            metavar="NAME", help="wumpus, tiger, blocks, frozenlake, pddl or module:name."
+        ),
     ] = None,
     agent: AgentOption = None,
     option: WorldSettingOption = None,

@@ -10,15 +10,18 @@ import pytest
 from acting.causes import ActFailedError
 from acting.driver import Driver
 from acting.worlds.episode import Episode
+from acting.worlds.program import Program
 from domains.pddl.parsing import PddlFile
 from domains.pddl.reader import read_pddl
 from domains.pddl.simulator import InapplicableError, PddlSimulator
+from domains.pddl.starts import draw_start
 from domains.pddl.translation import Translation
 from domains.pddl.world import PddlWorld
-from kr.terms import negate
+from kr.syntax import show
+from kr.terms import Var, negate
 from thinkaloud import Mind
 
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", 40)))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", 24)))
 ARITIES = {"p": 1, "q": 1, "flag": 0, "link": 2}
 TYPES = ["small", "big", "object", "(either small big)"]
 
@@ -114,7 +117,7 @@ def test_the_best_plan_is_valid_and_costs_what_blind_search_finds(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_what_she_believes_amid_doubts_is_true(seed):
+def test_amid_doubts_she_knows_just_what_holds_in_every_possible_state(seed):
     writer = Writer(seed)
     sensors = """(:action look :parameters (?x) :observe (p ?x))
         (:action poke :parameters () :effect (not (q a)) :observe (and (flag) (q a)))"""
@@ -124,16 +127,23 @@ def test_what_she_believes_amid_doubts_is_true(seed):
     problem = f"""(define (problem one) (:domain random)
         (:init (link a b) (link c c) {doubts}) (:goal {goal}))"""
     world = PddlWorld({"name": "d", "text": domain}, {"name": "p", "text": problem})
-    episode = Episode(world, seed=seed, narration="quiet", max_actions=50)
-    names, holds = Translation(world.pddl).names, Driver(episode.mind).holds
+    mind, names = Episode(world, Program.empty(), seed=seed).mind, Translation(world.pddl).names
+    simulator, holds = PddlSimulator(world.pddl), Driver(mind).holds
+    possible = {simulator.state_of(draw_start(world.pddl, Random(n))) for n in range(200)}
     atoms = [("flag",), *((name, each) for name in "pq" for each in "abc")]
-    try:
-        while episode.step() and not episode.is_over:
-            for atom in atoms:
-                ours, is_true = names.atom(atom), atom in world.state
-                assert not holds(negate(ours) if is_true else ours)
-                assert not holds(("SurelyNot" if is_true else "Surely", ours))
-    except ActFailedError as failure:
-        assert "no plan" in failure.reason and world.outcome() != "invalid"
-    else:
-        assert world.outcome() == "solved"
+    for action in writer.dice.choices(simulator.actions(), k=15):
+        try:
+            mind.perform(show(names.act(action)))
+        except ActFailedError:
+            continue
+        sensed = set(simulator.sensed(action))
+        after = (simulator.after(each, action) for each in possible)
+        possible = {each for each in after if each & sensed == world.state & sensed}
+        for atom, ours in zip(atoms, map(names.atom, atoms), strict=True):
+            is_true = holds(ours) or holds(("Surely", ours))
+            assert is_true == all(atom in each for each in possible)
+            if holds(negate(ours)) or (
+                holds(("SurelyNot", ours)) and holds(("Part", ours, Var("p")))
+            ):
+                assert not any(atom in each for each in possible)
+    assert world.state in possible

@@ -5,7 +5,7 @@ import pytest
 from acting.worlds.episode import Episode
 from benchmarks import sensing
 from domains.pddl.world import PddlWorld
-from thinkaloud import InputError, LimitError, Limits
+from thinkaloud import InputError, LimitError, Limits, Truth
 
 LAMPS = """(define (domain lamps) (:predicates (lit ?l) (fused ?l))
     (:action mend :parameters (?l) :effect (when (fused ?l) (not (fused ?l))))
@@ -19,9 +19,11 @@ def lamps(init, more="", **limits):
     return PddlWorld(*files, limits=Limits(**limits))
 
 
-@pytest.mark.parametrize("family", sensing.FAMILIES, ids=lambda each: each.__name__)
-def test_she_reaches_the_goal_whatever_is_hidden(family):
-    world = sensing.world_of(family(sensing.FAMILIES[family][0]))
+@pytest.mark.parametrize(
+    ("family", "size"), [("fences", 3), ("cave", 4), ("parcels", 2), ("lost", 3)]
+)
+def test_she_reaches_the_goal_whatever_is_hidden(family, size):
+    world = sensing.world_of(getattr(sensing, family)(size))
     endings = [Episode(world, seed=seed, narration="quiet").play() for seed in range(3)]
     assert [each.outcome for each in endings] == ["solved"] * 3
     assert len({tuple(each.actions) for each in endings}) > 1
@@ -45,4 +47,4 @@ def test_a_derived_predicate_cannot_rest_on_a_doubt():
 
 def test_she_is_told_the_same_whatever_is_hidden():
     minds = [Episode(PddlWorld(), seed=seed).mind for seed in range(4)]
-    assert all(mind.ask("unknown(Key-in(study))") for mind in minds)
+    assert {mind.ask("Key-in(study)").truth for mind in minds} == {Truth.UNKNOWN}
