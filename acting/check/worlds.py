@@ -35,7 +35,7 @@ def given_by(world: World) -> Given:
     except Exception as cause:
         raise WorldError.during("it was being tried out", cause) from cause
     talk = ["tell", "Told"] if len(world.actors) > 1 else []
-    return given.with_names([*talk, *Driver(mind).attached()])
+    return given.with_names([*talk, *Driver(mind).symbols()])
 
 
 def needs_a_body(program: Rehearsal) -> list[str]:

@@ -9,7 +9,7 @@ from domains.pddl.model import (
     Joined,
     PddlProblem,
     Ranging,
-    Signed,
+    SignedAtom,
     Typed,
     Wff,
     joined,
@@ -53,7 +53,7 @@ class ConditionWriter:
         first, rest = list[Wff](), list[Wff]()
         for part in required(wff):
             (first if self._binds(part, by_start) else rest).append(part)
-        bound = {name for part in first if isinstance(part, Signed) for name in part.atom}
+        bound = {name for part in first if isinstance(part, SignedAtom) for name in part.atom}
         typed = [e for e in variables if e[1] != OBJECT or e[0] not in bound]
         return [
             *(term for part in first for term in self._part(part, by_start)),
@@ -63,7 +63,7 @@ class ConditionWriter:
         ]
 
     def _binds(self, wff: Wff, by_start: bool) -> bool:
-        if not isinstance(wff, Signed) or not wff.positive:
+        if not isinstance(wff, SignedAtom) or not wff.positive:
             return False
         name = wff.atom[0]
         is_stored = by_start or name not in self._uncertainty.tracked
@@ -74,7 +74,7 @@ class ConditionWriter:
         return _any_of([self._names.membership(each, variable) for each in types])
 
     def _part(self, wff: Wff, by_start: bool) -> list[Term]:
-        if isinstance(wff, Signed):
+        if isinstance(wff, SignedAtom):
             return self._literal(wff, by_start)
         if isinstance(wff, Joined):
             return [_any_of([all_of(self.parts(each, (), by_start)) for each in wff.parts])]
@@ -85,7 +85,7 @@ class ConditionWriter:
         unmet = ("unless", all_of(self.parts(wff.body)))
         return [("unless", all_of([*(self._membership(*each) for each in wff.variables), unmet]))]
 
-    def _literal(self, literal: Signed, by_start: bool) -> list[Term]:
+    def _literal(self, literal: SignedAtom, by_start: bool) -> list[Term]:
         name, *arguments = literal.atom
         if name == "=":
             return [(EQUAL if literal.positive else UNEQUAL, *map(self._names.argument, arguments))]
@@ -100,7 +100,7 @@ class ConditionWriter:
 
     def unrolled(self, wff: Wff, recurring: set[str]) -> Wff:
         """With each `forall` over these predicates written out, as `unless` may not recur."""
-        if isinstance(wff, Signed) or recurring.isdisjoint(predicates_in(wff)):
+        if isinstance(wff, SignedAtom) or recurring.isdisjoint(predicates_in(wff)):
             return wff
         if isinstance(wff, Joined):
             return joined(wff.every, [self.unrolled(each, recurring) for each in wff.parts])
@@ -113,7 +113,7 @@ class ConditionWriter:
 
 def apart(wff: Wff, suffix: str) -> Wff:
     """With new names for the variables that it binds."""
-    if isinstance(wff, Signed):
+    if isinstance(wff, SignedAtom):
         return wff
     if isinstance(wff, Joined):
         return Joined(wff.every, tuple([apart(each, suffix) for each in wff.parts]))

@@ -10,8 +10,8 @@ from domains.pddl.model import (
     ActionSchema,
     PddlProblem,
     Ranging,
-    Signed,
-    Update,
+    SignedAtom,
+    SimpleEffect,
     Wff,
     filled,
     joined,
@@ -21,7 +21,7 @@ from domains.pddl.model import (
 )
 
 
-def guarded_updates(pddl: PddlProblem, action: ActionSchema) -> Iterator[Update]:
+def guarded_updates(pddl: PddlProblem, action: ActionSchema) -> Iterator[SimpleEffect]:
     for update in action.updates:
         atom, positive = update.literal
         adds = [e for e in action.updates if e.literal.positive and e.literal.atom[0] == atom[0]]
@@ -31,7 +31,9 @@ def guarded_updates(pddl: PddlProblem, action: ActionSchema) -> Iterator[Update]
             yield update._replace(condition=condition)
 
 
-def _when_added(pddl: PddlProblem, action: ActionSchema, delete: Update, add: Update) -> Wff:
+def _when_added(
+    pddl: PddlProblem, action: ActionSchema, delete: SimpleEffect, add: SimpleEffect
+) -> Wff:
     """Given that the delete applies, the condition on which the add gives the same atom."""
     fresh = {name: f"{name}_2nd" for name, _ in add.variables}
     free = {fresh[name]: types for name, types in add.variables}
@@ -50,7 +52,7 @@ def _when_added(pddl: PddlProblem, action: ActionSchema, delete: Update, add: Up
         if theirs in free and range_of(ours) <= range_of(theirs):
             values[theirs] = ours
         else:
-            tests.append(Signed(("=", theirs, ours)))
+            tests.append(SignedAtom(("=", theirs, ours)))
     condition = renamed(renamed(apart(add.condition, "_2nd"), fresh), values)
     given = (*required(action.precondition), *required(delete.condition))
     if any(opposite(each) in given for each in required(condition)):
@@ -63,7 +65,7 @@ def _when_added(pddl: PddlProblem, action: ActionSchema, delete: Update, add: Up
 def _differ(pddl: PddlProblem, action: ActionSchema, one: str, other: str) -> bool:
     """Whether the precondition keeps two values apart, as a map with no loops does."""
     for part in required(action.precondition):
-        if isinstance(part, Signed) and {one, other} <= set(part.atom[1:]):
+        if isinstance(part, SignedAtom) and {one, other} <= set(part.atom[1:]):
             name, first, second = part.atom[0], part.atom.index(one, 1), part.atom.index(other, 1)
             if name == "=" and not part.positive:
                 return True

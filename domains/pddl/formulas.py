@@ -14,9 +14,9 @@ from domains.pddl.model import (
     ALWAYS,
     Ranging,
     Row,
-    Signed,
+    SignedAtom,
+    SimpleEffect,
     Typed,
-    Update,
     Wff,
     joined,
     opposite,
@@ -71,7 +71,7 @@ class FormulaReader:
         if tree.data == "call":
             if word == "=" and all(isinstance(each, Token) for each in parts):
                 use("equality", word)
-            return Signed(self.atom(tree, scope))
+            return SignedAtom(self.atom(tree, scope))
         if tree.data == "conditional":
             raise self._error("`when` belongs in an effect; in a condition, write `imply`", word)
         if tree.data == "quantified":
@@ -80,7 +80,7 @@ class FormulaReader:
             return Ranging(word == "forall", variables, self.condition(parts[1], inner))
         members = [self.condition(part, scope) for part in parts]
         if word == "not":
-            if not (isinstance(members[0], Signed) and members[0].atom[0] == "="):
+            if not (isinstance(members[0], SignedAtom) and members[0].atom[0] == "="):
                 use("negative-preconditions", word)
             return opposite(members[0])
         if word != "and":
@@ -91,7 +91,7 @@ class FormulaReader:
 
     def updates(
         self, tree: Branch, scope: Scope, variables: Typed = (), condition: Wff = ALWAYS
-    ) -> Iterator[Update]:
+    ) -> Iterator[SimpleEffect]:
         if tree.data == "empty":
             return
         word, *parts = tree.children
@@ -112,16 +112,16 @@ class FormulaReader:
             self._declared.use("action-costs", word)
             self.costs.append(self._cost(word, parts[1:], scope))
         else:
-            yield Update(variables, condition, self.literal(tree, scope))
+            yield SimpleEffect(variables, condition, self.literal(tree, scope))
 
-    def literal(self, tree: Branch, scope: Scope) -> Signed:
+    def literal(self, tree: Branch, scope: Scope) -> SignedAtom:
         """One that is made so, by an effect or at the start."""
         positive = tree.data != "negation"
         inner = tree if positive else tree.children[1]
         atom = self.atom(inner, scope)
         if atom[0] == "=" or atom[0] in self._derived:
             raise self._error(f"{atom[0]} is derived, so it cannot be set or sensed", inner)
-        return Signed(atom, positive)
+        return SignedAtom(atom, positive)
 
     def atom(self, tree: Branch, scope: Scope, is_function: bool = False) -> Row:
         if tree.data != "call":

@@ -19,7 +19,7 @@ Typed: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 OBJECT = ("object",)
 
 
-class Signed(NamedTuple):
+class SignedAtom(NamedTuple):
     """A literal. Equality is the predicate `=`."""
 
     atom: Row
@@ -42,16 +42,16 @@ class Ranging(NamedTuple):
 
 
 #: In negation normal form. No variable of an action or a rule is bound twice.
-Wff: TypeAlias = Signed | Joined | Ranging
+Wff: TypeAlias = SignedAtom | Joined | Ranging
 ALWAYS, NEVER = Joined(True, ()), Joined(False, ())
 
 
-class Update(NamedTuple):
+class SimpleEffect(NamedTuple):
     """One literal of an effect, with the `forall` and `when` that it stands under."""
 
     variables: Typed
     condition: Wff
-    literal: Signed
+    literal: SignedAtom
 
 
 class ActionSchema(NamedTuple):
@@ -60,7 +60,7 @@ class ActionSchema(NamedTuple):
     name: str
     parameters: Typed
     precondition: Wff
-    updates: tuple[Update, ...]
+    updates: tuple[SimpleEffect, ...]
     observes: tuple[Row, ...]
     costs: tuple[Number | Row, ...]
 
@@ -99,7 +99,7 @@ class PddlProblem:
     facts: dict[Row, None] = field(default_factory=dict)
     unknown: dict[Row, None] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
-    hidden: list[tuple[list[Signed], Place]] = field(default_factory=list)
+    hidden: list[tuple[list[SignedAtom], Place]] = field(default_factory=list)
     values: dict[Row, Number] = field(default_factory=dict)
     goal: Wff = ALWAYS
     has_costs: bool = False
@@ -139,8 +139,8 @@ def joined(every: bool, parts: Iterable[Wff]) -> Wff:
 
 
 def opposite(wff: Wff) -> Wff:
-    if isinstance(wff, Signed):
-        return Signed(wff.atom, not wff.positive)
+    if isinstance(wff, SignedAtom):
+        return SignedAtom(wff.atom, not wff.positive)
     if isinstance(wff, Joined):
         return Joined(not wff.every, tuple(map(opposite, wff.parts)))
     return Ranging(not wff.every, wff.variables, opposite(wff.body))
@@ -151,9 +151,9 @@ def required(wff: Wff) -> tuple[Wff, ...]:
     return wff.parts if isinstance(wff, Joined) and wff.every else (wff,)
 
 
-def literals_in(wff: Wff, scope: Typed = ()) -> Iterator[tuple[Signed, Typed]]:
+def literals_in(wff: Wff, scope: Typed = ()) -> Iterator[tuple[SignedAtom, Typed]]:
     """Each with the variables that are bound where it stands."""
-    if isinstance(wff, Signed):
+    if isinstance(wff, SignedAtom):
         yield wff, scope
     elif isinstance(wff, Joined):
         for part in wff.parts:
@@ -172,8 +172,8 @@ def filled(row: Row, values: Mapping[str, str]) -> Row:
 
 def renamed(wff: Wff, values: Mapping[str, str]) -> Wff:
     """With these in place of its variables, bound ones included."""
-    if isinstance(wff, Signed):
-        return Signed(filled(wff.atom, values), wff.positive)
+    if isinstance(wff, SignedAtom):
+        return SignedAtom(filled(wff.atom, values), wff.positive)
     if isinstance(wff, Joined):
         return Joined(wff.every, tuple([renamed(part, values) for part in wff.parts]))
     variables = tuple([(values.get(name, name), types) for name, types in wff.variables])

@@ -17,7 +17,7 @@ from domains.pddl.model import (
     Doubt,
     PddlProblem,
     Row,
-    Signed,
+    SignedAtom,
     Wff,
     joined,
     literals_in,
@@ -249,7 +249,7 @@ class _Reader:
             if not trees:
                 raise InputError("expected `(:hidden ATOM ...)`", Place(file.name, 1))
         for word, *parts in (tree.children for tree in trees):
-            literals: list[Signed] = []
+            literals: list[SignedAtom] = []
             for part in _conjuncts(parts):
                 atom, positive = literal = FormulaReader(declared).literal(part, {})
                 if atom not in pddl.unknown and positive != (atom in pddl.facts):

@@ -9,7 +9,7 @@ from domains.pddl.model import (
     Joined,
     PddlProblem,
     Row,
-    Signed,
+    SignedAtom,
     Wff,
     filled,
     required,
@@ -45,7 +45,7 @@ class PddlSimulator:
         return frozenset(state)
 
     def holds(self, wff: Wff, state: Set[Row], values: Values) -> bool:
-        if isinstance(wff, Signed):
+        if isinstance(wff, SignedAtom):
             atom = filled(wff.atom, values)
             return (atom[1] == atom[2] if atom[0] == "=" else atom in state) == wff.positive
         if isinstance(wff, Joined):
@@ -100,7 +100,7 @@ class PddlSimulator:
             fixed = [
                 each.atom
                 for each in required(schema.precondition)
-                if isinstance(each, Signed) and each.positive and each.atom[0] not in open_
+                if isinstance(each, SignedAtom) and each.positive and each.atom[0] not in open_
             ]
             for values in self._joined(schema, fixed):
                 actions.append(filled(schema.head, values))

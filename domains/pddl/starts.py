@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from domains.pddl.model import Doubt, Joined, PddlProblem, Row, Signed, Wff, literals_in
+from domains.pddl.model import Doubt, Joined, PddlProblem, Row, SignedAtom, Wff, literals_in
 from kr.errors import InputError, LimitError
 from kr.limits import how_to_raise
 
@@ -45,7 +45,7 @@ def draw_start(pddl: PddlProblem, dice: Random) -> set[Row]:
     raise InputError("no initial state fits this and the rest of :init", first.place)
 
 
-def _drawn(pddl: PddlProblem, given: list[Signed], dice: Random | None) -> set[Row] | None:
+def _drawn(pddl: PddlProblem, given: list[SignedAtom], dice: Random | None) -> set[Row] | None:
     starts, state = Starts(pddl), set(pddl.facts)
     if not starts.assume(given):
         return None
@@ -76,13 +76,13 @@ class Starts:
             if exclusive:
                 self._at_most(1, literals)
 
-    def assume(self, literals: Iterable[Signed] = ()) -> bool:
+    def assume(self, literals: Iterable[SignedAtom] = ()) -> bool:
         """Take on these and what the problem states, before any search. False if that cannot be."""
         pddl = self._pddl
         stated = [
             number if wff.atom in pddl.facts else -number
             for wff, number in self._numbers.items()
-            if isinstance(wff, Signed) and wff.atom not in pddl.unknown
+            if isinstance(wff, SignedAtom) and wff.atom not in pddl.unknown
         ]
         full = [group for group, room in zip(self._groups, self._room, strict=True) if not room]
         forced = [*stated, *(-each for group in full for each in group)]
@@ -92,7 +92,7 @@ class Starts:
 
     def among(self, atoms: Sequence[Row], dice: Random | None = None) -> Iterator[list[Row]]:
         """The true ones in each start. No doubt may join these atoms to others."""
-        numbers = [self._number(Signed(atom)) for atom in atoms]
+        numbers = [self._number(SignedAtom(atom)) for atom in atoms]
         trail, position = self._trail, 0
         untried: list[tuple[int, int, int]] = []
         floor = len(trail)
@@ -118,8 +118,8 @@ class Starts:
         return number in self._trail or -number in self._trail
 
     def _number(self, wff: Wff) -> int:
-        if isinstance(wff, Signed) and not wff.positive:
-            return -self._number(Signed(wff.atom))
+        if isinstance(wff, SignedAtom) and not wff.positive:
+            return -self._number(SignedAtom(wff.atom))
         if wff not in self._numbers:
             whole = self._numbers[wff] = len(self._numbers) + 1
             if isinstance(wff, Joined):

@@ -16,8 +16,8 @@ from domains.pddl.model import (
     DerivedRule,
     PddlProblem,
     Row,
-    Signed,
-    Update,
+    SignedAtom,
+    SimpleEffect,
     Wff,
     predicates_in,
     renamed,
@@ -109,7 +109,7 @@ class Translation:
             total = reduce(lambda a, b: (Op.PLUS, a, b), amounts or [0])
             yield _rule(prices, ("Cost", act, total))
 
-    def _effects(self, update: Update) -> Iterator[_Conditional]:
+    def _effects(self, update: SimpleEffect) -> Iterator[_Conditional]:
         variables, condition, (row, positive) = update
         uncertainty, atom = self.uncertainty, self.names.atom(row)
         if row[0] in uncertainty.tracked:
@@ -124,7 +124,7 @@ class Translation:
             yield (*conditions, untouched, atom), at_first
             yield (*conditions, untouched, (NOT, atom)), (NOT, at_first)
 
-    def _tracked_effects(self, update: Update) -> Iterator[_Conditional]:
+    def _tracked_effects(self, update: SimpleEffect) -> Iterator[_Conditional]:
         (row, positive), part = update.literal, Var("Part")
         atom = self.names.atom(row)
         starts = ("Part", atom, part), ("Start", START, part)
@@ -186,7 +186,7 @@ class Translation:
             yield (ENTAILS, 2, (GROUP, untouched, at_first), (GROUP, atom))
 
     def _at_first(self, wff: Wff) -> Term:
-        if isinstance(wff, Signed):
+        if isinstance(wff, SignedAtom):
             atom = self.names.atom(wff.atom)
             atom = ("Initially", atom) if wff.atom[0] in self.uncertainty.drifting else atom
             return atom if wff.positive else negate(atom)

@@ -30,9 +30,13 @@ def given_to(program: Rehearsal, world: str | None) -> Given:
     if not world and not acts:
         return Given()
 
+    from domains.pddl.names import REACH_GOAL
     from domains.registry import WORLDS, make_world
 
-    world = world or likeliest({name: make_world(name) for name in WORLDS}, acts)
+    # The acts of the PDDL world are those of whatever problem it is given, so they are no clue.
+    fixed = [name for name in WORLDS if name != "pddl"]
+    world = world or ("pddl" if REACH_GOAL in acts else None)
+    world = world or likeliest({name: make_world(name) for name in fixed}, acts)
     return given_by(make_world(world, **_FULLEST.get(world, {}))) if world else Given()
 
 
