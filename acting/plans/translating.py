@@ -127,7 +127,8 @@ class Translator:
 
     def _given_by(self, part: Term) -> set[Var]:
         """The variables that have values after it. A test waits for those that it lacks."""
-        if self._is_literal(part) or self._is_test(part):
+        is_defined = sort_of(part) in self._influence.definitions
+        if is_defined or self._is_literal(part) or self._is_test(part):
             return set(free_variables(part))
         return set(self._tester.reading(part).binds)
 
@@ -137,7 +138,8 @@ class Translator:
     def _is_literal(self, part: Term) -> bool:
         atom = split_sign(part)[0]
         is_atom = type(functor_of(atom)) is str and TermSet not in map(type, row_of(atom))
-        return is_atom and not self._conditions.is_special(atom)
+        is_defined = sort_of(part) in self._influence.definitions
+        return is_atom and not is_defined and not self._conditions.is_special(atom)
 
     def _can_generate(self, literal: Term) -> bool:
         """The denials that rules give are too many to list."""
@@ -195,8 +197,10 @@ class Translator:
             self._choose([case for each in row[1:] for case in members_of(each)], body)
         elif affirmed and row[:3] == (ANDOR, 1, len(row) - 3):
             self._choose(row[3:], body)
-        elif (row[0], len(row)) in self._conditions.named:
-            self._call(row, body)
+        elif named := self._conditions.named.get((row[0], len(row))):
+            self._call(part, [(head, condition) for _, head, condition in named], body)
+        elif definitions := self._influence.definitions.get(sort_of(part)):
+            self._call(part, definitions, body)
         else:
             raise UnmodelledError(f"{abridged(part)} reads what acts change")
 
@@ -223,16 +227,21 @@ class Translator:
             self.define(head, self.body(case, inputs, [Match(asked, of_state=False)]))
         return head
 
-    def _call(self, call: Compound, body: Body) -> None:
-        bound = body.bound
+    def _call(self, part: Term, definitions: list[tuple[Term, Term]], body: Body) -> None:
+        bound, call = body.bound, row_of(split_sign(part)[0])
         given = tuple(i for i in range(1, len(call)) if bound.issuperset(free_variables(call[i])))
         if any(arithmetic_in(call[i]) for i in range(1, len(call)) if i not in given):
             raise UnmodelledError(f"{abridged(call)} lacks a value")
-        is_new = (key := (call[0], len(call), given)) not in self._named
+        is_new = (key := (sort_of(part), given)) not in self._named
         holds, asked = self._named.setdefault(key, (Helper("holds"), Helper("asked")))
         self.ask((asked, *(call[i] for i in given)), body)
-        for _, head, condition in self._conditions.named[key[:2]] if is_new else ():
-            row = row_of(head)
+        if is_new and key[0] in self._influence.definitions:
+            # It may also be told, or follow from rules.
+            general = (call[0], *(Var(f"#{i}") for i in range(1, len(call))))
+            atom = general if type(split_sign(part)[0]) is tuple else call[0]
+            self.define((holds, *general[1:]), Body([Match(atom if key[0][2] else negate(atom))]))
+        for head, condition in definitions if is_new else ():
+            row = row_of(split_sign(head)[0])
             if arithmetic_in(row):
                 raise UnmodelledError(f"{abridged(head)} calculates in its head")
             inputs = (asked, *(row[i] for i in given))

@@ -8,7 +8,7 @@ from kr.defaults.default import Default
 from kr.engine.demand import is_on_demand
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.rules import Assumed, Counted, Rule, Signed
-from kr.terms import Term, Var, functor_of, row_of, split_sign
+from kr.terms import Term, Var, conjunction, functor_of, row_of, split_sign
 
 # A functor, the length of its rows, and a sign.
 Sort = tuple[Term, int, bool]
@@ -29,7 +29,8 @@ class Influence:
 
     Facts of the `volatile` sorts may come or go by an act. Beliefs of the `changing` sorts may,
     and of those, rules give the `derived`. No ground rule says how the `opaque` ones do, which
-    defaults and rules read backward give.
+    defaults and rules read backward give. But defaults that nothing could oppose are only
+    `definitions`: each has a literal, and a condition under which that is believed.
     """
 
     def __init__(
@@ -59,6 +60,8 @@ class Influence:
         while new := self._obscured(held) - self.opaque:
             self.opaque = self._spread(self.opaque | new)
             self.changing |= self.opaque
+        self.definitions = self._unopposed(held)
+        self.opaque -= set(self.definitions)
         names = {each[:2] for each in self.changing}
         #: Whether any rule speaks of what changes.
         self.is_ruled = any(each[:2] in names for use in self._uses for each in (use[0], *use[1]))
@@ -83,6 +86,21 @@ class Influence:
         """A fact gives way to an effect if it is a fluent, or of a sort that acts give."""
         denied = map(opposite, self._spread(set(effects)))
         return {each for each in told.intersection(denied) if each[0] in fluents}
+
+    def _unopposed(self, held: list[Hypothesis]) -> dict[Sort, list[tuple[Term, Term]]]:
+        definitions: dict[Sort, list[tuple[Term, Term]]] = {}
+        unfit = {*map(opposite, self._possible)}
+        strict = (rule for each in held if not isinstance(each, Default) for rule in each.rules)
+        uses = (use for rule in strict for use in _uses(rule))
+        unfit |= {given for given, _, others in uses if not self.opaque.isdisjoint(others)}
+        for origin in held:
+            given = [each for each in _unforeseen(origin) if type(each[0]) is str]
+            if isinstance(origin, Default) and given == [sort_of(origin.consequent)]:
+                condition = conjunction(origin.written_antecedents)
+                definitions.setdefault(given[0], []).append((origin.consequent, condition))
+            else:
+                unfit.update(given)
+        return {e: listed for e, listed in definitions.items() if e in self.opaque - unfit}
 
     def _obscured(self, held: list[Hypothesis]) -> set[Sort]:
         names = {each[:2] for each in self.changing}

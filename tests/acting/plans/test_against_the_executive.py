@@ -21,6 +21,7 @@ RULES = [
     "all(x)(At(x) => (P(x) or D(x))).",
     "nand{P(a), P(b), Q(c)}.",
     "normally Q(?x) => D(?x)",
+    "all(x)({Thing(x), unless(P(x))} &=> D(x)).",
 ]
 TESTS = [
     *["P(@)", "Q(@)", "At(@)", "D(@)", "unless(P(@))", "unless(D(@))", "At(?z) and Link(?z, @)"]

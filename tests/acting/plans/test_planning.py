@@ -202,3 +202,17 @@ def test_the_new_names_give_way():
         expect said("After fox").
         expect Plan(picnic, ?day).
     """)
+
+
+def test_a_rule_that_tests_the_beliefs_is_searched_quickly():
+    blocks = range(8)
+    mind = Mind(
+        """all(x)({Block(x), unless(On(?y, x))} &=> Clear(x)).
+        Precondition(put(?x, ?y), On(?x, table) and Clear(?x) and Clear(?y) and ?x != ?y).
+        Effect(put(?x, ?y), On(?x, ?y) and ~On(?x, table)).
+        Precondition(lower(?x, ?y), On(?x, ?y) and Block(?y) and Clear(?x)).
+        Effect(lower(?x, ?y), On(?x, table) and ~On(?x, ?y))."""
+        + " ".join(f"Block({n}). On({n}, {n - 1 if n else 'table'})." for n in blocks),
+        limits=Limits(plan_states=20_000),
+    )
+    assert mind.plan(" and ".join(f"On({n - 1}, {n})" for n in blocks[1:])).cost == 14
