@@ -72,7 +72,11 @@ class Encoding:
         self._all_tokens = tuple(self._tokens.values())
         is_complete = propagation.is_pairwise or (propagation.is_horn and not facts.reads_denials)
         is_whole = facts.is_whole and (not theory or theory.is_whole)
-        self.is_exact = is_complete and is_whole and not (revisions or self._impossible & {*given})
+        # Effects that conflict through a rule make her give the rule up.
+        clashes = (each for act in self._acts for each in act.clashes)
+        revises = any(a[1] != negate(b[1]) and not a[0].excludes(b[0]) for a, b in clashes)
+        revises = revises or bool(revisions) or not self._impossible.isdisjoint(given)
+        self.is_exact = is_complete and is_whole and not revises
         self._operators = [each for act in self._acts for each in self._operators_of(act)]
         self._strata = facts.strata()
 
