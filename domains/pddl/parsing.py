@@ -27,6 +27,8 @@ _SECTION = re.compile(
     r"\(\s*(:(?:action|derived|types|predicates|functions|constants|objects|init|goal|metric))\b",
     re.IGNORECASE,
 )
+# What a word processor or a PDF makes of a hyphen.
+_DASHES = dict.fromkeys((*range(0x2010, 0x2015), 0x2212), "-")
 _WANTED = {"NAME": "a name", "VARIABLE": "a ?variable", "LPAR": "`(`", "RPAR": "`)`"}
 # Whatever `nesting` is raised to, the readers and the translation must fit Python's stack.
 _DEEPEST = 150
@@ -54,7 +56,7 @@ class PddlFile:
     def parse(self, limits: Limits) -> list[Branch]:
         unclosed = self._unclosed(min(limits.nesting, _DEEPEST))
         try:
-            top = _parser().parse(self.text.lower())
+            top = _parser().parse(self.text.lower().translate(_DASHES))
         except UnexpectedCharacters as error:
             place = self._at(error.line, error.column)
             raise ParseError(f"`{error.char}` needs a name straight after it", place) from None

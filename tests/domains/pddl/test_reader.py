@@ -48,6 +48,7 @@ def read(old="", new="", hidden=None, **limits):
     ("old", "new", "warning"),
     [
         ("", "", None),
+        ("van - car", "van \N{EN DASH} car", None),
         ("(:action sail", "(:ACTION Sail ; (Ahoy\n", None),
         ("(define (domain", '(in-package "PDDL")\n(define (domain', None),
         ("?from ?to - bank", "?from?to -bank", None),
