@@ -116,7 +116,7 @@ class Planner:
             assert encoding is not None
             task, as_steps = encoding.task(hoping, shunned, failures)
             with suppress(*[GaveUpError] * (allowed is not effort)):
-                found = solve(task, allowed, is_best, self._kb.settings["planner"])
+                found = solve(task, allowed, is_best, self._kb.settings["planner"], hoping)
                 if found is not None:
                     if plan := self._tried(as_steps(found)):
                         break

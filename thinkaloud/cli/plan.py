@@ -60,7 +60,7 @@ def plan(
         output.json({"event": "program", "text": text}) if as_json else output.line(text)
         return
     mind = Mind(setting, limits=limits)
-    mind.subscribe(output.event, Warned, Searching)
+    mind.subscribe(output.event, Warned, *[Searching] * sys.stderr.isatty())
     translation.tell(mind)
     found = mind.plan(translation.goal, best=optimal)
     steps = [written(translation.names.action(act)) for act in found.acts or ()]

@@ -11,9 +11,11 @@ _FOR_DROPPING = 2 * SECOND
 _LEAST, _MOST = SECOND // 8, 2 * SECOND
 
 
-def improve(space: StateSpace, plan: list[int]) -> tuple[list[int], bool]:
+def improve(
+    space: StateSpace, plan: list[int], is_provisional: bool = False
+) -> tuple[list[int], bool]:
     """A plan that is no worse, and whether it is known to be a cheapest."""
-    budget = min(max(_LEAST, space.meter.ticks // 2), _MOST)
+    budget = min(max(_LEAST // 8 if is_provisional else _LEAST, space.meter.ticks // 2), _MOST)
     plan = drop_needless(space, plan)
     if not space.cost(plan):
         return plan, True

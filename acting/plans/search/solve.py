@@ -19,9 +19,16 @@ PLANNERS = ("built-in", "fast-downward")
 
 
 def solve(
-    task: Task, effort: Effort, optimal: bool = False, planner: str = "built-in"
+    task: Task,
+    effort: Effort,
+    optimal: bool = False,
+    planner: str = "built-in",
+    is_provisional: bool = False,
 ) -> list[int] | None:
-    """A plan, as places in `task.operators`. None only if there is none."""
+    """A plan, as places in `task.operators`. None only if there is none.
+
+    Less time goes into improving one that `is_provisional`, as it may soon be replaced.
+    """
     if planner not in PLANNERS:
         raise InputError(f"there is no planner {planner}: use {' or '.join(PLANNERS)}")
     if planner == "fast-downward":
@@ -42,7 +49,7 @@ def solve(
         graph = Relaxation(simplified.task)
         plan = _any_plan(space, graph, facts, effort)
         if plan is not None:
-            plan, is_cheapest = improve(space, plan)
+            plan, is_cheapest = improve(space, plan, is_provisional)
             if optimal and not is_cheapest:
                 plan = cheaper_plan(space, graph, space.cost(plan), effort) or plan
     return plan and [simplified.origins[number] for number in plan]
