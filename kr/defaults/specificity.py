@@ -94,8 +94,7 @@ class Specificity:
 
     def _constants_of(self, default: Default) -> set[Term]:
         if default not in self._constants:
-            rows = map(row_of, atoms_in(default.body))
-            self._constants[default] = {e for row in rows for e in subterms((GROUP, *row[1:]))}
+            self._constants[default] = constants_of(default)
         return self._constants[default]
 
     def _gives(self, one: Valued, other: Valued) -> bool:
@@ -135,6 +134,12 @@ class Specificity:
             for found in closure.matching(needs):
                 values = (found.get(each, stranger(-1)) for each in default.variables)
                 yield Valued(default, tuple(values))
+
+
+def constants_of(default: Default) -> set[Term]:
+    """The values that are no strangers to it."""
+    rows = map(row_of, atoms_in(default.body))
+    return {each for row in rows for each in subterms((GROUP, *row[1:]))}
 
 
 def _passes(test: Signed, given: Sequence[Signed]) -> bool:

@@ -67,8 +67,8 @@ class Region:
         for atom in self.atoms:
             if len(self.atoms) > most:
                 break
-            self._walk(atom.yes)
-            self._walk(atom.no)
+            self._walk(atom.yes, most)
+            self._walk(atom.no, most)
         else:
             self._add_sums()
         self.problem = Problem(self._size, tuple(self._rows))
@@ -117,8 +117,10 @@ class Region:
         for literal in common:
             self._add_row(tally_of(counted), 1, [(number, 1), (-self._code(literal), 1)])
 
-    def _walk(self, literal: Literal) -> None:
+    def _walk(self, literal: Literal, most: float) -> None:
         for constraint, weight in literal.occurs.items():
+            if len(self.atoms) > most:
+                return
             if weight > constraint.slack and not self._whole:
                 # A wide constraint rules this literal out, whatever its other members are.
                 self.adjacent.setdefault(constraint, False)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from thinkaloud import InputError, LimitError, Limits, Mind
+from kr.defaults.preferences import Preferences
+from thinkaloud import InputError, LimitError, Limits, Mind, Truth
 
 CASES = {
     "a proposition among the antecedents": """
@@ -115,3 +116,27 @@ def test_too_many_conflicts_name_the_default_and_the_limit():
     with pytest.raises(LimitError, match="default_conflicts") as caught:
         Mind(program, limits=Limits(default_conflicts=100))
     assert caught.value.place.line == 1
+
+
+def test_circles_among_instances_come_and_go_with_their_own_conflicts(monkeypatch):
+    """With two minors, each instance of the last default beats only one of those before it."""
+    mind = Mind("""
+        normally {Party(?c, ?p), Minor(?p)} &=> ~Valid(?c)
+        normally {Party(?c, ?p), Minor(?p), Food(?c)} &=> Valid(?c)
+    """)
+    size = 200
+    for n in range(size):
+        mind.tell(f"Party(c{n}, {{p{n}, q{n}}}). Minor({{p{n}, q{n}}}). Food(c{n}).")
+    assert len(mind.ask("Valid(?c)")) == size
+    compared, beats = [], Preferences.beats
+
+    def counted(self, one, other):
+        compared.append(one)
+        return beats(self, one, other)
+
+    monkeypatch.setattr(Preferences, "beats", counted)
+    mind.disbelieve("Food(c0)")
+    assert mind.ask("Valid(c0)").truth is Truth.FALSE
+    mind.believe("Food(c0)")
+    assert mind.ask("Valid(c0)").truth is Truth.TRUE
+    assert 0 < len(compared) < 400
