@@ -93,6 +93,10 @@ class Conflicts:
         members, grounds = conflict.members, conflict.grounds
         return [(self.of, members), (self._led_by, members[:1]), (self.resting_on, grounds)]
 
+    def doubted(self) -> list[Atom]:
+        """The instances that may be dropped."""
+        return [member for conflict in self._all for member in conflict.excuses]
+
     def rank_again(self) -> None:
         """The preferences have changed."""
         for conflict in self._all:

@@ -39,8 +39,11 @@ from kr.terms import (
     conjuncts,
     free_variables,
     functor_of,
+    row_of,
     split_sign,
 )
+
+_TESTED = Private("tested")
 
 # Tells the antecedents that only a question can settle, which are therefore tested too.
 IsAsked = Callable[[Term], bool]
@@ -127,6 +130,9 @@ class Default(Hypothesis):
         else:
             plain = [with_tests(each, built_in) for each in plain]
             self._compile_tested(plain, conjunction(tests), reading, dropped)
+            # Those whom the test names are known individuals, or there would be no news of them.
+            named = [e for each in reading.literals for e in row_of(split_sign(each)[0])[1:]]
+            self.logic = conjunction([self.logic, (_TESTED, *named)])
         self.antecedents = [with_tests(each, built_in) for each in self.written_antecedents]
         if any(rule.variables and is_on_demand(rule) for rule in self.rules):
             raise InputError(

@@ -112,6 +112,15 @@ class Presumer(Reasoner):
                 conflict = super().settle(thoroughly)
         return conflict
 
+    def exceptions_to(self, question: Term) -> list[Term]:
+        if Questions(self.certain).believes(question):
+            return []
+        individuals = self.grounder.individuals
+        if any(each.test for each in self.defaults.values()):
+            return [*individuals.named_in(question), *individuals.known()]
+        values = (value for each in self.conflicts.doubted() for value in each.row[1:])
+        return individuals.named_in(("of", *values))
+
     def _is_supposing(self) -> bool:
         """What a question supposes is tried against the presumptions, and does not change them."""
         return any(guest.fact or guest.rules for guest in self._guests)

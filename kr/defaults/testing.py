@@ -14,18 +14,18 @@ from kr.defaults.default import BeliefTest, Default, OfTest
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Atom
 from kr.engine.questions import Questions
-from kr.engine.reasoner import Reasoner
+from kr.engine.reasoner import Onlooker, Reasoner
 from kr.engine.relations import Triggers
 from kr.errors import InputError
 from kr.excerpts import abridged, unbound
 from kr.formulas import signature
 from kr.matching import is_ground, substitute
-from kr.terms import Compound, Term, TermSet, row_of, split_sign
+from kr.terms import Compound, Term, TermSet, Var, row_of, split_sign
 
 _MOST_REVERSALS = 20
 
 
-class Trial:
+class Trial(Onlooker):
     """The test of a default, on the inputs in its `wanted` atom."""
 
     __slots__ = ("default", "offers", "passed", "reads", "test", "wanted")
@@ -63,6 +63,7 @@ class Testing:
         self._restless: dict[Trial, None] = {}
         self._calling_out: dict[Trial, None] = {}
         self._version = -1
+        self._is_ranging = False
         self._warned: set[Default] = set()
 
     @property
@@ -90,6 +91,9 @@ class Testing:
     def advance(self, reversals: Counter[Term]) -> bool:
         """Do the tests that are due in the lowest stratum. False if there are none."""
         reasoner = self._reasoner
+        if self._is_ranging != bool(reasoner.grounder.ranging_rules):
+            self._is_ranging = not self._is_ranging
+            self.doubt(everything=True)
         if self._stirred and self._take_stock():
             return True
         if self._restless and self._version != reasoner.version:
@@ -188,11 +192,17 @@ class Testing:
         trial.offers = offers
 
     def _makes_news(self, literal: Term, trial: Trial) -> bool:
-        """A denial does only if its atom is kept live, which must not call for ever more tests."""
+        """A denial does only if its atom is kept live, which must not call for ever more tests.
+
+        Rules that range over individuals give no news of a term that the test has built.
+        """
         atom, positive = split_sign(literal)
         row = row_of(atom)
         if type(row[0]) is not str or TermSet in map(type, row):
             return False
         if self._reasoner.grounder.on_demand and self._questions.backward.concludes(literal):
             return False
-        return positive or all(type(each) is str or each in trial.wanted for each in row)
+        if positive and not self._is_ranging:
+            return True
+        plain = (str, Var) if positive else (str,)
+        return all(type(each) in plain or each in trial.wanted for each in row)

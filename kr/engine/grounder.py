@@ -77,10 +77,11 @@ class Grounder:
             kinds |= OF_INDIVIDUALS
         self.rounds.disturb(kinds, is_loss)
 
-    def offer(self, atom: Term) -> Constraint:
+    def offer(self, atom: Term, is_naming: bool = True) -> Constraint:
         """Keep an atom live, and its individuals known."""
         offer, version = self.ground.offer(atom), self.individuals.version
-        self.individuals.enter(offer, atom)
+        if is_naming:
+            self.individuals.enter(offer, atom)
         self._disturb({kind_of(atom, True)}, version, is_loss=False)
         return offer
 

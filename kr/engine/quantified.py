@@ -70,10 +70,11 @@ class _Expander:
         strangers = self._meet(len(variables) * copies)
         if quantified[0] is ALL:
             yield dict(zip(variables, strangers, strict=True))
-            if not self._identity_matters():
-                return
-        everyone = dict.fromkeys([*self._strangers, *self._named])
-        everyone.update(dict.fromkeys(self._reasoner.grounder.individuals.known()))
+        if quantified[0] is not ALL or self._identity_matters():
+            others = [*self._named, *self._reasoner.grounder.individuals.known()]
+        elif not (others := self._reasoner.exceptions_to(self._question)):
+            return
+        everyone = dict.fromkeys([*self._strangers, *others])
         limit = self._reasoner.limits.candidates
         if len(everyone) ** len(variables) > limit:
             raise LimitError(

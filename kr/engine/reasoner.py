@@ -27,6 +27,12 @@ from kr.limits import Limits
 from kr.terms import Term
 
 
+class Onlooker:
+    """A sponsor whose offers make no individual known."""
+
+    __slots__ = ()
+
+
 class Reasoner:
     """`version` grows with every change of the hypotheses.
 
@@ -74,7 +80,7 @@ class Reasoner:
             self.watcher.watch(predicate, positive)
         self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
         self._leaving: list[Hypothesis] = []
-        self._offers = {key: self.grounder.offer(key[0]) for key in self._offers}
+        self._offers = {key: self._make_offer(*key) for key in self._offers}
         # Held by cases before the guest that is leaving came, and so in no doubt.
         self._trusted: dict[Literal, None] = {}
         self._spoiled = self.settled = self._has_lost = False
@@ -239,10 +245,13 @@ class Reasoner:
     def offer(self, atom: Term, sponsor: object = None) -> None:
         """Keep a ground atom live, so that all that bears on it has instances."""
         if (atom, sponsor) not in self._offers:
-            self._offers[atom, sponsor] = None if self._spoiled else self.grounder.offer(atom)
+            self._offers[atom, sponsor] = None if self._spoiled else self._make_offer(atom, sponsor)
             self.settled = False
             if self.follower:
                 self.follower.offer(atom, sponsor)
+
+    def _make_offer(self, atom: Term, sponsor: object) -> Constraint:
+        return self.grounder.offer(atom, is_naming=not isinstance(sponsor, Onlooker))
 
     def withdraw_offer(self, atom: Term, sponsor: object = None) -> None:
         if self.follower:
@@ -318,6 +327,10 @@ class Reasoner:
     def _make_exceptions(self) -> bool:
         """Waive assumptions that cannot stand, and say if the network has changed."""
         return False
+
+    def exceptions_to(self, question: Term) -> list[Term]:
+        """The individuals of whom less may be assumed than of a stranger."""
+        return []
 
     def _take_back(self) -> bool:
         """Take a step in dropping instances that have lost their ground, before they conflict."""

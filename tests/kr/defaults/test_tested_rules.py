@@ -162,3 +162,24 @@ def test_an_antecedent_that_follows_only_backward_is_tested():
         Queue(shop, [d, e, f, g]).
         expect Slow(shop) and Noisy(shop).
     """)
+
+
+def test_a_test_of_a_denial_keeps_nobody_known():
+    mind = Mind("all(x)(unless(~F(x)) => G(x)).")
+    mind.tell("P(a). P(b).")
+    assert mind.ask("G(stranger)").presumed
+    mind.disbelieve("P(a)")
+    assert [each["x"] for each in mind.ask("G(?x)")] == ["b"]
+
+
+@pytest.mark.parametrize("sign", ["", "~"])
+@pytest.mark.parametrize("argument", ["k", "7", "n + 1", "f(n)"])
+@pytest.mark.parametrize("early", [0, 1, 2])
+def test_a_test_hears_what_comes_to_hold_of_everything(sign, argument, early):
+    steps = [f"all(x)(W(x) => {sign}Q(x)).", "all(x)(S => W(x)).", "S."]
+    mind = Mind(" ".join(steps[:early]))
+    mind.tell(f"N(1). all(n)({{N(n), unless({sign}Q({argument}))}} &=> R).")
+    for step in steps[early:]:
+        assert mind.ask("R").presumed
+        mind.tell(step)
+    assert mind.ask("R").truth is Truth.UNKNOWN
