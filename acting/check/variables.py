@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from acting.check.findings import Finding
 from acting.check.sites import Site
-from acting.statements.lookalikes import lookalikes
+from acting.statements.lookalikes import lookalikes, mock_defaults
 from kr.lists import is_list, spread
 from kr.statements import Ask, NamedCondition, Normally, Prior, PriorOne, Statement, Tell, terms_of
 from kr.terms import (
@@ -38,6 +38,8 @@ def variable_findings(sites: list[Site]) -> Iterator[Finding]:
     for site, inside in parts.items():
         for term, slip in lookalikes(site.statement):
             yield site.finding("arithmetic", slip, site.find(term))
+        for term, slip in mock_defaults(site.statement):
+            yield site.finding("spelling", slip, site.find(term))
         if not is_fact[site]:
             sums = list(_hyphenated_sums(site, inside))
             yield from sums or _unused(site, inside)

@@ -187,8 +187,9 @@ class Conditions:
     def _refuse_as_belief(self, atom: Term, place: Place | None) -> None:
         if self.is_special(atom) and not self.could_be_a_fact(atom):
             raise InputError(
-                f"{show(atom)} is a condition, which cannot be believed, and which only an "
-                "act or a rule about acts can test. For what is known to be false, write ~P",
+                f"{show(atom)} is a condition, which cannot be believed. An act can test it, and "
+                "so can the antecedents of a default or of a rule that is told as a statement. "
+                "For what is known to be false, write ~P",
                 place,
             )
 

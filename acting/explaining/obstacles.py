@@ -12,6 +12,7 @@ from acting.events import Json
 from acting.explaining.solutions import why_no_solution
 from kr.errors import InputError, LimitError, Place
 from kr.explanation.english import English
+from kr.explanation.normality import the_default
 from kr.explanation.prover import Prover
 from kr.explanation.ways import Way, ways_to
 from kr.formulas import key_of, unify
@@ -94,7 +95,7 @@ class Obstacles:
                 yield hypothesis.formula, words, hypothesis.place, way
         for statement in self._conditions.kb.defaults.statements():
             default = ("normally", statement.formula)
-            words = f"the default that {self._english.clause(default)}"
+            words = the_default(default, self._english)
             for way in ways_to(goal, statement.formula):
                 yield default, words, statement.place, way
 
@@ -150,8 +151,12 @@ class Obstacles:
         return met
 
     def _finding(self, need: Term) -> str | None:
-        """What an aggregate comes to, where another result was wanted."""
+        """What an aggregate comes to, where another result was wanted, or what is uncertain."""
         form, row = self._conditions.form_of(need), row_of(need)
+        if form and form.name == "certain":
+            for found in self._meeting(row[1], [{}])[:1]:
+                presumed = self._conditions.instance(row[1], found)
+                return f"I only presume that {self._english.clause(presumed)}"
         if not form or not isinstance(form.run, Aggregate):
             return None
         for found in self._meeting((*row[:-1], _RESULT), [{}]):

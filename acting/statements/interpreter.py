@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from acting.events import Hinted, Listed
 from acting.executive.executive import Executive
 from acting.statements.loader import FROM_PYTHON, Loader
-from acting.statements.lookalikes import lookalikes
+from acting.statements.lookalikes import lookalikes, mock_defaults
 from acting.statements.tracing import Tracer
 from acting.statements.vocabulary import Vocabulary
 from acting.statements.wffs import Wffs
@@ -91,8 +91,9 @@ class Interpreter:
             if kind is not Tell and kind is not Taken and self.kb.is_manual:
                 self.kb.settle()
             self.runtime.place.set(statement.place)
-            for _, slip in lookalikes(admitted) if self.listeners.want(Hinted) else ():
-                self.listeners.emit(Hinted(slip, statement.place))
+            if self.listeners.want(Hinted):
+                for _, slip in (*lookalikes(admitted), *mock_defaults(admitted)):
+                    self.listeners.emit(Hinted(slip, statement.place))
             handler = self.handlers[kind]
             handler.run(self, admitted)
             if handler.run is handler.rehearse and kind is not Taken:

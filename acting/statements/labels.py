@@ -16,10 +16,11 @@ def labelled(interpreter: Interpreter, term: Term, believed: bool = False) -> st
 
 
 def supports(interpreter: Interpreter, beliefs: Iterable[Term]) -> list[list[Term]] | None:
-    """For each belief the hypotheses that it rests on, if `expert` has asked for them."""
+    """The hypotheses and defaults that each belief rests on, if `expert` has asked for them."""
     if interpreter.display.value != "expert":
         return None
     from acting.explaining.conditions import prover_of
 
     prover = prover_of(interpreter.conditions)
-    return [prover.proof([belief]).hypotheses for belief in beliefs]
+    proofs = (prover.proof([belief]) for belief in beliefs)
+    return [proof.hypotheses + proof.defaults for proof in proofs]

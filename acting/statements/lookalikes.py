@@ -1,4 +1,4 @@
-"""Compounds that are written like calculations, as `mod(n, 2)` is, and are taken for numbers."""
+"""Ordinary compounds that are written like something else: a calculation, or a default."""
 
 from __future__ import annotations
 
@@ -6,17 +6,30 @@ from collections.abc import Iterator
 
 from kr.arithmetic import COMPARISONS, NUMBERS, is_arithmetic
 from kr.excerpts import abridged
+from kr.formulas import atoms_in
 from kr.matching import is_ground
-from kr.statements import NamedCondition, Statement, terms_of
+from kr.statements import NamedCondition, Statement, Tell, terms_of
 from kr.syntax import parse_term
 from kr.syntax.calculations import usual_spelling
-from kr.terms import EQUAL, UNEQUAL, Compound, Term, TermSet, Var, parts_of, replaced
+from kr.terms import (
+    CONNECTIVES,
+    EQUAL,
+    UNEQUAL,
+    Compound,
+    Term,
+    TermSet,
+    Var,
+    functor_of,
+    parts_of,
+    replaced,
+)
 
 _DIVISIONS = ("?a mod ?b", "?a div ?b")
+_OUTERMOST = frozenset({"normally", *CONNECTIVES})
 
 
 def lookalikes(statement: Statement) -> Iterator[tuple[Term, str]]:
-    """Each such compound that the statement compares with a number, and what to say of it."""
+    """Each, like `mod(n, 2)`, that the statement compares with a number, and what to say of it."""
     waiting = [statement.body] if type(statement) is NamedCondition else terms_of(statement)
     for term in waiting:
         if type(term) is tuple and term[0] in COMPARISONS:
@@ -24,6 +37,16 @@ def lookalikes(statement: Statement) -> Iterator[tuple[Term, str]]:
                 if type(side) is tuple and _is_mistaken(side, term[0], other):
                     yield side, f"{abridged(side)} is a term, and never a number; {_advice(side)}"
         waiting += [part for part in parts_of(term) if type(part) in (tuple, TermSet)]
+
+
+def mock_defaults(statement: Statement) -> Iterator[tuple[Term, str]]:
+    """Each `normally(...)` round a formula, which is an ordinary proposition."""
+    if type(statement) is not Tell or functor_of(statement.formula) not in _OUTERMOST:
+        return
+    for atom in atoms_in(statement.formula):
+        if type(atom) is tuple and atom[0] == "normally" and type(atom[-1]) is tuple:
+            advice = "begin the line with `normally`, and leave out the full stop"
+            yield atom, f"{abridged(atom)} is an ordinary proposition; for a default, {advice}"
 
 
 def _is_mistaken(side: Compound, operator: Term, other: Term) -> bool:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from kr.defaults.catalogue import opened
 from kr.explanation.english import English, listed
-from kr.explanation.steps import By, Dispute, Proof, Side, Step
+from kr.explanation.steps import OVERRULED, By, Dispute, Proof, Side, Step
 from kr.explanation.ways import ways_to
 from kr.terms import Term, parts_of, split_sign
 
@@ -33,14 +33,21 @@ def presumption(proof: Proof, english: English) -> str:
     formulas, sentences = [proof.goals[0]], list[str]()
     for step in map(proof.steps.__getitem__, islice(formulas, _MOST_FOLLOWED)):
         if any(proof.steps[each].by is By.DEFAULT for each in step.rules):
-            sentences.append(f"{_claim(step.formula, english)}: {_grounds(step, proof, english)}.")
-        elif not sentences and step.grounds:
-            because = english.joined(step.premises or step.rules)
+            sentences.append(f"{_claim(step.formula, english)}{_grounds(step, proof, english)}.")
+        elif not sentences and step.grounds and step.by is not By.PARTS:
+            because = _few(step.premises or step.rules, english)
             sentences.append(f"{_claim(step.formula, english)}, because {because}.")
         if len(sentences) > _MOST_SAID or (sentences and step.beats):
             break
         formulas += [each for each in step.premises if each in proof.presumed]
     return " ".join(dict.fromkeys(sentences))
+
+
+def _few(formulas: Sequence[Term], english: English) -> str:
+    more = len(formulas) - _MOST_LISTED
+    if more > 1:
+        return listed([*map(english.member, formulas[:_MOST_LISTED]), f"{more} more"])
+    return english.joined(formulas) if formulas else ""
 
 
 def _subject(formula: Term, english: English) -> tuple[str, str]:
@@ -58,22 +65,29 @@ def _claim(formula: Term, english: English) -> str:
     if not subject:
         return f"Presumably {rest}"
     verb = _AUXILIARY.match(rest)
-    cut = verb.end() if verb and not verb[2] else 0
+    cut = len(verb[1]) + 1 if verb and verb[2] in (None, " not") else 0
     return f"{subject[0].upper()}{subject[1:]} {rest[:cut]}presumably {rest[cut:]}"
 
 
 def _grounds(step: Step, proof: Proof, english: English) -> str:
-    given = english.joined(step.premises) if step.premises else ""
+    """What follows the claim."""
+    given = _few(step.premises, english)
     defaults = [each for each in step.rules if proof.steps[each].by is By.DEFAULT]
     ways = ways_to(step.formula, opened(parts_of(defaults[0])[1])) if step.by is By.RULE else ()
     if not any(not each.backwards for each in ways):
-        norms = "; ".join(map(english.clause, defaults[:_MOST_SAID]))
-        return f"{given}{'; ' * bool(given)}{norms}; {_UNOPPOSED}"
+        norms = ", and ".join(map(english.clause, defaults[:_MOST_SAID]))
+        others = ", among other defaults" * (len(defaults) > _MOST_SAID)
+        return f", because {given}{', and ' * bool(given)}{norms}{others}"
+    return f": {_by_a_default(step, given, proof, english)}"
+
+
+def _by_a_default(step: Step, given: str, proof: Proof, english: English) -> str:
     if any(proof.steps[each].by in _OF_TESTS for each in step.premises):
         return given
-    if not step.beats:
-        return f"{_as_a_kind(step, english) or _as_a_case(given)}, {_UNOPPOSED}"
-    if given and all(each.standing == "more specific" for each in step.beats):
+    if not (wins := {each.standing for each in step.beats} - {OVERRULED}):
+        rest = "and what speaks against it is overruled" if step.beats else _UNOPPOSED
+        return f"{_as_a_kind(step, english) or _as_a_case(given)}, {rest}"
+    if given and wins == {"more specific"}:
         return f"{given}, which is more specific"
     return f"{_as_a_case(given)}, and I prefer that to the default against it"
 
@@ -101,8 +115,15 @@ def _as_a_kind(step: Step, english: English) -> str | None:
 
 def beaten(side: Side, english: English) -> str:
     """A line for a default that a step has won against."""
+    default = the_default(side.formula, english) + _source(side, english)
+    if side.standing == OVERRULED:
+        return f"{default} is against that, but is overruled here"
     relation = "preferred to" if side.standing == "preferred" else "more specific than"
-    return f"that is {relation} the default that {_stated(side, english)}"
+    return f"that is {relation} {default}"
+
+
+def the_default(default: Term, english: English) -> str:
+    return f"the default that {english.clause(default).removeprefix('normally, ')}"
 
 
 def sides(dispute: Dispute, goal: Term, english: English) -> Iterator[str]:
@@ -110,10 +131,15 @@ def sides(dispute: Dispute, goal: Term, english: English) -> Iterator[str]:
     if dispute.claim != goal:
         yield f"It could follow if I believed that {english.clause(dispute.claim)}."
     yield f"For it: {_applied(dispute.side, english)}."
-    for side in dispute.against[:_MOST_LISTED]:
-        yield f"Against it: {_applied(side, english)}."
-    if (more := len(dispute.against) - _MOST_LISTED) > 0:
-        yield f"Against it: {more} more of the kind."
+    rivals = [each for each in dispute.against if each.standing != "certain"]
+    certain = dispute.against[len(rivals) :]
+    yield from (f"Against it: {each}." for each in _some(rivals, english))
+    if len(certain) == 1:
+        lead = "They conflict, given that" if rivals else "Against it:"
+        yield f"{lead} {_applied(certain[0], english)}."
+    elif certain:
+        yield "They conflict, given that:" if rivals else "Against it, taken together:"
+        yield from (f"- {each}" for each in _some(certain, english))
     standings = dict.fromkeys(each.standing for each in dispute.against)
     if dispute.is_tie:
         yield "They tie: none is more specific or preferred, so any may be the exception."
@@ -125,11 +151,16 @@ def sides(dispute: Dispute, goal: Term, english: English) -> Iterator[str]:
         yield "What it rests on cannot all be kept with it, so this is an exception."
 
 
-def _stated(side: Side, english: English) -> str:
-    name = f" [{side.name}]" if side.name else ""
-    return f"{english.clause(side.formula)}{name}{english.cite(side.place)}"
+def _some(sides: Sequence[Side], english: English) -> Iterator[str]:
+    yield from (_applied(each, english) for each in sides[:_MOST_LISTED])
+    if (more := len(sides) - _MOST_LISTED) > 0:
+        yield f"{more} more of the kind"
+
+
+def _source(side: Side, english: English) -> str:
+    return (f" [{side.name}]" if side.name else "") + english.cite(side.place)
 
 
 def _applied(side: Side, english: English) -> str:
-    given = f"{english.joined(side.given)}, and " if side.given else ""
-    return given + _stated(side, english)
+    given = f"{english.joined(side.given)}, and " if side.given and not side.instance else ""
+    return given + english.clause(side.instance or side.formula) + _source(side, english)

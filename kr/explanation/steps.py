@@ -10,6 +10,9 @@ from kr.engine.hypothesis import Hypothesis
 from kr.errors import Place
 from kr.terms import Term
 
+# The standing of an instance that is against another, and has lost to some third.
+OVERRULED = "overruled"
+
 
 class By(Enum):
     """How a step is justified."""
@@ -30,7 +33,9 @@ class By(Enum):
 class Side(NamedTuple):
     """A default with the antecedents of one instance, or a hypothesis.
 
-    Its `standing` is how it was decided: "more specific", "preferred", "certain" or "tied".
+    Its `standing` is how it was decided: "more specific", "preferred", "certain", "tied" or
+    `OVERRULED`.
+    If the antecedents are not believed, or do not tell which it is, the `instance` is spelled out.
     """
 
     formula: Term
@@ -38,6 +43,7 @@ class Side(NamedTuple):
     name: str | None
     given: tuple[Term, ...]
     standing: str
+    instance: Term | None = None
 
 
 class Dispute(NamedTuple):
@@ -100,3 +106,7 @@ class Proof:
     @property
     def hypotheses(self) -> list[Term]:
         return [formula for formula, step in self.steps.items() if step.is_hypothesis]
+
+    @property
+    def defaults(self) -> list[Term]:
+        return [formula for formula, step in self.steps.items() if step.by is By.DEFAULT]
