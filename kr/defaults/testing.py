@@ -26,12 +26,15 @@ _MOST_REVERSALS = 20
 
 
 class Trial(Onlooker):
-    """The test of a default, on the inputs in its `wanted` atom."""
+    """The test of a default, on the inputs in its `wanted` atom.
 
-    __slots__ = ("default", "offers", "passed", "reads", "test", "wanted")
+    One that `is_brief` is for the individuals of a question, and must not keep their atoms live.
+    """
 
-    def __init__(self, wanted: Compound) -> None:
-        self.wanted = wanted
+    __slots__ = ("default", "is_brief", "offers", "passed", "reads", "test", "wanted")
+
+    def __init__(self, wanted: Compound, is_brief: bool) -> None:
+        self.wanted, self.is_brief = wanted, is_brief
         self.default: Default = wanted[0].default
         assert self.default.test is not None
         self.test: BeliefTest = self.default.test
@@ -124,7 +127,7 @@ class Testing:
             atom, trial = self._reasoner.ground.find(wanted), self._trials.get(wanted)
             if atom is not None and atom.source is not None:
                 if trial is None:
-                    trial = self._trials[wanted] = Trial(wanted)
+                    trial = self._trials[wanted] = Trial(wanted, self._reasoner.has_guests)
                     self._due[trial] = None
                     if trial.test.reading.calls_out:
                         self._calling_out[trial] = None
@@ -204,5 +207,7 @@ class Testing:
             return False
         if positive and not self._is_ranging:
             return True
+        if trial.is_brief and not positive:
+            return False
         plain = (str, Var) if positive else (str,)
         return all(type(each) in plain or each in trial.wanted for each in row)

@@ -469,6 +469,10 @@ class Reasoner:
             self.settled &= not rounds.cycles
         self.settle()
 
+    @property
+    def has_guests(self) -> bool:
+        return bool(self._guests)
+
     def welcome(self, guest: Hypothesis) -> None:
         """Reason with a hypothesis that is not one of those held."""
         self._guests.append(guest)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from kr.defaults.conflicts import Conflict, Lemma
@@ -142,14 +142,15 @@ class PresumingProver(Prover):
         default, values = default_of(instance), values_of(instance)
         given = tuple(replaced(each, values) for each in default.written_antecedents)
         side = Side(default.formula, default.place, default.statement.name, given, standing)
-        facts = filter(None, map(fact_of, given))
-        literals = filter(None, (literal_in(self.reasoner, each) for each in facts))
-        if set(values) <= set(free_variables((GROUP, *default.written_antecedents))) and all(
-            map(self._holds, literals)
-        ):
-            return side
         named = {name: value for name, value in values.items() if not is_of_someone([value])}
+        telling = named.keys() & free_variables((GROUP, *default.written_antecedents))
+        if telling == values.keys() and all(map(self._holds, self._literals(given))):
+            return side
         return side._replace(instance=("normally", replaced(default.body, named)))
+
+    def _literals(self, formulas: Iterable[Term]) -> list[Literal]:
+        facts = filter(None, map(fact_of, formulas))
+        return list(filter(None, (literal_in(self.reasoner, each) for each in facts)))
 
     def disputes(self, goal: Term) -> list[Dispute]:
         """The nearest instances that would give a literal, and what stands against each."""
@@ -160,7 +161,7 @@ class PresumingProver(Prover):
             seen = set(level)
             while level and len(seen) < _MOST_SEARCHED:
                 ways = {way: each for each in level for way in _ways_to(each)}
-                if found := list(islice(self._disputes_in(ways), _MOST_SIDES)):
+                if found := list(islice(self._disputes_in(ways, goal), _MOST_SIDES)):
                     return found
                 needs = (each for way in ways for each in way.literals if not each.forced)
                 level = [e for e in dict.fromkeys(needs) if not {e, e.opposite} & seen]
@@ -168,7 +169,7 @@ class PresumingProver(Prover):
                 seen.update(level)
         return []
 
-    def _disputes_in(self, ways: dict[Constraint, Literal]) -> Iterator[Dispute]:
+    def _disputes_in(self, ways: dict[Constraint, Literal], goal: Term) -> Iterator[Dispute]:
         instances = {e.atom: way for way in ways for e in way.literals if e.atom.relation.assumed}
         shown: set[Conflict] = set()
         for instance, way in instances.items():
@@ -179,7 +180,8 @@ class PresumingProver(Prover):
                 if conflict not in shown:
                     shown.add(conflict)
                     against, side = self._against(instance, way, conflict), self._side(instance)
-                    yield Dispute(ways[way].formula, side, against, len(conflict.excuses) > 1)
+                    claim = goal if is_hidden(ways[way]) else ways[way].formula
+                    yield Dispute(claim, side, against, len(conflict.excuses) > 1)
 
     def _could_excuse(self, conflict: Conflict, instance: Atom) -> bool:
         rivals = (each for each in conflict.members if each is not instance)
@@ -195,8 +197,7 @@ class PresumingProver(Prover):
             for each in conflict.members
             if each is not instance and each not in allies
         ]
-        facts = filter(None, (fact_of(each) for side in rivals for each in side.given))
-        literals = filter(None, (literal_in(self.reasoner, each) for each in facts))
+        literals = self._literals(each for side in rivals for each in side.given)
         applying += behind([], [each for each in literals if each.forced])[1]
         held, applied = self._presumer.certain.hypotheses, set(applying)
         grounds = [each for each in conflict.grounds if type(each) is Hypothesis]

@@ -124,7 +124,7 @@ def test_circles_among_instances_come_and_go_with_their_own_conflicts(monkeypatc
         normally {Party(?c, ?p), Minor(?p)} &=> ~Valid(?c)
         normally {Party(?c, ?p), Minor(?p), Food(?c)} &=> Valid(?c)
     """)
-    size = 200
+    size = 60
     for n in range(size):
         mind.tell(f"Party(c{n}, {{p{n}, q{n}}}). Minor({{p{n}, q{n}}}). Food(c{n}).")
     assert len(mind.ask("Valid(?c)")) == size
@@ -135,8 +135,10 @@ def test_circles_among_instances_come_and_go_with_their_own_conflicts(monkeypatc
         return beats(self, one, other)
 
     monkeypatch.setattr(Preferences, "beats", counted)
-    mind.disbelieve("Food(c0)")
-    assert mind.ask("Valid(c0)").truth is Truth.FALSE
-    mind.believe("Food(c0)")
-    assert mind.ask("Valid(c0)").truth is Truth.TRUE
-    assert 0 < len(compared) < 400
+    for contract in ("c0", "c1"):
+        compared.clear()
+        mind.disbelieve(f"Food({contract})")
+        assert mind.ask(f"Valid({contract})").truth is Truth.FALSE
+        mind.believe(f"Food({contract})")
+        assert mind.ask(f"Valid({contract})").truth is Truth.TRUE
+    assert 0 < len(compared) < size
