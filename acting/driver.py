@@ -150,6 +150,7 @@ class Driver:
         """Each symbol, with the numbers of arguments that it has been written with."""
         terms: list[Term] = [*self.attached(), *self._kb.fluents]
         terms += [hypothesis.formula for hypothesis in self._kb.hypotheses.values()]
+        terms += [default.formula for default in self._kb.defaults.statements()]
         terms += [gloss.pattern for gloss in self._kb.glossary.glosses()]
         for definitions in self._runtime.conditions.named.values():
             terms += [part for each in definitions for part in (each.head, each.body)]
@@ -160,6 +161,9 @@ class Driver:
             elif type(part) is tuple and type(name := part[0]) is str:
                 symbols[name] += [len(part) - 1] * (len(part) - 1 not in symbols[name])
         return symbols
+
+    def default_names(self) -> list[str]:
+        return [each.name for each in self._kb.defaults.statements() if each.name]
 
     # Acts.
 

@@ -206,6 +206,8 @@ class _Failure:
             return f"`{first}` is an act; write `perform {first}(...)`", offset_of(first)
         if first in ("tell", "assert"):
             return f"leave out `{first}`: a formula and a full stop tell it", offset_of(first)
+        if first.lower() in COMMANDS:
+            return f"`{first}` needs more on its line; see `help {first.lower()}`", offset_of(first)
         close = get_close_matches(first.lower()[:_LONGEST_QUOTED], COMMANDS, n=1, cutoff=0.7)
         if close:
             return f"{_quoted(first)} is not a command; did you mean `{close[0]}`?", offset_of(

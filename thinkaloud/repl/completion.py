@@ -58,6 +58,9 @@ class StatementCompleter(Completer):
             return topic_names()
         if command in _WORDS_AFTER:
             return _WORDS_AFTER[command]
+        if command in ("prefer", "abandon"):
+            is_between = command == "prefer" and len(before.split()) == 2
+            return ("to",) if is_between else self._session.driver.default_names()
         known = [name for name in self._session.driver.symbols() if show(name) == name]
         commands = () if before else (*self._session.commands, *COMMANDS)
         return (*commands, *known, *KEYWORDS, *FORMS)

@@ -54,6 +54,8 @@ def errors_in(text):
         ("P(?n / (1 - 1)).", 6, "division by zero"),
         ("P(?n -1).", 6, "space after the minus"),
         ("perfrom go()", 1, "did you mean `perform`"),
+        ("normally", 1, "`normally` needs more on its line"),
+        ("solutions", 1, "see `help solutions`"),
         ("clearbk", 1, "did you mean `clearkb`"),
         ("load my file.snlog", 9, "in quotes"),
         ("normal (bird).", 8, "no space"),

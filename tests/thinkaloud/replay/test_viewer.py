@@ -157,3 +157,15 @@ def test_a_step_in_a_large_cave_redraws_only_what_changed(view, doctored):
     page.keyboard.press("ArrowRight")
     assert page.locator("figure:visible .room rect.old").count() == 32 * 32 - 1
     assert room(page, 31, 31).text_content() == "(31, 31): gold"
+
+
+def test_a_presumption_is_marked_as_one(view, command):
+    program = "normally Bird(?x) => Flies(?x)\nall(x)(Flies(x) => Free(x)).\nBird(a).  Flies(b)."
+    command("repl", f"record x.jsonl\n{program}")
+    _, timeline = view("x")
+    page, _ = view("x", len(timeline.frames) - 1)
+    rows = page.locator(".belief .words").all_text_contents()
+    marked = sorted(each for each in rows if each.endswith(", presumably"))
+    assert marked == ["Flies(a), presumably", "Free(a), presumably"] and "Free(b)" in rows
+    page.click("text=Free(a), presumably")
+    assert "why i presume it" in page.inner_text("#inspector").lower()

@@ -67,3 +67,20 @@ def test_a_new_form_needs_only_its_entry_in_the_table(pipe, monkeypatch, kind):
         offered = completer.get_completions(Document(typed), CompleteEvent())
         assert [each.text for each in offered] == ["ponder"]
     assert ("class:form", "ponder") in StatementLexer(()).lex_document(Document("ponder(a)"))(0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        ("abandon d", "doves"),
+        ("prefer doves t", "to"),
+        ("prefer a to ", "doves"),
+        ("Pac", "Pacific"),
+    ],
+)
+def test_completion_knows_defaults_and_their_words(typed, word):
+    session = SolitarySession(print)
+    session.open()
+    session.enter("normally doves: Quaker(?x) => Pacific(?x)")
+    offered = StatementCompleter(session).get_completions(Document(typed), CompleteEvent())
+    assert [each.text for each in offered] == [word]

@@ -22,6 +22,7 @@ class Beliefs {
       const isRule = /\?|=>|[{]|^(all|normally|ActPlan|GoalPlan|Effect|Precondition|when\w+|ifdo)\(/.test(formula);
       return { id, history, formula, english, isRule, text: `${formula}\n${english}`.toLowerCase() };
     });
+    this.hasDefaults = this.all.some(({ history }) => history[0][1].by === "default");
     this.byId = new Map(this.all.map((belief) => [belief.id, belief]));
     this.byFormula = new Map(this.all.map((belief) => [belief.formula, belief]));
   }
@@ -30,11 +31,29 @@ class Beliefs {
     return valueAt(belief.history, frame)?.by !== undefined;
   }
 
-  listed(title, beliefs, change = "") {
+  // The numbers of the beliefs whose proofs rest on a default.
+  presumed(frame) {
+    const found = new Set(), users = new Map();
+    for (const { id, history } of this.hasDefaults ? this.all : []) {
+      const now = valueAt(history, frame);
+      if (now?.by === "default") found.add(id);
+      for (const ground of [...(now?.premises ?? []), ...(now?.rules ?? [])]) {
+        if (!users.has(ground)) users.set(ground, []);
+        users.get(ground).push(id);
+      }
+    }
+    const defaults = [...found];
+    for (const id of found) users.get(id)?.forEach((user) => found.add(user));
+    defaults.forEach((id) => found.delete(id));
+    return found;
+  }
+
+  listed(title, beliefs, change = "", presumed = new Set()) {
     if (!beliefs.length) return [];
     const sign = { gained: "+", dropped: "\u2212" }[change] ?? "\u00b7";
     const rows = beliefs.slice(0, MOST_LISTED).map((belief) => {
-      const parts = [element("span", "sign", sign), element("span", "words", ...prose(belief.english))];
+      const words = belief.english + (presumed.has(belief.id) ? ", presumably" : "");
+      const parts = [element("span", "sign", sign), element("span", "words", ...prose(words))];
       const row = button(`belief ${change}`, () => this.choose(belief.id), ...parts);
       row.title = belief.formula;
       return row;
@@ -55,10 +74,11 @@ class Beliefs {
       else if (belief.isRule && (since < frame || frame === 0)) groups.rules.push(belief);
       else groups[since === frame && now.gained ? "gained" : "held"].push(belief);
     }
+    const presumed = this.presumed(frame);
     const parts = [
-      ...this.listed("New at this step", groups.gained.reverse(), "gained"),
+      ...this.listed("New at this step", groups.gained.reverse(), "gained", presumed),
       ...this.listed("Dropped at this step", groups.dropped, "dropped"),
-      ...this.listed("Held from before", groups.held.reverse()),
+      ...this.listed("Held from before", groups.held.reverse(), "", presumed),
       ...this.listed("Rules and plans", groups.rules),
     ];
     return parts.length ? parts : [element("p", "quiet", words ? "No belief matches." : "No beliefs yet.")];
@@ -93,7 +113,8 @@ class Beliefs {
 
   aboutBelief(id, frame) {
     const belief = this.byId.get(id);
-    if (this.holds(belief, frame)) return [element("h2", "", "Why I believe it"), this.proof(id, frame)];
+    const verb = this.presumed(frame).has(id) ? "presume" : "believe";
+    if (this.holds(belief, frame)) return [element("h2", "", `Why I ${verb} it`), this.proof(id, frame)];
     const [since, loss] = entryAt(belief.history, frame) ?? [];
     const heading = [element("h2", "", "Not believed at this step"), element("p", "", element("b", "", belief.english))];
     if (!loss) return [...heading, element("p", "", `I come to believe it at step ${run.frames[belief.history[0][0]].step}.`)];
