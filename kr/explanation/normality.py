@@ -141,9 +141,12 @@ def sides(dispute: Dispute, goal: Term, english: English) -> Iterator[str]:
         yield "They conflict, given that:" if rivals else "Against it, taken together:"
         yield from (f"- {each}" for each in _some(certain, english))
     standings = dict.fromkeys(each.standing for each in dispute.against)
-    if dispute.is_tie:
+    wins = [each for each in standings if each not in ("certain", "tied")]
+    if dispute.is_tie and wins:
+        yield f"One against it is {listed(wins, 'or')}, but another may be the exception instead."
+    elif dispute.is_tie:
         yield "They tie: none is more specific or preferred, so any may be the exception."
-    elif wins := [each for each in standings if each not in ("certain", "tied")]:
+    elif wins:
         yield f"The default against it is {listed(wins, 'or')}, so this is an exception."
     elif standings:
         yield "What is certain outweighs a default, so this is an exception."

@@ -156,6 +156,16 @@ def test_a_rival_that_lost_to_a_third_is_not_passed_over():
     assert "know of nothing against it" not in mind.why("Pacifist(dick)").text.split(". ")[0]
 
 
+def test_a_tie_with_a_winner_in_it_does_not_deny_that_there_is_one():
+    mind = Mind("""normally Local(?p) => Citizen(?p)
+        normally {Citizen(?p), Adult(?p)} &=> Votes(?p)
+        normally {Citizen(?p), Adult(?p), Jailed(?p)} &=> ~Votes(?p)
+        Local(ann).  Adult(ann).  Jailed(ann).""")
+    assert lines_of(mind.whynot("Votes(ann)"))[-1].startswith(
+        "One against it is more specific, but"
+    )
+
+
 def test_a_closed_world_is_explained_in_one_step_whatever_its_exceptions():
     mind = Mind("normally ~Flight(?a, ?b)\nFlight(1, 2).")
     assert lines_of(mind.why("~Flight(2, 1)")) == [
