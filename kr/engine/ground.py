@@ -31,6 +31,7 @@ class Ground:
         self.subsets = Subsets(self)
         self._nested: WeakValueDictionary[Signature, Relation] = WeakValueDictionary()
         self.faded: list[Atom] = []
+        self._from_the_start = Constraint((), 0, None)
         self._assumptions: dict[Atom, Constraint] = {}
         self._dead: list[Atom] = []
         self._loosened: list[Atom] = []
@@ -64,17 +65,21 @@ class Ground:
         elif relation.has_sets:
             self.subsets.enter(atom)
         elif relation.assumed:
-            self.assume(atom)
+            # Few are ever waived, so until then they share one reason.
+            atom.no.forced, atom.reason = True, self._from_the_start
         return atom
 
     def assume(self, atom: Atom) -> None:
         """Hold an atom false, until that is waived or nothing else mentions it."""
-        if atom not in self._assumptions:
+        if atom not in self._assumptions and atom.reason is not self._from_the_start:
             assumption = self._assumptions[atom] = Constraint((atom.yes,), 0, None)
             self.network.attach(assumption)
 
     def waive(self, atom: Atom) -> None:
-        if assumption := self._assumptions.pop(atom, None):
+        if atom.reason is self._from_the_start:
+            self._from_the_start.forced = [atom.no]
+            self.network.withdraw(self._from_the_start)
+        elif assumption := self._assumptions.pop(atom, None):
             self.network.detach(assumption)
 
     def state(self, term: Term, positive: bool, origin: Hypothesis | None) -> Constraint:
@@ -167,7 +172,7 @@ class Ground:
         self._dead.clear()
         for atom in self._loosened:
             relation = atom.relation
-            if relation.assumed and not atom.no.occurs:
+            if relation.assumed and atom in self._assumptions and not atom.no.occurs:
                 self.waive(atom)
             unused = not atom.no.occurs and len(atom.yes.occurs) == relation.counted
             if unused and relation.atoms.get(atom.term) is atom:
