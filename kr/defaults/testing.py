@@ -14,24 +14,27 @@ from kr.defaults.default import BeliefTest, Default, OfTest
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Atom
 from kr.engine.questions import Questions
-from kr.engine.reasoner import Reasoner
+from kr.engine.reasoner import Onlooker, Reasoner
 from kr.engine.relations import Triggers
 from kr.errors import InputError
 from kr.excerpts import abridged, unbound
 from kr.formulas import signature
 from kr.matching import is_ground, substitute
-from kr.terms import Compound, Term, TermSet, row_of, split_sign
+from kr.terms import Compound, Term, TermSet, Var, row_of, split_sign
 
 _MOST_REVERSALS = 20
 
 
-class Trial:
-    """The test of a default, on the inputs in its `wanted` atom."""
+class Trial(Onlooker):
+    """The test of a default, on the inputs in its `wanted` atom.
 
-    __slots__ = ("default", "offers", "passed", "reads", "test", "wanted")
+    One that `is_brief` is for the individuals of a question, and must not keep their atoms live.
+    """
 
-    def __init__(self, wanted: Compound) -> None:
-        self.wanted = wanted
+    __slots__ = ("default", "is_brief", "offers", "passed", "reads", "test", "wanted")
+
+    def __init__(self, wanted: Compound, is_brief: bool) -> None:
+        self.wanted, self.is_brief = wanted, is_brief
         self.default: Default = wanted[0].default
         assert self.default.test is not None
         self.test: BeliefTest = self.default.test
@@ -63,6 +66,7 @@ class Testing:
         self._restless: dict[Trial, None] = {}
         self._calling_out: dict[Trial, None] = {}
         self._version = -1
+        self._is_ranging = False
         self._warned: set[Default] = set()
 
     @property
@@ -90,6 +94,9 @@ class Testing:
     def advance(self, reversals: Counter[Term]) -> bool:
         """Do the tests that are due in the lowest stratum. False if there are none."""
         reasoner = self._reasoner
+        if self._is_ranging != bool(reasoner.grounder.ranging_rules):
+            self._is_ranging = not self._is_ranging
+            self.doubt(everything=True)
         if self._stirred and self._take_stock():
             return True
         if self._restless and self._version != reasoner.version:
@@ -120,7 +127,7 @@ class Testing:
             atom, trial = self._reasoner.ground.find(wanted), self._trials.get(wanted)
             if atom is not None and atom.source is not None:
                 if trial is None:
-                    trial = self._trials[wanted] = Trial(wanted)
+                    trial = self._trials[wanted] = Trial(wanted, self._reasoner.has_guests)
                     self._due[trial] = None
                     if trial.test.reading.calls_out:
                         self._calling_out[trial] = None
@@ -188,11 +195,19 @@ class Testing:
         trial.offers = offers
 
     def _makes_news(self, literal: Term, trial: Trial) -> bool:
-        """A denial does only if its atom is kept live, which must not call for ever more tests."""
+        """A denial does only if its atom is kept live, which must not call for ever more tests.
+
+        Rules that range over individuals give no news of a term that the test has built.
+        """
         atom, positive = split_sign(literal)
         row = row_of(atom)
         if type(row[0]) is not str or TermSet in map(type, row):
             return False
         if self._reasoner.grounder.on_demand and self._questions.backward.concludes(literal):
             return False
-        return positive or all(type(each) is str or each in trial.wanted for each in row)
+        if positive and not self._is_ranging:
+            return True
+        if trial.is_brief and not positive:
+            return False
+        plain = (str, Var) if positive else (str,)
+        return all(type(each) in plain or each in trial.wanted for each in row)
