@@ -25,10 +25,12 @@ def _explain(context: ActContext, formula: Term) -> None:
         narrate(context.runtime, belief)
 
 
-def _pursue(context: ActContext, goal: Term) -> Steps:
+def _pursue(context: ActContext, goal: Term, manner: Term | None = None) -> Steps:
     from acting.pursuit import Pursuit
 
-    return Pursuit(context, substitute(goal, context.bindings)).steps()
+    if manner is not None and context.value(manner) != "best":
+        raise context.misused("a goal, and perhaps the word best")
+    return Pursuit(context, substitute(goal, context.bindings), manner is not None).steps()
 
 
 # fmt: off
@@ -75,8 +77,9 @@ FORMS = Forms.of([
          controls.withleast, "Like withsome, for a solution with the smallest key.", optional=1),
     Form("achieve(P)", CONTROL, (Slot.GOAL,), controls.achieve,
          "Unless P is believed, follows a GoalPlan for it, or else achieves each of its parts."),
-    Form("pursue(G)", CONTROL, (PROBE,), _pursue,
-         "Plans for the goal G, does the steps, and plans again if they go wrong.", gives_way=True),
+    Form("pursue(G, best)", CONTROL, (PROBE, VALUE), _pursue,
+         "Plans for the goal G, does the steps, and plans again if they go wrong. With the "
+         "optional word best, each plan is a cheapest one.", optional=1, gives_way=True),
     Form("persist(A)", CONTROL, (ACT,), controls.persist,
          "Does A by each of its plans in turn, until one succeeds or the goal is believed.",
          gives_way=True),

@@ -16,10 +16,11 @@ from acting.explaining.plans import PlanEnglish
 from acting.planned import Planned
 from acting.plans.planner import Plan, Planner
 from acting.plans.simulation import Forecast, Obstacle, Simulator
-from acting.plans.steps import Failure, Purpose, Step
+from acting.plans.steps import Failure, Step
 from acting.plans.task import GaveUpError
 from kr.errors import InputError
 from kr.formulas import fact_of
+from kr.knowledge import sort_of
 from kr.terms import Term, negate
 
 T = TypeVar("T")
@@ -51,10 +52,11 @@ def planned(conditions: Conditions, goal: Term, is_best: bool) -> Planned:
 
 
 class Pursuit:
-    def __init__(self, context: ActContext, goal: Term) -> None:
+    def __init__(self, context: ActContext, goal: Term, is_best: bool) -> None:
         self._context = context
         self._runtime = runtime = context.runtime
         self._goal = goal
+        self._is_best = is_best
         self._simulator = Simulator(runtime.conditions)
         self._english = english_for(runtime.conditions)
         self._cause = Cause("goal", goal, context.cause)
@@ -91,7 +93,7 @@ class Pursuit:
             raise ActFailedError("my plans keep bringing me back to where I was")
         planner = Planner(self._runtime.conditions, self._goal)
         try:
-            plan = planner.plan(failures=self._failures)
+            plan = planner.plan(self._is_best, self._failures)
         except GaveUpError as error:
             raise ActFailedError(error.message) from None
         if plan is None:
@@ -104,13 +106,13 @@ class Pursuit:
             )
         return plan
 
-    def _hoped_for(self, plan: Plan) -> Purpose | None:
+    def _hoped_for(self, plan: Plan) -> Obstacle | None:
         """What would be lacking if the first hope were left out."""
         steps = list(plan.steps)
         for position in [i for i, each in enumerate(steps) if each.hopes][:1]:
             steps[position] = Step(steps[position].act)
             if isinstance(obstacle := self._simulator.forecast(steps, self._goal), Obstacle):
-                return Purpose(obstacle.lack, None)
+                return obstacle
         return None
 
     def _follow(self, plan: Plan) -> Generator[ActContext, None, str | None]:
@@ -132,7 +134,7 @@ class Pursuit:
             if isinstance(rest, Obstacle):
                 if self._state() == before:
                     self._failures.append(Failure(step.act, before, before))
-                return self._trouble(step, forecasts[0], rest)
+                return self._trouble(step, forecasts, rest, before)
             forecasts = rest
         return None
 
@@ -146,12 +148,17 @@ class Pursuit:
             return forecasts[1:]
         return self._simulator.forecast(steps, self._goal)
 
-    def _trouble(self, step: Step, foreseen: Forecast, obstacle: Obstacle) -> str:
+    def _trouble(
+        self, step: Step, forecasts: list[Forecast], obstacle: Obstacle, before: frozenset[Term]
+    ) -> str:
         """Best of all, something that the step was to give, and whose opposite is now believed."""
-        holds = self._runtime.conditions.holds
+        holds, foreseen = self._runtime.conditions.holds, forecasts[0]
         gains = [*step.hopes, *filter(fact_of, foreseen.gains)]
         dashed = self._quietly(lambda: [each for each in gains if holds(negate(each), {})])
-        return self._english.trouble(dashed[0] if dashed else obstacle.lack)
+        topics = {sort_of(e)[0] for each in forecasts for e in (*each.needs, *each.gains)}
+        news = (each for each in self._runtime.kb.hypotheses if each not in before)
+        surprises = [each for each in news if each not in gains and sort_of(each)[0] in topics]
+        return self._english.trouble(dashed[0] if dashed else obstacle.lack, surprises)
 
     def _cause_of(self, steps: list[Step], forecasts: list[Forecast]) -> Cause:
         purpose = self._quietly(lambda: self._simulator.purpose(steps, self._goal, forecasts))

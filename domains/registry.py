@@ -22,6 +22,8 @@ WORLDS = {
     "wumpus": "domains.wumpus.world:WumpusWorld",
     "tiger": "domains.tiger.world:TigerWorld",
     "blocks": "domains.blocks.world:BlocksWorld",
+    "playroom": "domains.playroom.world:Playroom",
+    "taxi": "domains.taxi.world:taxi",
     "frozenlake": "domains.frozenlake.world:frozen_lake",
     "pddl": "domains.pddl.world:PddlWorld",
 }

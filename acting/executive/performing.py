@@ -11,7 +11,7 @@ from acting.executive.repertoire import Repertoire
 from acting.executive.runtime import Effect, Runtime
 from acting.plans.library import Applicable
 from kr.errors import Place
-from kr.knowledge import Hypothesis
+from kr.knowledge import Hypothesis, KnowledgeBase
 from kr.matching import substitute
 from kr.schema_index import HeldSchema
 from kr.syntax import show
@@ -244,7 +244,27 @@ def _take_on(
                 taken += kb.prepare([part], place)
             else:
                 dropped += kb.stating_either(forgotten)
-    runtime.believe([*taken, *sensed], insist, dropped)
+    runtime.believe(
+        [*(e for e in taken if not _is_belied(kb, e, sensed)), *sensed], insist, dropped
+    )
+
+
+def _is_belied(kb: KnowledgeBase, effect: Hypothesis, sensed: Sequence[Hypothesis]) -> bool:
+    """Whether she senses another value than the effect gives, such as another place.
+
+    Holding both would cost her the rule which says that there is only one.
+    """
+    name = functor_of(effect.key)
+    rivals = [each for each in sensed if functor_of(each.key) == name]
+    if not (effect.fact and effect.fact[1] and rivals) or any(e.key == effect.key for e in rivals):
+        return False
+
+    def conflicts() -> bool:
+        losses = kb.believe([effect, *rivals], insist=False).losses
+        sides = ({each.key for each in loss.conflict} for loss in losses)
+        return any(effect.key in keys and any(e.key in keys for e in rivals) for keys in sides)
+
+    return kb.imagining(conflicts)
 
 
 def _applying(

@@ -42,7 +42,7 @@ def test_plan_shows_the_steps_with_their_reasons_and_changes_nothing():
     news.clear()
     assert printed(mind, "plan At(shed)") == [
         "A plan of 2 steps, at a cost of 2:",
-        "1. go(yard)  so that I am in the yard, which go to the shed needs",
+        "1. go(yard)  so that I am in the yard, which I need to go to the shed",
         "2. go(shed)  so that I am in the shed, which the goal needs",
     ]
     mind.tell("expect At(hall).")
@@ -144,9 +144,9 @@ def test_she_says_why_she_plans_again():
     mind = Mind(WALKING + "whendo(At(yard), believe(Shut(yard, shed))).")
     assert heard(mind, "pursue(At(shed))") == [
         "I mean to see to it that I am in the shed.",
-        "My plan: go to the yard, then go to the shed.",
+        "My plan: go to the yard and go to the shed.",
         "That didn't work, because the road from the yard to the shed is shut.",
-        "New plan: go to the lane, then go to the shed.",
+        "New plan: go to the lane and go to the shed.",
     ]
 
 
@@ -183,7 +183,7 @@ def test_she_hopes_only_where_nothing_is_certain_and_says_so():
     """
     assert Mind(program).plan("Over").reasons[0].startswith("in the hope that Breezy is false")
     assert heard(Mind(program), "pursue(Over)")[1] == (
-        "I don't know that Pit is false, so I'll feel(), and hope to find that Breezy is false."
+        "I don't know that Pit is false, so I'll feel(), in the hope that Breezy is false."
     )
     sure = Mind(program + "Effect(fly(), Over). Cost(fly(), 50).")
     assert sure.plan("Over", best=True).steps == ["fly()"]
@@ -191,7 +191,7 @@ def test_she_hopes_only_where_nothing_is_certain_and_says_so():
 
 def test_why_of_a_step_names_what_needs_it():
     mind = Mind(WALKING + "GoalPlan(?g, pursue(?g)).\nperform achieve(At(shed))")
-    assert "so that I am in the yard, which go to the shed needs" in mind.why("go(yard)").text
+    assert "so that I am in the yard, which I need to go to the shed" in mind.why("go(yard)").text
     assert "which my goal needs" in mind.why("go(shed)").text
 
 

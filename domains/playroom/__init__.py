@@ -1,0 +1,1 @@
+"""A blocks world that is disturbed in mid-plan."""

@@ -1,0 +1,1 @@
+"""Gymnasium's Taxi, driven by an agent that plans."""
