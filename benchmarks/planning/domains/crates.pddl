@@ -1,0 +1,11 @@
+; Sokoban: a porter can push a crate, and never pull it.
+(define (domain crates) (:requirements :strips :typing) (:types cell)
+  (:predicates (beside ?a ?b - cell) (line ?a ?b ?c - cell)
+    (porter ?a - cell) (crate ?a - cell) (bare ?a - cell))
+  (:action walk :parameters (?a ?b - cell)
+    :precondition (and (porter ?a) (beside ?a ?b) (bare ?b))
+    :effect (and (porter ?b) (not (porter ?a))))
+  (:action push :parameters (?a ?b ?c - cell)
+    :precondition (and (porter ?a) (line ?a ?b ?c) (crate ?b) (bare ?c))
+    :effect (and (porter ?b) (crate ?c) (bare ?b)
+      (not (porter ?a)) (not (crate ?b)) (not (bare ?c)))))

@@ -1,0 +1,13 @@
+; One lorry delivers parcels, with little more fuel than a known route takes.
+(define (domain rations) (:requirements :strips :typing) (:types town parcel count)
+  (:predicates (road ?a ?b - town) (next ?m ?n - count) (parked ?t - town) (fuel ?n - count)
+    (lies ?p - parcel ?t - town) (aboard ?p - parcel))
+  (:action drive :parameters (?a ?b - town ?m ?n - count)
+    :precondition (and (parked ?a) (road ?a ?b) (fuel ?n) (next ?m ?n))
+    :effect (and (parked ?b) (fuel ?m) (not (parked ?a)) (not (fuel ?n))))
+  (:action collect :parameters (?p - parcel ?t - town)
+    :precondition (and (parked ?t) (lies ?p ?t))
+    :effect (and (aboard ?p) (not (lies ?p ?t))))
+  (:action leave :parameters (?p - parcel ?t - town)
+    :precondition (and (parked ?t) (aboard ?p))
+    :effect (and (lies ?p ?t) (not (aboard ?p)))))
