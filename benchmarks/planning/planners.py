@@ -53,8 +53,8 @@ def run(planner: str, domain: Path, problem: Path, seconds: int) -> Run:
             stdout=printed,
             stderr=subprocess.DEVNULL,
             cwd=name,
-            # pyperplan's search follows the order of its sets.
-            env=os.environ | {"PYTHONHASHSEED": "0"},
+            # pyperplan's search follows the order of its sets. Bytecode is cached, as by pip.
+            env=os.environ | {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": ""},
             preexec_fn=limit,
         ).returncode
         after = resource.getrusage(resource.RUSAGE_CHILDREN)

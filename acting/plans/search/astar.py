@@ -44,7 +44,7 @@ def cheaper_plan(
             after, so_far = space.after(number, state, facts), cost + space.costs[number]
             if so_far < paid.get(after, bound):
                 # What is kept of a successor is charged for, to bound the memory.
-                space.meter.ticks += 100 + 4 * len(cuts)
+                space.meter.ticks += 300 + 4 * len(cuts) + after.bit_length() // 8
                 paid[after], parents[after] = so_far, (state, number)
                 kept = [cut for cut in cuts if number not in cut.operators]
                 left = sum([cut.cost for cut in kept])

@@ -8,6 +8,7 @@ from acting.plans.search.meter import Meter
 from acting.plans.search.relaxation import NO_OPERATOR, Relaxation
 
 _UNIT = 1 << 24
+_LAST_RESORT = 1000
 
 
 class RelaxedPlanner:
@@ -18,6 +19,8 @@ class RelaxedPlanner:
             (operator != NO_OPERATOR) - len(needs) * _UNIT
             for needs, operator in zip(graph.needs, graph.operator, strict=True)
         ]
+        for action in graph.last_resorts:
+            self._tallies[action] += _LAST_RESORT
         self._ceiling = _UNIT // (max(map(len, graph.needs)) + 1)
 
     def plan(self, nodes: list[int]) -> list[int] | None:

@@ -5,11 +5,11 @@ Each has a second queue for preferred operators, which is favoured after any pro
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from acting.plans.search.ff import RelaxedPlanner
 from acting.plans.search.landmarks import Landmarks
+from acting.plans.search.lookahead import gentlest_first, look_ahead
 from acting.plans.search.relaxation import Relaxation
 from acting.plans.search.space import Parents, Search, StateSpace, path
 
@@ -42,25 +42,33 @@ class _Queue:
 
 
 def greedy(
-    space: StateSpace, graph: Relaxation, relaxed: RelaxedPlanner, landmarks: Landmarks
+    space: StateSpace,
+    graph: Relaxation,
+    relaxed: RelaxedPlanner,
+    landmarks: Landmarks,
+    looks_ahead: bool,
 ) -> Search:
     parents: Parents = {space.initial: None}
+    evaluated: set[int] = set()
     queues = [_Queue(space) for _ in range(4)]
     least = [graph.size + len(graph.needs)] * 2
-
-    def successors() -> Iterator[tuple[int, int]]:
-        yield space.initial, 0
-        while queues[0].heap:
+    # A state that was found by looking ahead goes before any that is queued.
+    pending = [(space.initial, 0)]
+    while pending or queues[0].heap:
+        was_ahead = bool(pending)
+        if pending:
+            state, past = pending.pop()
+        else:
             queue = min([each for each in queues if each.heap], key=lambda each: each.turns)
             parent, past, number = queue.pop()
             space.meter.ticks += 40
-            if number is not None:
-                state = space.step(number, parent)
-                if state is not None and state not in parents:
-                    parents[state] = parent, number
-                    yield state, past
-
-    for state, past in successors():
+            if number is None or (after := space.step(number, parent)) is None:
+                continue
+            state = after
+            parents.setdefault(state, (parent, number))
+        if state in evaluated:
+            continue
+        evaluated.add(state)
         yield
         facts = space.facts(state)
         if facts is None:
@@ -72,15 +80,22 @@ def greedy(
         if hints is None:
             continue
         past, ahead = landmarks.progress(past, nodes)
-        preferred = [number for number in hints if space.applies(number, facts)]
+        preferred = gentlest_first(space, facts, hints)
+        is_progress = False
         for kind, estimate in enumerate((len(hints), ahead)):
-            heappush(queues[2 * kind].heap, (estimate, len(parents), state, past, None))
+            entry = estimate, len(evaluated), state, past
+            heappush(queues[2 * kind].heap, (*entry, None))
             if preferred:
-                heappush(
-                    queues[2 * kind + 1].heap, (estimate, len(parents), state, past, preferred)
-                )
+                heappush(queues[2 * kind + 1].heap, (*entry, preferred))
             if estimate < least[kind]:
-                least[kind] = estimate
+                least[kind], is_progress = estimate, True
                 queues[1].turns -= _BOOST
                 queues[3].turns -= _BOOST
+        # Looking ahead goes on from where it stopped only while that pays.
+        if looks_ahead and (is_progress or not was_ahead):
+            for number, after in look_ahead(space, graph, state, hints):
+                parents.setdefault(after, (state, number))
+                state = after
+                past |= landmarks.true(space.facts(state) or ())
+            pending.append((state, past))
     return None

@@ -8,18 +8,21 @@ from acting.plans.search.meter import SECOND
 from acting.plans.search.space import Parents, StateSpace, path
 
 _FOR_DROPPING = 2 * SECOND
-_LEAST, _MOST = SECOND // 8, 2 * SECOND
+_FOR_LOOKING_ROUND = 2 * SECOND
+# A task with so few states is searched whole, unless that takes more ticks than this.
+_FEW_STATES, _FOR_FEW_STATES = 6000, SECOND // 6
 
 
 def improve(
     space: StateSpace, plan: list[int], is_provisional: bool = False
 ) -> tuple[list[int], bool]:
     """A plan that is no worse, and whether it is known to be a cheapest."""
-    budget = min(max(_LEAST // 8 if is_provisional else _LEAST, space.meter.ticks // 2), _MOST)
+    budget = min(space.meter.ticks // 3, _FOR_LOOKING_ROUND)
+    for_few = _FOR_FEW_STATES // 10 if is_provisional else _FOR_FEW_STATES
     plan = drop_needless(space, plan)
     if not space.cost(plan):
         return plan, True
-    better, is_cheapest = _best_nearby(space, plan, budget)
+    better, is_cheapest = _best_nearby(space, plan, budget, for_few)
     if (space.cost(better), len(better)) < (space.cost(plan), len(plan)):
         plan = drop_needless(space, better)
     return plan, is_cheapest
@@ -64,9 +67,11 @@ def _without(space: StateSpace, plan: list[int], states: list[int], place: int) 
     return rest if facts is not None and space.is_goal(facts) else None
 
 
-def _best_nearby(space: StateSpace, plan: list[int], budget: int) -> tuple[list[int], bool]:
+def _best_nearby(
+    space: StateSpace, plan: list[int], budget: int, for_few: int
+) -> tuple[list[int], bool]:
     """The best plan through the states round this one's, and whether those were all the states."""
-    deadline = space.meter.ticks + budget
+    start = space.meter.ticks
     states = _states(space, plan)
     edges = {
         state: [(step, after)] for state, step, after in zip(states, plan, states[1:], strict=False)
@@ -74,7 +79,8 @@ def _best_nearby(space: StateSpace, plan: list[int], budget: int) -> tuple[list[
     goals, queue, seen = {states[-1]}, list(dict.fromkeys(states)), set(states)
     is_whole = True
     for state in queue:
-        if space.meter.ticks > deadline:
+        spent = space.meter.ticks - start
+        if spent > budget and (len(seen) > _FEW_STATES or spent > for_few):
             is_whole = False
             break
         facts = space.facts(state)

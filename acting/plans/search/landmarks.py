@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterable
 
 from acting.plans.search.meter import Meter
 from acting.plans.search.relaxation import Relaxation
@@ -73,11 +74,15 @@ class Landmarks:
         ]
         self._again: dict[int, int] = {}
 
+    def true(self, nodes: Iterable[int]) -> int:
+        true = 0
+        for bits in filter(None, map(self._bits.__getitem__, nodes)):
+            true |= bits
+        return true
+
     def progress(self, past: int, nodes: list[int]) -> tuple[int, int]:
         """The landmarks that a path has passed once it is at these nodes, and how many remain."""
-        true, bits = 0, self._bits
-        for node in nodes:
-            true |= bits[node]
+        true = self.true(nodes)
         past |= true
         ahead = self._all & ~past
         if past not in self._again:

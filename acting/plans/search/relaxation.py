@@ -56,6 +56,8 @@ class Relaxation:
         #: The node for each fact's being false.
         self.negations: dict[int, int] = {}
         self.joints = {self.true}
+        #: Actions that are there only so that no plan is missed. They are poor advice.
+        self.last_resorts: list[int] = []
         self._unexplained: list[int] = []
         self._add(self._condition(task.goal, task.goal_unless), (self.goal,))
         self._add_axioms(task)
@@ -63,7 +65,7 @@ class Relaxation:
         needed = {self.goal}.union(*self.needs)
         self.gives = [tuple(filter(needed.__contains__, gives)) for gives in self.gives]
         #: The ticks that one pass over the graph takes.
-        self.weight = 4 * self.size + sum(map(len, self.needs)) + sum(map(len, self.gives))
+        self.weight = 5 * self.size + sum(map(len, self.needs + self.gives)) * 3 // 2
         self.users: list[list[int]] = [[] for _ in range(self.size)]
         self.givers: list[list[int]] = [[] for _ in range(self.size)]
         for action, (needs, gives) in enumerate(zip(self.needs, self.gives, strict=True)):
@@ -114,22 +116,22 @@ class Relaxation:
         while self._unexplained:
             head = self._unexplained.pop()
             if head in axioms:
-                # Facts that hold one another up may fall together, so a circle is no obstacle.
-                firm = [
-                    each
-                    for each in axioms[head]
-                    if head not in circular or circular.isdisjoint(each.needs)
-                ]
-                self._add([self._failure(each) for each in firm], (self.negations[head],))
+                failures = [self._failure(each, circular) for each in axioms[head]]
+                self._add(failures, (self.negations[head],))
 
-    def _failure(self, axiom: Axiom) -> int:
+    def _failure(self, axiom: Axiom, circular: set[int]) -> int:
         """The node that is reached when some condition of the axiom can fail."""
         ways = self._condition(axiom.unless, axiom.needs)
-        if len(ways) == 1:
+        is_circular = not circular.isdisjoint(axiom.needs)
+        if len(ways) == 1 and not is_circular:
             return ways[0]
         joint = self._joint()
         for way in ways:
             self._add((way,), (joint,))
+        if is_circular:
+            # Facts that hold one another up may fall together, with none going first.
+            self.last_resorts.append(len(self.needs))
+            self._add((), (joint,))
         return joint
 
     def _add_operators(self, task: Task) -> None:
