@@ -36,11 +36,16 @@ def start() -> None:
 
 
 def _dispatch(arguments: list[str]) -> None:
-    """A plain `run` goes round typer, which takes longer to load than a small program to run."""
+    """A plain `run` or `plan` goes round typer, which loads more slowly than a small one runs."""
     files = [each for each in arguments[1:] if each != "--json"]
-    if arguments[:1] == ["run"] and files and not any(each.startswith("-") for each in files):
-        run_files(files, "--json" in arguments, 0, Limits())
-        sys.exit(0)
+    if files and not any(each.startswith("-") for each in files):
+        if arguments[0] == "run":
+            run_files(files, "--json" in arguments, 0, Limits())
+            sys.exit(0)
+        if arguments[0] == "plan" and len(files) == 2:
+            from thinkaloud.views.planning import plan_files
+
+            sys.exit(plan_files(files[0], files[1], Limits(), as_json="--json" in arguments))
     from thinkaloud.cli import app
 
     app(prog_name="thinkaloud")
