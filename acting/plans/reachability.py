@@ -226,8 +226,10 @@ class Reachability:
             waits = isinstance(item, Fixed) and not item.needs.issubset(bound)
             return waits, bool(new), len(new) == len(uses[i]) == _width(item), len(new)
 
+        ground = [i for i in reversed(uses) if not uses[i]]
         while uses:
-            item, new = clause.items[i := min(uses, key=promise)], brought(i)
+            i = ground.pop() if ground else min(uses, key=promise)
+            item, new = clause.items[i], brought(i)
             given = [each for each in uses[i] if each in bound]
             if isinstance(item, Fixed):
                 key = _standard((GROUP, item.condition, (GROUP, *given), (GROUP, *new)))

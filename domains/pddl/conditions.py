@@ -53,7 +53,7 @@ class ConditionWriter:
         first, rest = list[Wff](), list[Wff]()
         for part in required(wff):
             (first if self._binds(part, by_start) else rest).append(part)
-        bound = {name for part in first if isinstance(part, SignedAtom) for name in part.atom}
+        bound = self._bound_by(wff, by_start)
         typed = [e for e in variables if e[1] != OBJECT or e[0] not in bound]
         return [
             *(term for part in first for term in self._part(part, by_start)),
@@ -61,6 +61,21 @@ class ConditionWriter:
             *starts,
             *(term for part in rest for term in self._part(part, by_start)),
         ]
+
+    def _witness(self, wff: Wff, variables: Typed, by_start: bool) -> list[Term]:
+        """Case by case if each gives a variable its values, so that not all need be tried."""
+        parts = required(wff)
+        loose = dict(variables).keys() - self._bound_by(wff, by_start)
+        for choice in (each for each in parts if isinstance(each, Joined) and each.parts):
+            if loose.intersection(*(self._bound_by(each, by_start) for each in choice.parts)):
+                rest = [each for each in parts if each is not choice]
+                cases = [joined(True, [each, *rest]) for each in choice.parts]
+                return [_any_of([all_of(self._witness(e, variables, by_start)) for e in cases])]
+        return self.parts(wff, variables, by_start)
+
+    def _bound_by(self, wff: Wff, by_start: bool) -> set[str]:
+        binders = (each for each in required(wff) if self._binds(each, by_start))
+        return {name for each in binders if isinstance(each, SignedAtom) for name in each.atom}
 
     def _binds(self, wff: Wff, by_start: bool) -> bool:
         if not isinstance(wff, SignedAtom) or not wff.positive:
@@ -79,9 +94,9 @@ class ConditionWriter:
         if isinstance(wff, Joined):
             return [_any_of([all_of(self.parts(each, (), by_start)) for each in wff.parts])]
         if not wff.every:
-            return self.parts(wff.body, wff.variables, by_start)
+            return self._witness(wff.body, wff.variables, by_start)
         if by_start or self._uncertainty.is_certain(wff):
-            return [("unless", all_of(self.parts(opposite(wff.body), wff.variables, by_start)))]
+            return [("unless", all_of(self._witness(opposite(wff.body), wff.variables, by_start)))]
         unmet = ("unless", all_of(self.parts(wff.body)))
         return [("unless", all_of([*(self._membership(*each) for each in wff.variables), unmet]))]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -104,11 +105,11 @@ class PddlProblem:
     goal: Wff = ALWAYS
     has_costs: bool = False
 
-    @property
+    @cached_property
     def derived(self) -> set[str]:
         return {rule.name for stratum in self.strata for rule in stratum}
 
-    @property
+    @cached_property
     def changed(self) -> dict[str, None]:
         """The predicates that have an effect on them."""
         return {each.literal.atom[0]: None for action in self.actions for each in action.updates}

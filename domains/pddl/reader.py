@@ -67,6 +67,7 @@ class _Reader:
     def __init__(self, declared: Declarations, limits: Limits) -> None:
         self._declared, self._pddl = declared, PddlProblem(limits)
         self._derived: frozenset[str] = frozenset()
+        self._actions: set[tuple[str, int]] = set()
         self._false: set[Row] = set()
         self._stated: list[tuple[Row, Branch]] = []
 
@@ -165,11 +166,11 @@ class _Reader:
         needs = [formulas.condition(each, scope) for each in _contents(parts["precondition"])]
         updates = [u for each in _contents(parts["effect"]) for u in formulas.updates(each, scope)]
         sensed = [formulas.literal(e, scope).atom for e in _conjuncts(_contents(parts["observe"]))]
-        actions = self._pddl.actions
-        if any((each.name, len(each.parameters)) == (name, len(parameters)) for each in actions):
+        if (name, len(parameters)) in self._actions:
             raise declared.file.error(f"there is already an action {name}", name)
+        self._actions.add((name, len(parameters)))
         rows = tuple(updates), tuple(sensed), tuple(formulas.costs)
-        actions.append(ActionSchema(str(name), parameters, joined(True, needs), *rows))
+        self._pddl.actions.append(ActionSchema(str(name), parameters, joined(True, needs), *rows))
 
     def _read_problem(self, title: Token, sections: _Sections) -> None:
         declared, pddl = self._declared, self._pddl
