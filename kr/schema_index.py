@@ -36,6 +36,7 @@ class SchemaIndex:
         self.functors: Counter[Term] = Counter()
         self.for_any: list[HeldSchema] = []
         self._exact: dict[Term, list[HeldSchema]] = {}
+        self._exact_of: dict[Term, dict[Term, None]] = {}
         self._shaped: dict[Term, list[HeldSchema]] = {}
 
     def add(self, held: HeldSchema) -> None:
@@ -46,6 +47,7 @@ class SchemaIndex:
         filed[:] = [each for each in filed if each.origin is not origin]
         if not filed:
             self._exact.pop(schema.head[1], None)
+            self._exact_of.get(functor_of(schema.head[1]), {}).pop(schema.head[1], None)
 
     def _file(self, subject: Term, change: int) -> list[HeldSchema]:
         functor = functor_of(subject)
@@ -55,6 +57,7 @@ class SchemaIndex:
         if not self.functors[functor]:
             del self.functors[functor]
         if is_ground(subject):
+            self._exact_of.setdefault(functor, {})[subject] = None
             return self._exact.setdefault(subject, [])
         return self._shaped.setdefault(functor, [])
 
@@ -67,12 +70,7 @@ class SchemaIndex:
 
     def of_kind(self, functor: Term) -> list[HeldSchema]:
         """The schemas that could match some act of this name, from old to new."""
-        exact = (
-            each
-            for act, filed in self._exact.items()
-            if functor_of(act) == functor
-            for each in filed
-        )
+        exact = (each for act in self._exact_of.get(functor, ()) for each in self._exact[act])
         filed = [*self._shaped.get(functor, ()), *exact, *self.for_any]
         return sorted(filed, key=HeldSchema.order)
 
