@@ -129,7 +129,10 @@ class FormulaReader:
             raise self._error(f"expected an atom here, not {found}", tree)
         name, *arguments = tree.children
         nested = [each for each in arguments if not isinstance(each, Token)]
-        if name in _REFUSED and (nested or not name[0].isalpha()) and (nested or name != "="):
+        # A domain may have predicates of these names, and may forget to declare its `at`.
+        if name in _REFUSED and (
+            nested or (name not in self._declared.predicates and name != "at")
+        ):
             raise self._declared.refusal(_REFUSED[name], name)
         if nested:
             message = f"the arguments of {name} must be names or variables; is a `)` missing?"

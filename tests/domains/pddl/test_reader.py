@@ -84,6 +84,7 @@ def test_a_sloppy_file_means_the_same(old, new, warning):
         ),
         ("(moored ?from)\n", "(= (fuel) 1)\n", "d:6:20: numeric conditions"),
         ("(moored ?to)", "(decrease (fuel) 1)", "d:7:19: numeric effects are not supported (`decr"),
+        ("(moored ?to)", "(decrease fuel 1)", "d:7:19: numeric effects"),
         ("(moored ?to)", "(increase (fuel) 1)", "d:7:19: numeric effects"),
         ("(moored ?to)", "(increase (total-cost) (* 2 3))", "d:7:42: numeric expressions"),
         ("(moored ?to)", "(increase (total-cost) -1)", "d:7:41: a cost cannot be negative"),

@@ -17,7 +17,7 @@ CELLAR = [
 ]
 PLAY = "play pddl --option domain=house.pddl --option problem=lost-key.pddl"
 TOLLS = """
-    (define (domain tolls) (:requirements :action-costs)
+    (define (domain tolls) (:requirements :adl :action-costs)
       (:predicates (at ?p) (road ?a ?b)) (:functions (total-cost) (toll ?a ?b) - number)
       (:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b))
         :effect (and (not (at ?a)) (at ?b)
@@ -77,7 +77,18 @@ def test_optimal_adds_up_the_costs_and_shuns_a_road_with_none(command):
     assert (event["steps"], event["cost"]) == (["(drive a b)", "(drive b c)"], 4)
 
 
-@pytest.mark.parametrize("text", [TOLLS, NAMESAKES])
+@pytest.mark.parametrize(
+    "text",
+    [
+        TOLLS,
+        NAMESAKES,
+        *(
+            TOLLS.replace("(at c)", goal)
+            for goal in ("(and)", "(not (at a))", "(exists (?x) (= ?x b))")
+        ),
+    ],
+    ids=["costs", "names", "empty", "negative", "existential"],
+)
 def test_the_program_is_solved_alike(command, text):
     (ours,) = command("plan t.pddl t.pddl --optimal --json", t_pddl=text).events
     program = command("plan t.pddl t.pddl --optimal --snlog").out
@@ -104,7 +115,7 @@ def test_a_plan_that_hopes_says_so(command):
 
 
 def test_warnings_and_errors_name_their_lines(command):
-    sloppy = TOLLS.replace("(:requirements :action-costs)", "")
+    sloppy = TOLLS.replace("(:requirements :adl :action-costs)", "")
     for words in ("plan t.pddl t.pddl", "play pddl --option domain=t.pddl --option problem=t.pddl"):
         status, _, err = command(words, t_pddl=sloppy)
         assert status == 0 and "t.pddl:6" in err and ":action-costs" in err
