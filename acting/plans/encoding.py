@@ -7,20 +7,22 @@ no cost may *hope* for either answer, if neither is believed and no constraint i
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations, product, starmap
 from math import lcm
 from typing import NamedTuple
 
 from acting.plans.facts import ALWAYS, FactTable, Guard
 from acting.plans.grounding import GroundAct, Grounding, blocked, is_belief
-from acting.plans.propagation import Propagation
+from acting.plans.propagation import Propagation, is_pairwise
 from acting.plans.steps import Failure, Step, as_cost
 from acting.plans.task import Facts, Operator, Outcome, Task
 from acting.plans.translating import Terms, Way
+from kr.formulas import AtMost
 from kr.terms import Number, Term, negate
 
 # A longer tuple of deletes is shared, not copied.
 _LONG = 32
+_MOST_CHECKS = 200_000
 _Guarded = list[tuple[Guard, Terms]]
 # Two effects that contradict each other, each with its condition.
 _Clash = tuple[tuple[Guard, Term], tuple[Guard, Term]]
@@ -48,7 +50,9 @@ class Encoding:
         hopes = [literal for atom in shown for literal in (atom, negate(atom))]
         held = list(grounding.held)
         if not propagation.is_pairwise and any(each in propagation.occurs for each in held):
-            held += _by_cases(propagation, held, believes)
+            if not hopes:
+                propagation = _without_invariants(propagation, grounding, [*given])
+            held += [] if propagation.is_pairwise else _by_cases(propagation, held, believes)
         self._facts = facts = FactTable(grounding, propagation, [*held, *given, *hopes])
         self._exclusions = propagation.exclusions(list(dict.fromkeys([*held, *given, *hopes])))
         self._impossible = self._exclusions.impossible | {
@@ -74,7 +78,7 @@ class Encoding:
         is_whole = facts.is_whole and (not theory or theory.is_whole)
         # Effects that conflict through a rule make her give the rule up.
         clashes = (each for act in self._acts for each in act.clashes)
-        revises = any(a[1] != negate(b[1]) and not a[0].excludes(b[0]) for a, b in clashes)
+        revises = any(one[1] != negate(other[1]) for one, other in clashes)
         revises = revises or bool(revisions) or not self._impossible.isdisjoint(given)
         self.is_exact = is_complete and is_whole and not revises
         self._operators = [each for act in self._acts for each in self._operators_of(act)]
@@ -103,7 +107,7 @@ class Encoding:
     def _clashes(self, act: _Act) -> Iterator[Guard]:
         """An act whose effects contradict each other fails. Here it leads to a dead end."""
         for (one, given), (other, more) in act.clashes:
-            if not (one == other == ALWAYS) and not one.excludes(other):
+            if not (one == other == ALWAYS):
                 yield from filter(None, [self._facts.guard(Way((given, more), ()))])
 
     def _clashing_pairs(self, effects: _Guarded) -> Iterator[_Clash]:
@@ -116,7 +120,17 @@ class Encoding:
         pairs += [pair for pair in combinations(grouped, 2) if exclusions.clash(*pair)]
         for one, other in pairs:
             for first, second in product(guards[one], guards[other]):
-                yield (first, one), (second, other)
+                if not self._are_apart(first, second):
+                    yield (first, one), (second, other)
+
+    def _are_apart(self, one: Guard, other: Guard) -> bool:
+        """Whether they never hold together."""
+        exclusions, terms = self._exclusions, self._facts.terms
+        mine, theirs = (
+            [terms[e] for e in each.needs if terms.get(e) in exclusions.rivals]
+            for each in (one, other)
+        )
+        return one.excludes(other) or any(starmap(exclusions.clash, product(mine, theirs)))
 
     def _operators_of(self, act: _Act) -> Iterator[tuple[Term, Operator, Number]]:
         clashes = [one[0] & other[0] for one, other in act.clashes]
@@ -154,7 +168,7 @@ class Encoding:
                 else:
                     adds += each.adds
                     deletes += each.deletes
-            elif not guard.excludes(condition):
+            elif not self._are_apart(guard, condition):
                 others.append(each)
         if self._all_tokens:
             others.append(Outcome((), (), (), self._all_tokens))
@@ -165,7 +179,7 @@ class Encoding:
         """Of the costs that apply, the least counts."""
         if not costs:
             return [(way, 1)]
-        possible = [(guard, cost) for guard, cost in costs if not way.excludes(guard)]
+        possible = [(guard, cost) for guard, cost in costs if not self._are_apart(way, guard)]
         if sure := [cost for guard, cost in possible if way.implies(guard)]:
             return [(way, min(sure)), *((way & g, c) for g, c in possible if c < min(sure))]
         untold = Guard((), (self._facts.any_of(guard for guard, _ in possible),))
@@ -215,3 +229,31 @@ def _by_cases(
     counted = {*held, *propagation.given_by(held)}
     literals = (negate(each) for each in propagation.occurs if is_belief(each))
     return [each for each in literals if each not in counted and believes(each)]
+
+
+def _without_invariants(
+    propagation: Propagation, grounding: Grounding, given: list[Term]
+) -> Propagation:
+    """Without the clauses that a held fact always satisfies, as "I am in some room" is."""
+    acts = grounding.acts.values()
+    effects = dict.fromkeys(literals for act in acts for _, literals in act.effects)
+    forgotten = {
+        e for act in acts for _, atoms in act.forgets for e in (*atoms, *map(negate, atoms))
+    }
+    exclusions = propagation.exclusions(list(dict.fromkeys([*grounding.held, *given])))
+
+    def is_invariant(constraint: AtMost) -> bool:
+        if is_pairwise(constraint) or constraint.most != len(constraint.members) - 1:
+            return False
+        options = set(map(negate, (*constraint.guards, *constraint.members)))
+        others = (e for literals in effects if options.isdisjoint(literals) for e in literals)
+        return (
+            not options.isdisjoint(grounding.held)
+            and options.isdisjoint(forgotten)
+            and all(options.isdisjoint(exclusions.displaced_by(each)) for each in others)
+        )
+
+    # The check is worth its cost for the few clauses that say what values a state can have.
+    joint = [each for each in propagation.constraints if not is_pairwise(each)]
+    spare = set(filter(is_invariant, joint)) if len(joint) * len(effects) <= _MOST_CHECKS else ()
+    return Propagation(each for each in propagation.constraints if each not in spare)

@@ -52,6 +52,7 @@ class FactTable:
         self.size = 0
         self.held: dict[Term, int] = {}
         self.known: dict[Term, int | bool] = {}
+        self.terms: dict[int, Term] = {}
         self.axioms: list[Axiom] = []
         self._pending: list[tuple[Term, int]] = []
         self._counters: dict[tuple[int, bool], list[list[int]]] = {}
@@ -72,6 +73,8 @@ class FactTable:
     def fact(self, term: Term) -> int | bool:
         if (fact := self.known.get(term)) is None:
             fact = self.known[term] = self._numbered(term)
+            if type(fact) is int:
+                self.terms[fact] = term
         return fact
 
     def _numbered(self, term: Term) -> int | bool:

@@ -121,11 +121,11 @@ class Planner:
                     if plan := self._tried(as_steps(found)):
                         break
                     is_exact = False
-        if is_exact or (plan and not is_best):
+        if is_exact or (plan and (not is_best or any(each.hopes for each in plan.steps))):
             return plan
         explorer = Explorer(self._conditions, self._operators, self._goal)
         if plan:
-            attempts = [(any(each.hopes for each in plan.steps), self._new_effort(_SHARE))]
+            attempts = [(False, self._new_effort(_SHARE))]
         try:
             for hoping, allowed in attempts:
                 with suppress(*[GaveUpError] * (allowed is not attempts[-1][1])):

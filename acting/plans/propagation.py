@@ -126,6 +126,9 @@ class Exclusions:
             for fact in facts:
                 self.groups.setdefault(fact, []).append(others)
 
+    def displaced_by(self, fact: Term) -> list[Term]:
+        return [*self.rivals[fact], *(e for group in self.groups.get(fact, ()) for e in group)]
+
     def clash(self, one: Term, other: Term) -> bool:
         groups = self.groups.get(one, ()) if other in self.groups and one != other else ()
         return other in self.rivals[one] or any(other in each for each in groups)

@@ -20,6 +20,7 @@ RULES = [
     "all(x)(P(x) => ~Q(x)).",
     "all(x)(At(x) => (P(x) or D(x))).",
     "nand{P(a), P(b), Q(c)}.",
+    "or{At(a), At(b), At(c)}.",
     "normally Q(?x) => D(?x)",
     "all(x)({Thing(x), unless(P(x))} &=> D(x)).",
 ]

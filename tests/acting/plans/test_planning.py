@@ -216,3 +216,15 @@ def test_a_rule_that_tests_the_beliefs_is_searched_quickly():
         limits=Limits(plan_states=20_000),
     )
     assert mind.plan(" and ".join(f"On({n - 1}, {n})" for n in blocks[1:])).cost == 14
+
+
+def test_the_best_plan_among_the_rooms_of_an_xor_is_proven():
+    rooms = range(30)
+    mind = Mind(
+        f"xor{{{', '.join(f'In({n})' for n in rooms)}}}. In(0). Coin({{5, 12, 20, 29}})."
+        + " ".join(f"Door({n}, {n + 1}). Door({n + 1}, {n})." for n in rooms[:-1])
+        + """{In(?a), Door(?a, ?b)} &=> Effect(go(?b), In(?b)).
+        {In(?r), Coin(?r)} &=> Effect(grab(?r), Got(?r))."""
+    )
+    plan = mind.plan("Got(5) and Got(12) and Got(20) and Got(29)", best=True)
+    assert (plan.cost, plan.proven) == (33, True)
