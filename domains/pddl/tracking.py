@@ -31,7 +31,7 @@ def following_starts(
         yield f"{{Initially(?t), Would(?t, {atom})}} &=> {atom}."
         yield f"{{Initially(?t), ~Would(?t, {atom})}} &=> ~{atom}."
     count = 0
-    for part, (atoms, starts) in enumerate(uncertainty.components(), 1):
+    for part, (atoms, starts) in enumerate(uncertainty.components, 1):
         tags = range(count + 1, (count := count + len(starts)) + 1)
         visible = [each for each in atoms if each in sensed]
         pddl.allow(len(starts) * len(visible), "facts about the possible initial states")

@@ -127,7 +127,9 @@ class Translation:
     def _tracked_effects(self, update: SimpleEffect) -> Iterator[_Conditional]:
         (row, positive), part = update.literal, Var("Part")
         atom = self.names.atom(row)
-        starts = ("Part", atom, part), ("Start", START, part)
+        # With no need to ask for its part, literals under one `when` share a rule.
+        starts: list[Term] = [("Part", atom, part)] * (len(self.uncertainty.components) > 1)
+        starts.append(("Start", START, part))
         conditions = self._writer.parts(update.condition, update.variables, True, starts)
         would = ("Would", START, atom)
         yield tuple(conditions), would if positive else (NOT, would)

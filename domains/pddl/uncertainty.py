@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -92,6 +93,7 @@ class Uncertainty:
         variables = tuple(each for each in scope if each[0] in atom)
         return (filled(atom, values) for values in self._pddl.assignments(variables))
 
+    @cached_property
     def components(self) -> list[StartSpace]:
         """Of the tracked atoms. All that has only one start makes one component."""
         pddl, starts = self._pddl, Starts(self._pddl)
