@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, TypeVar
 
 from acting.causes import Cause
+from acting.events import Hinted
 from acting.executive.mental import tell
 from acting.executive.performing import perceive
 from acting.executive.run import Run
@@ -104,8 +105,9 @@ class Driver:
     def files(self) -> Files:
         return self._interpreter.loader.files
 
-    def warn(self, message: str, place: Place | None) -> None:
-        self._runtime.listeners.warn(message, place)
+    def hint(self, message: str, place: Place | None) -> None:
+        """Give a warning that is no part of the run, so that transcripts leave it out."""
+        self._runtime.listeners.emit(Hinted(message, place))
 
     def narrate(self, level: str) -> None:
         self._runtime.narration.set(level)

@@ -69,7 +69,7 @@ class PddlWorld(World):
 
     def equip(self, mind: Mind, actor: str) -> None:
         for message, place in self._warnings.items():
-            Driver(mind).warn(message, place)
+            Driver(mind).hint(message, place)
         self._translation.tell(mind)
 
     def observe(self, actor: str) -> Observation:

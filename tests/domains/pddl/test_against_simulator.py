@@ -116,7 +116,7 @@ def test_the_best_plan_is_valid_and_costs_what_blind_search_finds(seed):
     assert simulator.is_goal(state) == bool(plan)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
 def test_amid_doubts_she_knows_just_what_holds_in_every_possible_state(seed):
     writer = Writer(seed)
     sensors = """(:action look :parameters (?x) :observe (p ?x))

@@ -143,8 +143,10 @@ def test_an_action_that_cannot_be_done_loses(command):
 
 
 def test_a_transcript_replays_without_the_files_and_reads_none(command, folder):
-    assert command(f"{PLAY} --seed 1 --record game.jsonl").status == 0
-    (folder / "lost-key.pddl").unlink()
+    sloppy = (folder / "lost-key.pddl").read_text().replace("(:domain house)", "(:domain hut)")
+    game = command(f"{PLAY} --option problem=my/p.pddl --record game.jsonl", my__p_pddl=sloppy)
+    assert game.status == 0 and "my/p.pddl:2:12: warning" in game.err
+    shutil.rmtree(folder / "my")
     assert "verified" in command("replay game.jsonl --verify").out
     header, *rest = (folder / "game.jsonl").read_text().splitlines()
     header = json.loads(header)
