@@ -29,6 +29,8 @@ class Names:
     def __init__(self, usage: Usage, given: Given) -> None:
         self._uses, self._given = usage.uses, given
         self._primitives = {**given.acts, **dict.fromkeys(usage.primitives, frozenset[int]())}
+        # The planner may choose any act that has an effect.
+        self._operators = _symbols(usage.operators if usage.is_planning else ())
         self._gives = _by_name(usage.uses[Role.GIVES])
         self._tests = _by_name(usage.uses[Role.TESTS])
         self._plans = _by_name(usage.uses[Role.PLANS])
@@ -186,7 +188,7 @@ class Names:
         performed = _by_name(self._uses[Role.PERFORMS])
         tables = (self._gives, self._tests, self._plans, performed, self._mentions)
         built_in = sorted(_symbols([*_BUILT_IN, *_YIELDING]))
-        outside = [*self._given.predicates, *self._primitives, *built_in]
+        outside = [*self._given.predicates, *self._primitives, *built_in, *self._operators]
         speller = Speller(())
         if self._uses[Role.DESCRIBES]:
             compounds = [name for name, uses in self._mentions.items() if uses[0].arity is not None]

@@ -72,6 +72,7 @@ Bound: TypeAlias = frozenset[Var]
 Signs: TypeAlias = tuple[bool, ...]
 _ACT_BELIEFS = FORMS.only(Kind.ABOUT_ACTS, Kind.POLICY)
 _BRANCHES = FORMS.only(Kind.BRANCH)
+_PLANNING = ("pursue", "Plan", "BestPlan")
 _BOTH = (True, False)
 _NONE: Bound = frozenset()
 
@@ -116,6 +117,8 @@ class Usage:
         self.uses: dict[Role, list[Use]] = defaultdict(list)
         self.findings: list[Finding] = []
         self.primitives: list[str] = []
+        self.operators: list[Term] = []
+        self.is_planning = False
         #: The names of the built-in conditions that have not given way, once it is finished.
         self.built_in: frozenset[Term] = frozenset()
         self._conditions = mind.conditions
@@ -170,6 +173,7 @@ class Usage:
             case AskSolutions(_, patterns):
                 self._pattern((GROUP, *patterns))
             case AskPlan(_, goal):
+                self.is_planning = True
                 self._question(goal, _NONE)
             case LoadTable(_, _, patterns):
                 for pattern in patterns:
@@ -261,6 +265,8 @@ class Usage:
             self._told(consequent, gives, bound)
 
     def _told_atom(self, atom: Term, signs: Signs, bound: Bound) -> None:
+        if functor_of(atom) in ("Effect", "Reveals"):
+            self.operators += map(functor_of, _arguments(atom)[:1])
         if self._is_built_in(atom):
             return
         if functor_of(atom) not in _ACT_BELIEFS or type(atom) is not tuple:
@@ -354,6 +360,7 @@ class Usage:
     def _form(self, term: Term, form: Form, bound: Bound) -> Bound:
         """Walk the arguments of a built-in form, and give the variables with values after it."""
         name, arguments, before = functor_of(term), _arguments(term), bound
+        self.is_planning |= name in _PLANNING
         if not form.takes(len(arguments)):
             message = f"{name} takes {in_words(form.arities)}, not {len(arguments)}"
             self._report("arity", message, term)

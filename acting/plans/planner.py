@@ -74,6 +74,7 @@ class Planner:
         return self._conditions.on_asked.during(None, work)
 
     def _plan(self, is_best: bool, failures: Collection[Failure]) -> Plan | None:
+        self._operators = Operators(self._conditions)
         if self._conditions.holds(self._goal, {}):
             return self._tried([])
         if failures:
@@ -89,10 +90,6 @@ class Planner:
             return True
         changed = failure.after.symmetric_difference(self._kb.hypotheses)
         return all(map(self._grounding.is_volatile, changed))
-
-    @cached_property
-    def _operators(self) -> Operators:
-        return Operators(self._conditions)
 
     @cached_property
     def _encoding(self) -> Encoding | None:

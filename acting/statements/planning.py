@@ -14,3 +14,10 @@ def ask(interpreter: Interpreter, statement: AskPlan) -> None:
     interpreter.listeners.emit(plan)
     if not plan:
         interpreter.hint(statement.goal)
+
+
+def vet(interpreter: Interpreter, _statement: AskPlan) -> None:
+    """Refuse an act whose arguments nothing gives values."""
+    from acting.plans.operators import Operators
+
+    Operators(interpreter.conditions)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from acting.check import Rehearsal, check
 from acting.planned import Searching
 from tests.acting.running import printed
 from thinkaloud import ActFailedError, Believed, InputError, LimitError, Limits, Mind, Planned, Said
@@ -228,3 +229,12 @@ def test_the_best_plan_among_the_rooms_of_an_xor_is_proven():
     )
     plan = mind.plan("Got(5) and Got(12) and Got(20) and Got(29)", best=True)
     assert (plan.cost, plan.proven) == (33, True)
+
+
+def test_check_knows_that_the_planner_uses_acts_and_what_it_refuses():
+    def findings(program):
+        return [(each.kind, each.message[:24]) for each in check(Rehearsal.from_text(program))]
+
+    assert findings("Effect(fill(), Full).\nplan Full") == []
+    assert findings("Effect(fill(), Full).") == [("spelling", "nothing uses fill; did y")]
+    assert findings("Effect(fill(?x), Full).\nplan Full")[-1][0] == "refused"
