@@ -19,8 +19,7 @@ from kr.errors import InputError
 
 PLANNERS = ("built-in", "fast-downward")
 _TURN = SECOND // 100
-# Looking ahead gives the longest plans, so it joins in last.
-_HANDICAPS = (0, SECOND // 10, 2 * SECOND)
+_PATIENCE = 2 * SECOND
 
 
 def solve(
@@ -61,27 +60,40 @@ def solve(
     return plan and [simplified.origins[number] for number in plan]
 
 
-def complete_searches(space: StateSpace, graph: Relaxation, facts: set[int]) -> list[Search]:
-    """Searches from the initial facts, or none if two goals exclude each other."""
+def complete_searches(
+    space: StateSpace, graph: Relaxation, facts: set[int]
+) -> list[tuple[Search, int]]:
+    """Searches, each with the ticks that it waits. None at all if there is plainly no plan."""
+    relaxed, nodes = RelaxedPlanner(graph, space.meter), graph.nodes(facts)
+    hints = relaxed.plan(nodes)
+    if hints is None:
+        return []
     orders = {}
     if len(space.task.goal) > 1 and (pairs := companions(space)):
         if not can_hold(space.task.goal, pairs):
             return []
         orders = goal_orders(space, pairs)
-    landmarks = Landmarks(graph, graph.nodes(facts), orders, space.meter)
-    parts = space, graph, RelaxedPlanner(graph, space.meter), landmarks
-    return [greedy(*parts, looks_ahead=False), by_width(*parts), greedy(*parts, looks_ahead=True)]
+    parts = space, graph, relaxed, Landmarks(graph, nodes, orders, space.meter)
+    # Looking ahead gives the longest plans. It leads only where the others would take too long.
+    is_large = len(hints) * graph.weight > _PATIENCE
+    return [
+        (greedy(*parts, looks_ahead=False), _PATIENCE * is_large),
+        (by_width(*parts), _PATIENCE * is_large + SECOND // 10),
+        (greedy(*parts, looks_ahead=True), _PATIENCE * (not is_large)),
+    ]
 
 
-def _take_turns(searches: list[Search], meter: Meter, effort: Effort) -> list[int] | None:
+def _take_turns(
+    searches: list[tuple[Search, int]], meter: Meter, effort: Effort
+) -> list[int] | None:
     """Always go on with the search that has had the fewest ticks, until one of them ends."""
-    ticks = list(_HANDICAPS)
+    ticks = [wait for _, wait in searches]
     while True:
         turn = ticks.index(min(ticks))
         before = meter.ticks
         try:
             while meter.ticks < before + _TURN:
-                next(searches[turn])
+                next(searches[turn][0])
                 meter.pay(effort)
         except StopIteration as end:
             plan: list[int] | None = end.value

@@ -52,7 +52,7 @@ def test_each_search_alone_is_sound_and_complete():
             continue
         searches = complete_searches(space, Relaxation(task), facts)
         assert searches or not is_solvable, seed
-        for plan in map(finish, searches):
+        for plan in (finish(search) for search, _ in searches):
             assert (plan is not None) == is_solvable, seed
             if is_solvable:
                 assert is_plan(task, plan), seed
