@@ -35,7 +35,7 @@ from kr.terms import (
 # Acts that calculate may reach ever more values, of which a search meets only a few.
 _MOST_ROUNDS_OF_CALCULATING = 1_000
 _MOST_ROWS_OF_CALCULATING = 1_000_000
-_ROWS_A_STATE = 50
+_ROWS_A_STATE = 20
 _BLOCKED = Helper("blocked")
 
 
@@ -137,6 +137,7 @@ class Grounding:
     def _allow(self, possible: Helper, terms: Terms, way: Way) -> None:
         act = terms[0]
         if act not in self.acts:
+            self._effort.spend()
             self.acts[act] = GroundAct()
             self._engine.add([(possible, *row_of(act)[1:])])
         self.acts[act].ways[way] = None

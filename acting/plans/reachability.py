@@ -200,10 +200,12 @@ class Reachability:
         steps, in_order = clause.plans[first]
         for key, index in steps:
             if isinstance(index, _Solved):
-                rows = [row + more for row in rows for more in index[key(row)]]
+                found = [index[key(row)] for row in rows]
             else:
-                rows = [row + more for row in rows for more in index.get(key(row), ())]
-            self._spend(len(rows))
+                found = [index.get(key(row), []) for row in rows]
+            # Paid for first: one step of a join can outgrow the memory.
+            self._spend(sum(map(len, found)))
+            rows = [row + more for row, rest in zip(rows, found, strict=True) for more in rest]
         rows = [row for row in dict.fromkeys(map(in_order, rows)) if row not in clause.seen]
         clause.seen.update(rows)
         if rows:
