@@ -559,7 +559,7 @@ class KnowledgeBase:
         if question[0] not in self._own.awake:
             return found
         seen = [
-            (as_seen(each.head, tuple(filter(None, [each.condition]))), each.condition)
+            (as_seen(each.head, each.conditions), each.condition)
             for each in self.schemas[question[0]].like(question[1])
             if not (each.origin and each.origin.fact)
         ]

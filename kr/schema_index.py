@@ -14,13 +14,13 @@ from kr.terms import Compound, Term, Var, conjunction, functor_of
 class HeldSchema:
     """`head` is believed for the values under which `condition` holds, as `origin` says."""
 
-    __slots__ = ("condition", "head", "origin", "position")
+    __slots__ = ("condition", "conditions", "head", "origin", "position")
 
     def __init__(self, schema: Schema, origin: Hypothesis | None, position: int = 0) -> None:
         self.head: Compound = schema.head
         self.origin = origin
         self.position = position
-        conditions = schema.conditions
+        self.conditions = conditions = schema.conditions
         self.condition: Term | None = None
         if conditions:
             self.condition = conditions[0] if len(conditions) == 1 else conjunction(conditions)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container
 from itertools import product
 
-from kr.formulas import Schema
+from kr.formulas import Schema, bound_through
 from kr.matching import is_ground
 from kr.terms import (
     ALL,
@@ -13,6 +13,7 @@ from kr.terms import (
     ENTAILS,
     GROUP,
     OPERATORS,
+    TESTS,
     Compound,
     Term,
     TermSet,
@@ -20,9 +21,11 @@ from kr.terms import (
     conjunction,
     conjuncts,
     free_variables,
+    functor_of,
     members_of,
     parts_of,
     replaced,
+    split_sign,
 )
 
 POLICIES = frozenset({"whendo", "wheneverdo", "whendropped", "ifdo"})
@@ -83,9 +86,10 @@ def as_seen(head: Compound, conditions: tuple[Term, ...]) -> Term:
     """
     if head[0] in FOR_PLANNING:
         return head
-    given = set(free_variables((GROUP, *conditions)))
-    own = set(free_variables(head)).difference(given, free_variables(head[1]))
-    rest = _unworked((GROUP, *head[2:]), given)
+    own = set(free_variables(head)).difference(free_variables((GROUP, head[1], *conditions)))
+    tests = [each for each in conditions if functor_of(split_sign(each)[0]) in TESTS]
+    given = set(free_variables((GROUP, *(each for each in conditions if each not in tests))))
+    rest = _unworked((GROUP, *head[2:]), bound_through(tests, given))
     return (*head[:2], *parts_of(replaced(rest, {each: repr(each) for each in own}))[1:])
 
 

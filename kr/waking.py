@@ -35,6 +35,7 @@ class Waking:
         self._defaults = defaults
         self._warn = warn
         self._synced: object = None
+        self._warned: set[Term] = set()
 
     def read(self, term: Term) -> None:
         """Wake `Cost` and `Reveals` if a question or a statement may be about them."""
@@ -80,16 +81,21 @@ class Waking:
 
     def _tested(self) -> Iterator[Normally]:
         for held in (each for name in self._awake for each in self._schemas[name]):
-            if held.condition is None or held.origin is None:
+            if (origin := held.origin) is None or origin.fact:
                 continue
-            head = as_seen(held.head, (held.condition,))
-            rule = (ENTAILS, 1, (GROUP, held.condition), (GROUP, head))
-            if self._defaults.is_tested(rule):
-                statement = Normally(held.origin.place or Place("<told>", 1), rule)
+            antecedents, head = (GROUP, *held.conditions), as_seen(held.head, held.conditions)
+            rule, refusal = (
+                (ENTAILS, len(held.conditions), antecedents, (GROUP, head)),
+                origin.refusal,
+            )
+            if held.conditions and self._defaults.is_tested(rule):
+                statement, refusal = Normally(origin.place or Place("<told>", 1), rule), ""
                 try:
                     self._defaults.compiled(statement)
                 except InputError as error:
-                    message = f"other rules do not see what this one concludes: {error.message}"
-                    self._warn(message, statement.place)
+                    refusal = error.message
                 else:
                     yield statement
+            if refusal and origin.key not in self._warned:
+                self._warned.add(origin.key)
+                self._warn(f"this serves only for acting and planning, as {refusal}", origin.place)

@@ -55,7 +55,7 @@ class Hypothesis:
     A ground literal is kept as `fact`. Any other formula is `rules`, and `logic` is the part of it
     that they came from. The engine only carries the `schemas`. `tests` are the names in it, such
     as `member`, that are built in unless a mind has its own. The schemas of the predicates
-    that are `awake` are in the logic too.
+    that are `awake` are in the logic too, unless there is a `refusal` to compile them.
     """
 
     __slots__ = (
@@ -66,6 +66,7 @@ class Hypothesis:
         "key",
         "logic",
         "place",
+        "refusal",
         "rules",
         "schemas",
         "split",
@@ -80,7 +81,7 @@ class Hypothesis:
         self.place = place
         self.taken = taken
         self.age = 0
-        self.split, self.awake = split, _NONE
+        self.split, self.awake, self.refusal = split, _NONE, ""
         self.fact = fact_of(formula)
         self.rules: tuple[Rule, ...] = ()
         self.tests: frozenset[Term] = _NONE
@@ -109,11 +110,11 @@ class Hypothesis:
 
     def _wake(self, awake: frozenset[Term]) -> None:
         """What makes sense only as a condition stays asleep."""
-        spelling = repr(self.formula)
+        spelling, self.refusal = repr(self.formula), ""
         try:
             compiled = _compiled(self.formula, spelling, self.split, awake)
-        except InputError:
-            compiled = _compiled(self.formula, spelling, self.split)
+        except InputError as error:
+            compiled, self.refusal = _compiled(self.formula, spelling, self.split), error.message
         _, self.logic, _, self.rules, self.tests = compiled
         self.awake = awake
 

@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 
+from acting.events import Warned
 from tests.acting.running import printed, reloaded
 from thinkaloud import ContradictionError, Limits, Mind, Truth
 
@@ -125,6 +126,24 @@ def test_a_plan_derived_through_a_test_is_presumed(tmp_path):
             expect unless(Able(?a)).
             expect fails(greet(ann)).
         """)
+
+
+def test_a_cost_that_only_the_planner_can_work_out_says_so_when_it_is_asked():
+    mind, warnings = Mind("Effect(go(3, 7), There).  Cost(go(?a, ?b), ?b - ?a)."), []
+    mind.subscribe(warnings.append, Warned)
+    assert (mind.plan("There").cost, warnings) == (4, [])
+    mind.tell("Cost(go(3, 7), ?n)?")
+    assert ["only for acting and planning" in each.message for each in warnings] == [True]
+
+
+def test_a_rule_sees_a_plan_that_calculates():
+    Mind(f"""{ABLE}
+        all(n)(n > 0 => ActPlan(tick(n), snsequence(say(n), tick(n - 1)))).
+        ActPlan(tick(0), noop()).
+        expect Able(tick(3)) and unless(Able(tick(-1))).
+        perform tick(2)
+        expect said(2, 1).
+    """)
 
 
 def test_check_has_nothing_against_costs_for_planning(tmp_path, command):
