@@ -6,18 +6,44 @@ From then on it has them as rules too. One whose antecedents test the beliefs is
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from kr.defaults.presumptions import Presumptions
 from kr.engine.hypothesis import Hypothesis
+from kr.engine.rules import Rule
 from kr.errors import InputError, Place
+from kr.formulas import Schema
 from kr.journal import Table
 from kr.matching import canonical
 from kr.schema_index import SchemaIndex
-from kr.schemas import FOR_PLANNING, POLICIES, as_seen, is_about_acts
+from kr.schemas import FOR_PLANNING, POLICIES, as_seen, is_about_acts, is_for_planning
 from kr.statements import Normally
 from kr.terms import ENTAILS, GROUP, Term, TermSet, Var, functor_of, parts_of
 
 _CHANGING = frozenset({"believe", "consider", "disbelieve"})
+
+
+def _named_in(term: Term) -> list[Term]:
+    names: list[Term] = []
+    if type(term) is tuple and term[0] in _CHANGING:
+        return names
+    if type(term) is tuple and len(term) == 3:
+        names += FOR_PLANNING if type(term[0]) is Var else FOR_PLANNING.intersection(term[:1])
+    for part in parts_of(term):
+        if type(part) is tuple or type(part) is TermSet:
+            names += _named_in(part)
+    return names
+
+
+@lru_cache(maxsize=512)
+def _read_by(rules: tuple[Rule, ...], schemas: tuple[Schema, ...]) -> list[Term]:
+    names = [e for head, conditions in schemas for e in _named_in((GROUP, *head[1:], *conditions))]
+    for rule in rules:
+        for atom, _ in (e for e in rule.literals if e.positive or e in rule.antecedents):
+            names += FOR_PLANNING if type(atom) is Var else _named_in(atom)
+            if is_about_acts(atom) and functor_of(atom) not in POLICIES:
+                names.append(functor_of(atom))
+    return names
 
 
 class Waking:
@@ -39,28 +65,14 @@ class Waking:
 
     def read(self, term: Term) -> None:
         """Wake `Cost` and `Reveals` if a question or a statement may be about them."""
-        if type(term) is tuple and term[0] not in _CHANGING:
-            if len(term) == 3 and (term[0] in FOR_PLANNING or type(term[0]) is Var):
-                self.wake(FOR_PLANNING if type(term[0]) is Var else term[:1])
-        elif type(term) is not TermSet:
-            return
-        for part in parts_of(term):
-            if type(part) is tuple or type(part) is TermSet:
-                self.read(part)
+        self.wake(_named_in(term))
 
     def note(self, hypothesis: Hypothesis) -> None:
         """Wake what a hypothesis reads, or could be contradicted by."""
-        if hypothesis.fact and not hypothesis.fact[1]:
-            self.read(hypothesis.fact[0])
-        for schema in hypothesis.schemas:
-            self.read((GROUP, *schema.head[1:], *schema.conditions))
-        for rule in hypothesis.rules:
-            for atom, _ in (e for e in rule.literals if e.positive or e in rule.antecedents):
-                self.read(atom)
-                if type(atom) is Var:
-                    self.wake(FOR_PLANNING)
-                elif is_about_acts(atom) and functor_of(atom) not in POLICIES:
-                    self.wake([functor_of(atom)])
+        if hypothesis.rules or hypothesis.schemas:
+            self.wake(_read_by(hypothesis.rules, hypothesis.schemas))
+        if (fact := hypothesis.fact) and not fact[1] and is_for_planning(fact[0]):
+            self.read(fact[0])
 
     def wake(self, names: Iterable[Term]) -> None:
         for name in sorted(names, key=str):

@@ -93,7 +93,7 @@ class PlanEnglish:
         english = self._english
         opening = f"I have no plan to {self._aim(goal)}"
         if not chain and failed:
-            return f"{opening}, now that {listed([*map(english.name, failed)])} has failed"
+            return f"{opening}, now that I have failed to {listed([*map(english.name, failed)])}"
         if not chain:
             together = " together" * (len(members(goal)) > 1)
             return f"{opening}: no sequence of my acts can bring that about{together}"

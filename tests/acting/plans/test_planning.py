@@ -161,7 +161,7 @@ def test_a_failed_step_is_tried_again_only_from_another_state():
         if place == "shed":
             raise ActFailedError("the door sticks")
 
-    with pytest.raises(ActFailedError, match="now that go to the shed has failed"):
+    with pytest.raises(ActFailedError, match="now that I have failed to go to the shed"):
         mind.perform("pursue(At(shed))")
     assert tries == [("hall", "yard"), ("yard", "shed"), ("yard", "lane"), ("lane", "shed")]
 
