@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 # Policies, which no plan foresees, may undo each step for ever.
 _MOST_RETURNS = 20
+# A step that comes to nothing, as on ice, may work the next time.
+_MOST_IDLE_TRIES = 10
 
 
 def english_for(conditions: Conditions) -> PlanEnglish:
@@ -133,7 +135,9 @@ class Pursuit:
             rest = self._quietly(partial(self._rest, steps, forecasts, movement))
             if isinstance(rest, Obstacle):
                 if self._state() == before:
-                    self._failures.append(Failure(step.act, before, before))
+                    idle = Failure(step.act, before, before, may_retry=True)
+                    may_retry = not step.hopes and self._failures.count(idle) + 1 < _MOST_IDLE_TRIES
+                    self._failures.append(idle._replace(may_retry=may_retry))
                 return self._trouble(step, forecasts, rest, before)
             forecasts = rest
         return None

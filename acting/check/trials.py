@@ -59,7 +59,7 @@ class Trials:
                 each for some in arguments for each in members_of(some) if type(each) is not Var
             ]
             return self._refusal(lambda: split_branches(act, branches))
-        if form.kind is Kind.MENTAL and is_closed:
+        if (form.kind is Kind.MENTAL or Slot.VALUE in form.slots[1:]) and is_closed:
             if any(not is_ground(part) and self._is_held(part) for part in subterms(act)):
                 return None  # It can be disbelieved, variables and all.
             context = ActContext(self._empty, act, {}, None)

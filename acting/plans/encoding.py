@@ -191,7 +191,7 @@ class Encoding:
         """The task, and what turns its plans into steps."""
         facts, scale = self._facts, lcm(*{cost.denominator for _, _, cost in self._operators})
         barred: dict[Term, Facts] = {}
-        for act, state, _ in failures:
+        for act, state, *_ in failures:
             there = [number for term, number in facts.held.items() if term in state]
             same = Guard(tuple(there), tuple(sorted(set(facts.held.values()) - set(there))))
             barred[act] = (*barred.get(act, ()), facts.any_of([same]))

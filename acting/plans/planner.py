@@ -86,8 +86,8 @@ class Planner:
 
     def _still_bears(self, failure: Failure) -> bool:
         """It does not if something has been learnt since, beyond what acts change."""
-        if self._encoding is None or self._grounding is None:
-            return True
+        if failure.may_retry or self._encoding is None or self._grounding is None:
+            return not failure.may_retry
         changed = failure.after.symmetric_difference(self._kb.hypotheses)
         return all(map(self._grounding.is_volatile, changed))
 

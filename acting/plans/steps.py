@@ -24,11 +24,15 @@ class Purpose(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """An act has failed among these hypotheses, and left those that are there `after`."""
+    """An act has failed among these hypotheses, and left those that are there `after`.
+
+    One that only came to nothing `may_retry`, if there is no other way.
+    """
 
     act: Term
     state: frozenset[Term]
     after: frozenset[Term]
+    may_retry: bool = False
 
 
 def as_cost(act: Term, amount: Term) -> Number:

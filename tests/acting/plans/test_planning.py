@@ -238,3 +238,14 @@ def test_check_knows_that_the_planner_uses_acts_and_what_it_refuses():
     assert findings("Effect(fill(), Full).\nplan Full") == []
     assert findings("Effect(fill(), Full).") == [("spelling", "nothing uses fill; did y")]
     assert findings("Effect(fill(?x), Full).\nplan Full")[-1][0] == "refused"
+
+
+@pytest.mark.parametrize(("slips", "tries"), [(2, 3), (99, 10)])
+def test_a_step_that_comes_to_nothing_is_tried_again_but_not_for_ever(slips, tries):
+    mind, done = Mind("~Up. Effect(climb(), Up)."), []
+    mind.external("climb")
+    run = mind.begin("try(pursue(Up), noop())")
+    while run.advance():
+        done.append(run.pending)
+        mind.perceive(["~Up"] if len(done) <= slips else [])
+    assert len(done) == tries
