@@ -16,7 +16,7 @@ from acting.explaining.plans import PlanEnglish
 from acting.planned import Planned
 from acting.plans.planner import Plan, Planner
 from acting.plans.simulation import Forecast, Obstacle, Simulator
-from acting.plans.steps import Failure, Step
+from acting.plans.steps import Failure, PlanStep
 from acting.plans.task import GaveUpError
 from kr.errors import InputError
 from kr.formulas import fact_of
@@ -112,7 +112,7 @@ class Pursuit:
         """What would be lacking if the first hope were left out."""
         steps = list(plan.steps)
         for position in [i for i, each in enumerate(steps) if each.hopes][:1]:
-            steps[position] = Step(steps[position].act)
+            steps[position] = PlanStep(steps[position].act)
             if isinstance(obstacle := self._simulator.forecast(steps, self._goal), Obstacle):
                 return obstacle
         return None
@@ -143,7 +143,7 @@ class Pursuit:
         return None
 
     def _rest(
-        self, steps: list[Step], forecasts: list[Forecast], movement: tuple[int, int]
+        self, steps: list[PlanStep], forecasts: list[Forecast], movement: tuple[int, int]
     ) -> list[Forecast] | Obstacle:
         """If just what was foreseen has changed, the rest need not be tried out again."""
         held, last = self._runtime.kb.hypotheses, forecasts[0]
@@ -153,7 +153,7 @@ class Pursuit:
         return self._simulator.forecast(steps, self._goal)
 
     def _trouble(
-        self, step: Step, forecasts: list[Forecast], obstacle: Obstacle, before: frozenset[Term]
+        self, step: PlanStep, forecasts: list[Forecast], obstacle: Obstacle, before: frozenset[Term]
     ) -> str:
         """Best of all, something that the step was to give, and whose opposite is now believed."""
         holds, foreseen = self._runtime.conditions.holds, forecasts[0]
@@ -164,7 +164,7 @@ class Pursuit:
         surprises = [each for each in news if each not in gains and sort_of(each)[0] in topics]
         return self._english.trouble(dashed[0] if dashed else obstacle.lack, surprises)
 
-    def _cause_of(self, steps: list[Step], forecasts: list[Forecast]) -> Cause:
+    def _cause_of(self, steps: list[PlanStep], forecasts: list[Forecast]) -> Cause:
         purpose = self._quietly(lambda: self._simulator.purpose(steps, self._goal, forecasts))
         if purpose is None:
             return self._cause

@@ -46,11 +46,22 @@ def needs_a_body(program: Rehearsal) -> list[str]:
     return list(missing) if has_main or len(missing) >= _TELLING_ACTS else []
 
 
-def likeliest(worlds: Mapping[str, World], acts: list[str]) -> str | None:
-    """The name of the world that offers the most of these acts, if it offers half of them."""
+def plans_with(program: Rehearsal) -> list[str]:
+    """The acts that an agent describes and has no plan for, which a world may supply."""
+    acts: dict[str, None] = {}
+    for usage in program.lives:
+        planned = {use.name for use in usage.uses[Role.PLANS]}
+        if "main" in planned:
+            described = (use.name for use in usage.uses[Role.DESCRIBES])
+            acts |= dict.fromkeys(str(name) for name in described if name not in planned)
+    return list(acts)
+
+
+def likeliest(worlds: Mapping[str, World], acts: list[str]) -> list[str]:
+    """The names of the worlds that offer the most of these acts, if they offer half of them."""
     offered = {name: len({*acts} & {*world.action_spec.names}) for name, world in worlds.items()}
-    best = max(offered, key=offered.__getitem__)
-    return best if offered[best] * 2 >= len(acts) else None
+    enough = max(*offered.values(), len(acts) / 2)
+    return [name for name, count in offered.items() if count >= enough]
 
 
 def _told_in(world: World) -> Iterator[Term]:

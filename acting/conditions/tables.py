@@ -24,7 +24,7 @@ class Producer:
     __slots__ = ("agenda", "is_shared", "merged_into", "position", "wanted")
 
     def __init__(self, wanted: GoalTable) -> None:
-        self.agenda: list[Task] = []
+        self.agenda: list[Resumption] = []
         self.wanted = wanted
         #: Where it is among those that are running.
         self.position: int | None = None
@@ -100,7 +100,7 @@ class Activation:
 
 
 @dataclass(slots=True)
-class Task:
+class Resumption:
     """A place to go on from. `height` is the longest chain of answers that it rests on."""
 
     frame: Activation
@@ -111,14 +111,14 @@ class Task:
 
 
 @dataclass(slots=True)
-class Alternatives(Task):
+class Alternatives(Resumption):
     """Goes on with each of these in place of `known`."""
 
     solutions: Iterator[Bindings]
 
 
 @dataclass(slots=True)
-class Consumer(Task):
+class Consumer(Resumption):
     """Goes on with each answer in a table, as values for `variables`."""
 
     table: CallTable
@@ -127,7 +127,7 @@ class Consumer(Task):
 
 
 @dataclass(slots=True)
-class Verdict(Task):
+class Verdict(Resumption):
     """Goes on once the table of a probe is complete."""
 
     table: QueryTable

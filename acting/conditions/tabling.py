@@ -38,7 +38,7 @@ from acting.conditions.tables import (
     Producer,
     QueryTable,
     Rest,
-    Task,
+    Resumption,
     Verdict,
 )
 from acting.conditions.unifying import Values, extended, is_pattern, matched, resolved, unified
@@ -125,7 +125,7 @@ class Tabling:
     def solve(self, condition: Term, bindings: Bindings) -> Iterator[Bindings]:
         query, table = self._definitions.query(condition), QueryTable(condition)
         frame = Activation(table, None, (), 0, query.is_eager)
-        task = Task(frame, *extended(bindings, {}, {}), ((query.goal,), None), 0)
+        task = Resumption(frame, *extended(bindings, {}, {}), ((query.goal,), None), 0)
         table.producer().agenda.append(task)
         while self._run(table):
             known, partial = table.solutions.pop()
@@ -164,7 +164,7 @@ class Tabling:
         producer.wanted, producer.position = table, len(self._running)
         self._running.append(producer)
 
-    def _resume(self, task: Task, agenda: list[Task]) -> None:
+    def _resume(self, task: Resumption, agenda: list[Resumption]) -> None:
         known, partial = task.known, task.partial
         if type(task) is Consumer:
             self._consume(task, agenda)
@@ -178,7 +178,7 @@ class Tabling:
         else:
             self._go_on(task, known, partial, task.height)
 
-    def _consume(self, consumer: Consumer, agenda: list[Task]) -> None:
+    def _consume(self, consumer: Consumer, agenda: list[Resumption]) -> None:
         table = consumer.table
         if consumer.taken < len(table.answers):
             values, is_open, height = table.answers[consumer.taken]
@@ -216,7 +216,7 @@ class Tabling:
 
     # Going through a body.
 
-    def _go_on(self, task: Task, known: Bindings, partial: Bindings, height: int) -> None:
+    def _go_on(self, task: Resumption, known: Bindings, partial: Bindings, height: int) -> None:
         """Follow one line of the search, until it fails, branches, waits or gives an answer."""
         frame, rest, agenda = task.frame, task.rest, self._running[-1].agenda
         while rest is not None:
@@ -232,12 +232,12 @@ class Tabling:
                 if type(goal) is AllOf:
                     rest = self._entering(goal, known, frame.is_eager, rest)
                     continue
-                ways = self._begin(goal, Task(frame, known, partial, rest, height), agenda)
+                ways = self._begin(goal, Resumption(frame, known, partial, rest, height), agenda)
             if not ways:
                 return
             known, partial = ways[0]
             if len(ways) > 1:
-                agenda += [Task(frame, *way, rest, height) for way in ways[:0:-1]]
+                agenda += [Resumption(frame, *way, rest, height) for way in ways[:0:-1]]
         self._conclude(frame, known, partial, height)
 
     def _recurring(self, goal: Goal, frame: Activation) -> Compound | None:
@@ -272,7 +272,7 @@ class Tabling:
                 return position, ways
         return len(goals) - 1, None
 
-    def _begin(self, goal: Goal, task: Task, agenda: list[Task]) -> list[Values]:
+    def _begin(self, goal: Goal, task: Resumption, agenda: list[Resumption]) -> list[Values]:
         """The ways that a goal holds, unless it leaves tasks to find them."""
         known, partial = task.known, task.partial
         if type(goal) is Call and goal.key in self._definitions.tabled:
@@ -282,7 +282,9 @@ class Tabling:
                 if self._witness:
                     choices = (*parts_of(task.known.get(_TAKEN, ())), (goal.term, case.term))
                     known = task.known | {_TAKEN: choices}
-                agenda.append(Task(task.frame, known, partial, ((case,), task.rest), task.height))
+                agenda.append(
+                    Resumption(task.frame, known, partial, ((case,), task.rest), task.height)
+                )
         elif type(goal) is Probe:
             self._probe(goal, task, agenda)
         elif type(goal) is Indirect and (meant := self._meant(goal.term, known, partial)):
@@ -315,7 +317,7 @@ class Tabling:
         inner = goal_of(value, self._solver)
         return Probe(value, inner, True) if is_ground(value) else inner
 
-    def _probe(self, probe: Probe, task: Task, agenda: list[Task]) -> None:
+    def _probe(self, probe: Probe, task: Resumption, agenda: list[Resumption]) -> None:
         table, outer, known, partial = (
             QueryTable(probe.inner.term, probe),
             task.frame,
@@ -326,12 +328,12 @@ class Tabling:
         if probe.hidden:
             known, partial = without(known, probe.hidden), without(partial, probe.hidden)
         frame = Activation(table, outer.clause, (), outer.depth, outer.is_eager)
-        table.producer().agenda.append(Task(frame, known, partial, ((probe.inner,), None), 0))
+        table.producer().agenda.append(Resumption(frame, known, partial, ((probe.inner,), None), 0))
         self._start(table)
 
     # Calls and answers.
 
-    def _call(self, goal: Call, task: Task, agenda: list[Task]) -> None:
+    def _call(self, goal: Call, task: Resumption, agenda: list[Resumption]) -> None:
         frame, known, partial, rest = task.frame, task.known, task.partial, task.rest
         written = row_of(resolved(goal.term, known, partial))
         call, variables, entries = variant_of(written, self._limits)
@@ -362,7 +364,9 @@ class Tabling:
             general.append(part if is_passed else next(self._fresh))
         return None if tuple(general) == call else tuple(general)
 
-    def _passes_on(self, call: Compound, variables: Compound, entries: int, task: Task) -> bool:
+    def _passes_on(
+        self, call: Compound, variables: Compound, entries: int, task: Resumption
+    ) -> bool:
         """Solve a last call within its caller's table, if the two have the very same answers.
 
         A table for each step of a chain would copy every answer into all those before it.
@@ -411,7 +415,7 @@ class Tabling:
             checks = tuple([_Match(call[i], head[i]) for i in late])
             rest: Rest = ((clause.body,), (checks, None) if checks else None)
             frame = Activation(table, clause, template, depth + 1, is_eager)
-            agenda += [Task(frame, *way, rest, height) for way in reversed(ways)]
+            agenda += [Resumption(frame, *way, rest, height) for way in reversed(ways)]
 
     def _conclude(self, frame: Activation, known: Bindings, partial: Bindings, height: int) -> None:
         table, producer = frame.table, self._running[-1]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from acting.plans.simulation import Obstacle
-from acting.plans.steps import Purpose, Step
+from acting.plans.steps import PlanStep, Purpose
 from acting.plans.translating import members
 from kr.explanation.english import English, listed
 from kr.matching import is_ground
@@ -34,7 +34,7 @@ class PlanEnglish:
         self._english = english
         self._holds = holds
 
-    def _acts(self, steps: Sequence[Step]) -> str:
+    def _acts(self, steps: Sequence[PlanStep]) -> str:
         runs = [(act, len(list(same))) for act, same in groupby(each.act for each in steps)]
         named = runs if len(runs) <= _MOST_NAMED else runs[: _MOST_NAMED - 1]
         names = [self._english.name(act) + _TIMES.get(n, f" {n} times") for act, n in named]
@@ -50,7 +50,7 @@ class PlanEnglish:
     def intention(self, goal: Term) -> str:
         return f"I mean to {self._aim(goal)}."
 
-    def outline(self, steps: Sequence[Step], is_new: bool, hoped_for: Obstacle | None) -> str:
+    def outline(self, steps: Sequence[PlanStep], is_new: bool, hoped_for: Obstacle | None) -> str:
         """A plan that rests on hopes is said as far as those that meet its first need."""
         english = self._english
         hoping = [i for i, each in enumerate(steps) if each.hopes]
@@ -64,7 +64,7 @@ class PlanEnglish:
         hope = "it is so" if [doubt] == [*map(english.clause, hopes)] else english.joined(hopes)
         return f"{opening}, in the hope that {hope}."
 
-    def reason(self, step: Step, purpose: Purpose | None) -> str:
+    def reason(self, step: PlanStep, purpose: Purpose | None) -> str:
         english, parts = self._english, []
         if step.hopes:
             parts.append(f"in the hope that {english.joined(step.hopes)}")

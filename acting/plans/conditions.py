@@ -22,12 +22,12 @@ def _planned(
     """A list that is given may be any plan, or any that ties for the best."""
     from acting.plans.planner import Plan, Planner
     from acting.plans.simulation import Obstacle, Simulator
-    from acting.plans.steps import Step
+    from acting.plans.steps import PlanStep
 
     goal, given = substitute(goal, bindings), substitute(acts, bindings)
     tried: Plan | None = None
     if type(given) is TermList:
-        steps = [Step(act) for act in given]
+        steps = [PlanStep(act) for act in given]
         simulate = Simulator(conditions).forecast
         forecasts = conditions.on_asked.during(None, lambda: simulate(steps, goal))
         tried = None if isinstance(forecasts, Obstacle) else Plan(steps, forecasts)

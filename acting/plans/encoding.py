@@ -14,9 +14,9 @@ from typing import NamedTuple
 from acting.plans.facts import ALWAYS, FactTable, Guard
 from acting.plans.grounding import GroundAct, Grounding, blocked, is_belief
 from acting.plans.propagation import Propagation, is_pairwise
-from acting.plans.steps import Failure, Step, as_cost
+from acting.plans.steps import Failure, PlanStep, as_cost
 from acting.plans.task import Facts, Operator, Outcome, Task
-from acting.plans.translating import Terms, Way
+from acting.plans.translating import Disjunct, Terms
 from kr.formulas import AtMost
 from kr.terms import Number, Term, negate
 
@@ -60,7 +60,7 @@ class Encoding:
         }
         self._acts = [self._read(act, each) for act, each in acts.items()]
         self._goals = [each for each in map(facts.guard, grounding.goal) if each]
-        unknown = {each: facts.guard(Way((), (each, negate(each)))) for each in shown}
+        unknown = {each: facts.guard(Disjunct((), (each, negate(each)))) for each in shown}
         self._unknown = {atom: guard for atom, guard in unknown.items() if guard}
         self._tokens = {atom: facts.new() for atom in self._unknown}
         revisions = facts.violations(())
@@ -92,13 +92,13 @@ class Encoding:
         guard = self._facts.guard
         unless = (blocked(act),) if blocked(act) in self._helpers else ()
 
-        def guarded(listed: list[tuple[Way, Terms]]) -> _Guarded:
+        def guarded(listed: list[tuple[Disjunct, Terms]]) -> _Guarded:
             if not listed:
                 return []
             pairs = ((guard(way) if any(way) else ALWAYS, terms) for way, terms in listed)
             return [(each, terms) for each, terms in pairs if each]
 
-        ways = (Way(needs, absent + unless) for needs, absent in ground.ways)
+        ways = (Disjunct(needs, absent + unless) for needs, absent in ground.ways)
         guards = list(dict.fromkeys(filter(None, map(guard, ways))))
         costs = [(each, as_cost(act, terms[0])) for each, terms in guarded(ground.costs)]
         effects, forgets, reveals = map(guarded, (ground.effects, ground.forgets, ground.reveals))
@@ -108,7 +108,7 @@ class Encoding:
         """An act whose effects contradict each other fails. Here it leads to a dead end."""
         for (one, given), (other, more) in act.clashes:
             if not (one == other == ALWAYS):
-                yield from filter(None, [self._facts.guard(Way((given, more), ()))])
+                yield from filter(None, [self._facts.guard(Disjunct((given, more), ()))])
 
     def _clashing_pairs(self, effects: _Guarded) -> Iterator[_Clash]:
         exclusions, guards = self._exclusions, dict[Term, list[Guard]]()
@@ -187,7 +187,7 @@ class Encoding:
 
     def task(
         self, hoping: bool, shunned: Container[Term] = (), failures: Collection[Failure] = ()
-    ) -> tuple[Task, Callable[[Sequence[int]], list[Step]]]:
+    ) -> tuple[Task, Callable[[Sequence[int]], list[PlanStep]]]:
         """The task, and what turns its plans into steps."""
         facts, scale = self._facts, lcm(*{cost.denominator for _, _, cost in self._operators})
         barred: dict[Term, Facts] = {}
@@ -207,13 +207,15 @@ class Encoding:
                 operators.append(Operator(needs, unless, (facts.held[hope],), (), (), 0))
                 hopes.append(hope)
 
-        def steps(positions: Sequence[int]) -> list[Step]:
-            plan: list[Step] = []
+        def steps(positions: Sequence[int]) -> list[PlanStep]:
+            plan: list[PlanStep] = []
             for position in positions:
                 if position < len(chosen):
-                    plan.append(Step(chosen[position][0]))
+                    plan.append(PlanStep(chosen[position][0]))
                 else:
-                    plan[-1] = Step(plan[-1].act, (*plan[-1].hopes, hopes[position - len(chosen)]))
+                    plan[-1] = PlanStep(
+                        plan[-1].act, (*plan[-1].hopes, hopes[position - len(chosen)])
+                    )
             return plan
 
         goal = self._goal & self._sound

@@ -10,7 +10,7 @@ from itertools import count
 from acting.conditions.solver import Conditions
 from acting.plans.operators import Operators
 from acting.plans.simulation import Simulator
-from acting.plans.steps import Failure, Step
+from acting.plans.steps import Failure, PlanStep
 from acting.plans.task import Effort
 from acting.plans.translating import members
 from kr.matching import is_ground, substitute
@@ -29,12 +29,12 @@ from kr.terms import (
 # A state of the mind takes as long as this many of a task.
 _WEIGHT = 25
 
-_Path = tuple[Step, ...]
+_Path = tuple[PlanStep, ...]
 # The hypotheses that differ from those at the start, and what the last act has still to reveal.
 _State = tuple[frozenset[Term], tuple[Term, ...]]
 
 
-class Explorer:
+class MindSearch:
     def __init__(self, conditions: Conditions, operators: Operators, goal: Term) -> None:
         self._conditions = conditions
         self._kb = conditions.kb
@@ -65,7 +65,7 @@ class Explorer:
         hoping: bool,
         shunned: Container[Term] = (),
         failures: Collection[Failure] = (),
-    ) -> list[Step] | None:
+    ) -> list[PlanStep] | None:
         """Cheapest first if `is_best`, and otherwise where the least of the goal is unmet."""
         start, serials = frozenset(self._kb.hypotheses), count()
         barred = {(each.act, each.state ^ start) for each in failures}
@@ -78,9 +78,9 @@ class Explorer:
         def expand(state: _State, path: _Path, cost: Number) -> None:
             self._follow(path)
             acts = [e for e in self._acts() if e not in shunned and (e, state[0]) not in barred]
-            moves = [(*path, Step(act)) for act in acts]
+            moves = [(*path, PlanStep(act)) for act in acts]
             for atom in state[1]:
-                hoped = (Step(path[-1].act, (*path[-1].hopes, e)) for e in (atom, negate(atom)))
+                hoped = (PlanStep(path[-1].act, (*path[-1].hopes, e)) for e in (atom, negate(atom)))
                 moves += [(*path[:-1], each) for each in hoped]
             for longer in moves:
                 effort.spend(_WEIGHT)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from acting.plans.grounding import Grounding
 from acting.plans.propagation import Propagation, is_pairwise
 from acting.plans.task import Axiom, Facts
-from acting.plans.translating import UnmodelledError, Way
+from acting.plans.translating import Disjunct, UnmodelledError
 from kr.formulas import AtMost
 from kr.terms import Term, functor_of, negate, split_sign
 
@@ -90,7 +90,7 @@ class FactTable:
         self._pending.append((term, number := self.new()))
         return number
 
-    def guard(self, way: Way) -> Guard | None:
+    def guard(self, way: Disjunct) -> Guard | None:
         """None if it can never hold."""
         needs, unless = self._inlined(way, _DEEPEST_INLINED) if self._ways else way
         if self._derivable and not self.reads_denials:
@@ -111,11 +111,11 @@ class FactTable:
                 return None
         return tuple(numbers)
 
-    def _inlined(self, way: Way, depth: int) -> Way:
+    def _inlined(self, way: Disjunct, depth: int) -> Disjunct:
         """Without the helpers that are only conjunctions, which would hide from the heuristics."""
         needs, unless = list[Term](), list[Term]()
 
-        def add(part: Way) -> None:
+        def add(part: Disjunct) -> None:
             inner = self._inlined(part, depth - 1)
             needs.extend(inner.needs)
             unless.extend(inner.unless)
@@ -130,10 +130,10 @@ class FactTable:
             ways = self._ways.get(term, ()) if depth else ()
             if ways and all(len(each.needs) + len(each.unless) == 1 for each in ways):
                 for each in ways:
-                    add(Way(each.unless, each.needs))
+                    add(Disjunct(each.unless, each.needs))
             else:
                 unless.append(term)
-        return Way(tuple(needs), tuple(unless))
+        return Disjunct(tuple(needs), tuple(unless))
 
     def any_of(self, guards: Iterable[Guard]) -> int:
         number = self.new()

@@ -7,9 +7,17 @@ from functools import partial
 
 from acting.conditions.solver import Conditions
 from acting.plans.operators import ActSource, Operators, kind_of
-from acting.plans.reachability import Match, Reachability
+from acting.plans.reachability import Reachability, Reached
 from acting.plans.task import Effort
-from acting.plans.translating import Body, Helper, Terms, Translator, UnmodelledError, Way, members
+from acting.plans.translating import (
+    Body,
+    Disjunct,
+    Helper,
+    Terms,
+    Translator,
+    UnmodelledError,
+    members,
+)
 from kr.excerpts import abridged
 from kr.knowledge import sort_of
 from kr.matching import is_ground, matches
@@ -45,11 +53,11 @@ class GroundAct:
     __slots__ = ("costs", "effects", "forgets", "reveals", "ways")
 
     def __init__(self) -> None:
-        self.ways: dict[Way, None] = {}
-        self.effects: list[tuple[Way, Terms]] = []
-        self.forgets: list[tuple[Way, Terms]] = []
-        self.reveals: list[tuple[Way, Terms]] = []
-        self.costs: list[tuple[Way, Terms]] = []
+        self.ways: dict[Disjunct, None] = {}
+        self.effects: list[tuple[Disjunct, Terms]] = []
+        self.forgets: list[tuple[Disjunct, Terms]] = []
+        self.reveals: list[tuple[Disjunct, Terms]] = []
+        self.costs: list[tuple[Disjunct, Terms]] = []
 
 
 def blocked(act: Term) -> Term:
@@ -94,7 +102,7 @@ class Grounding:
         self._engine = engine = Reachability(conditions.solve, self._spend)
         self.translator = Translator(conditions, influence, engine)
         self.acts: dict[Term, GroundAct] = {}
-        self.goal: dict[Way, None] = {}
+        self.goal: dict[Disjunct, None] = {}
         facts = [each.formula for each in kb.in_order() if each.fact]
         self.held = [each for each in facts if sort_of(each) in influence.volatile]
         changing = [each for each in facts if sort_of(each) in influence.changing]
@@ -134,7 +142,7 @@ class Grounding:
             general = (name, *(Var(f"#{i}") for i in range(1, size))) if size else name
             self._translate_kind(general, possible, sources)
 
-    def _allow(self, possible: Helper, terms: Terms, way: Way) -> None:
+    def _allow(self, possible: Helper, terms: Terms, way: Disjunct) -> None:
         act = terms[0]
         if act not in self.acts:
             self._effort.spend()
@@ -151,7 +159,7 @@ class Grounding:
             parts = more if schema.condition is None else (schema.condition, *more)
             head, condition = replaced(schema.head, names), replaced(conjunction(parts), names)
             act = row_of(head)[1]
-            given = [Match((possible, *row_of(act)[1:]), of_state=False)]
+            given = [Reached((possible, *row_of(act)[1:]), of_state=False)]
             return row_of(head), translator.body(condition, free_variables(act), given)
 
         for schema in about("Precondition", general):
@@ -172,18 +180,18 @@ class Grounding:
             head, body = applying(schema)
             translator.each_way(body, head[1:], self._charge)
 
-    def _give(self, terms: Terms, way: Way) -> None:
+    def _give(self, terms: Terms, way: Disjunct) -> None:
         self.acts[terms[0]].effects.append((way, terms[1:]))
         self._engine.add(terms[1:])
 
-    def _forget(self, terms: Terms, way: Way) -> None:
+    def _forget(self, terms: Terms, way: Disjunct) -> None:
         self.acts[terms[0]].forgets.append((way, terms[1:]))
 
-    def _reveal(self, terms: Terms, way: Way) -> None:
+    def _reveal(self, terms: Terms, way: Disjunct) -> None:
         self.acts[terms[0]].reveals.append((way, terms[1:]))
         self._engine.add([*terms[1:], *map(negate, terms[1:])])
 
-    def _charge(self, terms: Terms, way: Way) -> None:
+    def _charge(self, terms: Terms, way: Disjunct) -> None:
         self.acts[terms[0]].costs.append((way, terms[1:]))
 
     def _reach(self, facts: Iterable[Term]) -> None:

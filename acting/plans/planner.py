@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.plans.encoding import Encoding
-from acting.plans.exploring import Explorer
+from acting.plans.exploring import MindSearch
 from acting.plans.grounding import Grounding
 from acting.plans.operators import Operators
 from acting.plans.search.solve import solve
 from acting.plans.simulation import Forecast, Obstacle, Simulator
-from acting.plans.steps import Failure, Purpose, Step
+from acting.plans.steps import Failure, PlanStep, Purpose
 from acting.plans.task import Effort, GaveUpError
 from acting.plans.translating import UnmodelledError, members
 from kr.errors import InputError
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
     A cheapest plan is `unproven` if the search for a cheaper one was given up.
     """
 
-    steps: list[Step]
+    steps: list[PlanStep]
     forecasts: list[Forecast]
     unproven: bool = False
 
@@ -120,7 +120,7 @@ class Planner:
                     is_exact = False
         if is_exact or (plan and (not is_best or any(each.hopes for each in plan.steps))):
             return plan
-        explorer = Explorer(self._conditions, self._operators, self._goal)
+        explorer = MindSearch(self._conditions, self._operators, self._goal)
         if plan:
             attempts = [(False, self._new_effort(_SHARE))]
         try:
@@ -137,7 +137,7 @@ class Planner:
             ) from None
         return None
 
-    def _tried(self, steps: list[Step]) -> Plan | None:
+    def _tried(self, steps: list[PlanStep]) -> Plan | None:
         forecasts = self._simulator.forecast(steps, self._goal)
         return None if isinstance(forecasts, Obstacle) else Plan(steps, forecasts)
 

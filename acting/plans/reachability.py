@@ -30,7 +30,7 @@ Solve = Callable[[Term, Bindings], Iterable[Bindings]]
 Builder = Callable[[Compound], Term]
 
 
-class Match(NamedTuple):
+class Reached(NamedTuple):
     """A literal that must have been reached. Unless it is `of_state`, it only guides the search."""
 
     literal: Term
@@ -45,7 +45,7 @@ class Fixed(NamedTuple):
     binds: tuple[Var, ...]
 
 
-Item = Match | Fixed
+Item = Reached | Fixed
 
 
 def _relation(literal: Term) -> Hashable:
@@ -84,7 +84,7 @@ class _Pattern:
         self.variables = free_variables(self.atom)
         self.is_plain = list(row_of(self.atom)[1:]) == self.variables
         self.rows: list[Compound] = []
-        self.triggered: list[tuple[Clause, int]] = []
+        self.triggered: list[tuple[Join, int]] = []
         self._indexes: dict[tuple[int, ...], dict[Compound, list[Compound]]] = {}
 
     def take(self, atoms: list[Term]) -> list[Compound]:
@@ -132,7 +132,7 @@ class _Solved(dict[Compound, list[Compound]]):
 _Step = tuple[Callable[[Compound], Compound], dict[Compound, list[Compound]]]
 
 
-class Clause:
+class Join:
     """`fire` is given the rows of values for the `variables`, each once."""
 
     def __init__(self, items: Sequence[Item]) -> None:
@@ -156,12 +156,12 @@ class Reachability:
         self._patterns: dict[Term, _Pattern] = {}
         self._general: dict[Hashable, list[_Pattern]] = {}
         self._solved: dict[Term, _Solved] = {}
-        self._unconditional: list[Clause] = []
+        self._unconditional: list[Join] = []
 
-    def add_clause(self, clause: Clause) -> None:
+    def add_clause(self, clause: Join) -> None:
         """All come before the first round."""
         for position, item in enumerate(clause.items):
-            if isinstance(item, Match):
+            if isinstance(item, Reached):
                 key = _standard(item.literal)
                 if key not in self._patterns:
                     self._patterns[key] = _Pattern(key)
@@ -194,7 +194,7 @@ class Reachability:
                 if all(each.rows for each in clause.patterns.values()):
                     self._join(clause, position, rows)
 
-    def _join(self, clause: Clause, first: int, rows: list[Compound]) -> None:
+    def _join(self, clause: Join, first: int, rows: list[Compound]) -> None:
         if first not in clause.plans:
             clause.plans[first] = self._plan(clause, first)
         steps, in_order = clause.plans[first]
@@ -211,9 +211,7 @@ class Reachability:
         if rows:
             clause.fire(rows)
 
-    def _plan(
-        self, clause: Clause, first: int
-    ) -> tuple[list[_Step], Callable[[Compound], Compound]]:
+    def _plan(self, clause: Join, first: int) -> tuple[list[_Step], Callable[[Compound], Compound]]:
         """Checks first, and then what shares a variable and brings the fewest new ones."""
         uses = {i: free_variables(item[0]) for i, item in enumerate(clause.items)}
         bound, steps = uses.pop(first, []), list[_Step]()

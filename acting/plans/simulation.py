@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.plans.library import PlanLibrary
-from acting.plans.steps import Purpose, Step, as_cost
+from acting.plans.steps import PlanStep, Purpose, as_cost
 from acting.plans.translating import members
 from kr.errors import InputError
 from kr.knowledge import IncredibleError
@@ -98,11 +98,11 @@ class Simulator:
             return False
         return self.take([literal])
 
-    def forecast(self, steps: Sequence[Step], goal: Term) -> list[Forecast] | Obstacle:
+    def forecast(self, steps: Sequence[PlanStep], goal: Term) -> list[Forecast] | Obstacle:
         """One for each step, and a last for the goal."""
         return self._kb.imagining(partial(self._forecast, steps, goal))
 
-    def _forecast(self, steps: Sequence[Step], goal: Term) -> list[Forecast] | Obstacle:
+    def _forecast(self, steps: Sequence[PlanStep], goal: Term) -> list[Forecast] | Obstacle:
         kb, forecasts = self._kb, []
         for position, (act, hopes) in enumerate(steps):
             needs = self._as_they_hold(self.preconditions(act))
@@ -139,7 +139,7 @@ class Simulator:
         return needs
 
     def purpose(
-        self, steps: Sequence[Step], goal: Term, forecasts: Sequence[Forecast]
+        self, steps: Sequence[PlanStep], goal: Term, forecasts: Sequence[Forecast]
     ) -> Purpose | None:
         """What the first step is for: a need that it meets, or else what would fail without it."""
         gains = dict.fromkeys(forecasts[0].gains)
@@ -156,7 +156,7 @@ class Simulator:
         return Purpose(obstacle.lack, later[obstacle.position])
 
     def purposes(
-        self, steps: Sequence[Step], goal: Term, forecasts: Sequence[Forecast]
+        self, steps: Sequence[PlanStep], goal: Term, forecasts: Sequence[Forecast]
     ) -> list[Purpose | None]:
         def each_in_turn() -> list[Purpose | None]:
             found = []

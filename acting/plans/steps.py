@@ -9,7 +9,7 @@ from kr.syntax import show
 from kr.terms import Number, Term
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     """An act, and what it is hoped to reveal."""
 
     act: Term

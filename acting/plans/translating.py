@@ -12,7 +12,7 @@ from itertools import count
 from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
-from acting.plans.reachability import Clause, Fixed, Item, Match, Reachability, builder
+from acting.plans.reachability import Fixed, Item, Join, Reachability, Reached, builder
 from kr.arithmetic import CalculationError, is_arithmetic
 from kr.excerpts import abridged
 from kr.formulas import arithmetic_in, bound_through
@@ -51,7 +51,7 @@ class Helper(Private):
     __slots__ = ()
 
 
-class Way(NamedTuple):
+class Disjunct(NamedTuple):
     """One way that a ground condition holds."""
 
     needs: Terms
@@ -68,7 +68,7 @@ class Body:
 
     @property
     def bound(self) -> set[Var]:
-        return set(Clause(self.items).variables)
+        return set(Join(self.items).variables)
 
 
 def members(condition: Term) -> list[Term]:
@@ -85,7 +85,7 @@ class Translator:
         self._tester = conditions.kb.defaults.tester
         self._influence = influence
         self._engine = engine
-        self.axioms: dict[Term, dict[Way, None]] = {}
+        self.axioms: dict[Term, dict[Disjunct, None]] = {}
         self.read: dict[Term, None] = {}
         self._named: dict[Compound, tuple[Helper, Helper]] = {}
         self._serials = count()
@@ -152,7 +152,7 @@ class Translator:
         literal = self._without_sums(literal, equations)
         variables = tuple(free_variables(literal))
         is_fixed = self.is_fixed(literal)
-        body.items.append(Fixed(literal, frozenset(), variables) if is_fixed else Match(literal))
+        body.items.append(Fixed(literal, frozenset(), variables) if is_fixed else Reached(literal))
         return equations
 
     def _without_sums(self, term: Term, equations: list[Term]) -> Term:
@@ -216,7 +216,7 @@ class Translator:
         binds = [self._tester.reading(each).binds for each in cases]
         variables, bound = free_variables((GROUP, *cases)), body.bound
         outputs = [e for e in variables if e not in bound and all(e in each for each in binds)]
-        body.items.append(Match(self._helper(cases, outputs, body)))
+        body.items.append(Reached(self._helper(cases, outputs, body)))
 
     def _helper(self, cases: Sequence[Term], outputs: Sequence[Var], body: Body) -> Term:
         bound = body.bound
@@ -224,7 +224,7 @@ class Translator:
         head, asked = (Helper("holds"), *inputs, *outputs), (Helper("asked"), *inputs)
         self.ask(asked, body)
         for case in cases:
-            self.define(head, self.body(case, inputs, [Match(asked, of_state=False)]))
+            self.define(head, self.body(case, inputs, [Reached(asked, of_state=False)]))
         return head
 
     def _call(self, part: Term, definitions: list[tuple[Term, Term]], body: Body) -> None:
@@ -239,25 +239,25 @@ class Translator:
             # It may also be told, or follow from rules.
             general = (call[0], *(Var(f"#{i}") for i in range(1, len(call))))
             atom = general if type(split_sign(part)[0]) is tuple else call[0]
-            self.define((holds, *general[1:]), Body([Match(atom if key[0][2] else negate(atom))]))
+            self.define((holds, *general[1:]), Body([Reached(atom if key[0][2] else negate(atom))]))
         for head, condition in definitions if is_new else ():
             row = row_of(split_sign(head)[0])
             if arithmetic_in(row):
                 raise UnmodelledError(f"{abridged(head)} calculates in its head")
             inputs = (asked, *(row[i] for i in given))
-            inner = self.body(condition, free_variables(inputs), [Match(inputs, of_state=False)])
+            inner = self.body(condition, free_variables(inputs), [Reached(inputs, of_state=False)])
             self.define((holds, *row[1:]), inner)
         for equation in self._match_call((holds, *call[1:]), body):
             self._add(equation, body)
 
     def _match_call(self, call: Term, body: Body) -> list[Term]:
         equations: list[Term] = []
-        body.items.append(Match(self._without_sums(call, equations)))
+        body.items.append(Reached(self._without_sums(call, equations)))
         return equations
 
     def ask(self, atom: Term, body: Body) -> None:
         """Reach the atom wherever what the body has so far could hold."""
-        clause = Clause(list(body.items))
+        clause = Join(list(body.items))
         build = builder(atom, clause.variables)
 
         def fire(rows: list[Compound]) -> None:
@@ -269,20 +269,20 @@ class Translator:
         self._engine.add_clause(clause)
 
     def define(self, head: Term, body: Body) -> None:
-        def note(terms: Terms, way: Way) -> None:
+        def note(terms: Terms, way: Disjunct) -> None:
             self.axioms.setdefault(terms[0], {})[way] = None
             self._engine.add(terms)
 
         self.each_way(body, [head], note)
 
     def each_way(
-        self, body: Body, wanted: Sequence[Term], take: Callable[[Terms, Way], None]
+        self, body: Body, wanted: Sequence[Term], take: Callable[[Terms, Disjunct], None]
     ) -> None:
         """Give `take` the wanted terms, for each ground way that the body could hold."""
-        clause = Clause(body.items)
+        clause = Join(body.items)
         if missing := set(free_variables((GROUP, *wanted))).difference(clause.variables):
             raise UnmodelledError(f"nothing gives ?{min(e.name for e in missing)} a value")
-        matched = [e.literal for e in body.items if isinstance(e, Match) and e.of_state]
+        matched = [e.literal for e in body.items if isinstance(e, Reached) and e.of_state]
         heads, needs, absent = (
             [builder(each, clause.variables) for each in part]
             for part in (wanted, [*matched, *body.taken], body.absent)
@@ -293,7 +293,7 @@ class Translator:
             for row in rows:
                 try:
                     terms = tuple([build(row) for build in heads])
-                    way = Way(tuple([b(row) for b in needs]), tuple([b(row) for b in absent]))
+                    way = Disjunct(tuple([b(row) for b in needs]), tuple([b(row) for b in absent]))
                 except CalculationError:
                     continue
                 if asks_more:

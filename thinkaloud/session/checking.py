@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import domains
-from acting.check import Given, Rehearsal
-from acting.check.worlds import given_by, likeliest, needs_a_body
+from acting.check import Given, Rehearsal, check
+from acting.check.worlds import given_by, likeliest, needs_a_body, plans_with
 from acting.transcripts.logbook import Entry
 from kr.limits import Limits
 from kr.statements import Statement
@@ -26,18 +26,30 @@ def new_rehearsal(limits: Limits) -> Rehearsal:
 
 def given_to(program: Rehearsal, world: str | None) -> Given:
     """What the named world supplies, or else the shipped one that the program seems made for."""
-    acts = [] if world else needs_a_body(program)
-    if not world and not acts:
+    if world:
+        return _given_by(world)
+    missing, described = needs_a_body(program), plans_with(program)
+    if not missing and not described:
         return Given()
 
     from domains.pddl.names import REACH_GOAL
     from domains.registry import WORLDS, make_world
 
+    if REACH_GOAL in missing:
+        return _given_by("pddl")
     # The acts of the PDDL world are those of whatever problem it is given, so they are no clue.
-    fixed = [name for name in WORLDS if name != "pddl"]
-    world = world or ("pddl" if REACH_GOAL in acts else None)
-    world = world or likeliest({name: make_world(name) for name in fixed}, acts)
-    return given_by(make_world(world, **_FULLEST.get(world, {}))) if world else Given()
+    fixed = {name: make_world(name) for name in WORLDS if name != "pddl"}
+    guesses = list(map(_given_by, likeliest(fixed, missing or described)))
+    # An act that is only described can be performed with no world at all.
+    if not missing or not guesses:
+        guesses.insert(0, Given())
+    return min(guesses, key=lambda given: len(check(program, given)))
+
+
+def _given_by(world: str) -> Given:
+    from domains.registry import make_world
+
+    return given_by(make_world(world, **_FULLEST.get(world, {})))
 
 
 def as_typed(

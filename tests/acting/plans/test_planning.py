@@ -96,7 +96,7 @@ def test_a_long_corridor_with_one_place_at_a_time():
 
 
 def test_one_place_at_a_time_needs_no_slow_search(monkeypatch):
-    monkeypatch.delattr("acting.plans.exploring.Explorer.search")
+    monkeypatch.delattr("acting.plans.exploring.MindSearch.search")
     mind = Mind("""
         nexists(_, 1, _)(p)(At(p): At(p)).  At(hall).  Road(hall, yard).  Road(yard, shed).
         Precondition(go(?to), At(?from) and Road(?from, ?to)).  Effect(go(?to), At(?to)).

@@ -2,7 +2,7 @@ import tracemalloc
 
 import pytest
 
-from acting.plans.reachability import Clause, Match, Reachability
+from acting.plans.reachability import Join, Reachability, Reached
 from acting.plans.task import Effort, GaveUpError
 from kr.limits import Limits
 from kr.terms import Var
@@ -10,7 +10,7 @@ from kr.terms import Var
 
 def test_a_join_past_the_limit_is_refused_before_it_is_made():
     engine = Reachability(None, Effort(Limits(plan_states=10_000)).spend)
-    engine.add_clause(Clause([Match(("Thing", Var(name))) for name in "xy"]))
+    engine.add_clause(Join([Reached(("Thing", Var(name))) for name in "xy"]))
     engine.add(("Thing", number) for number in range(1000))
     tracemalloc.start()
     try:
