@@ -118,6 +118,7 @@ class Usage:
         self.findings: list[Finding] = []
         self.primitives: list[str] = []
         self.operators: list[Term] = []
+        self.acts_with_effects: list[Term] = []
         self.is_planning = False
         #: The names of the built-in conditions that have not given way, once it is finished.
         self.built_in: frozenset[Term] = frozenset()
@@ -269,6 +270,8 @@ class Usage:
             self.operators += map(functor_of, _arguments(atom)[:1])
         if self._is_built_in(atom):
             return
+        if functor_of(atom) == "Effect":
+            self.acts_with_effects += map(functor_of, _arguments(atom)[:1])
         if functor_of(atom) not in _ACT_BELIEFS or type(atom) is not tuple:
             self._note(Role.GIVES, atom, signs)
             if functor_of(atom) == "Reveals" and len(_arguments(atom)) == 2 and True in signs:

@@ -47,13 +47,12 @@ def needs_a_body(program: Rehearsal) -> list[str]:
 
 
 def plans_with(program: Rehearsal) -> list[str]:
-    """The acts that an agent describes and has no plan for, which a world may supply."""
+    """The acts to which an agent gives effects and no plan, which a world may supply."""
     acts: dict[str, None] = {}
     for usage in program.lives:
         planned = {use.name for use in usage.uses[Role.PLANS]}
         if "main" in planned:
-            described = (use.name for use in usage.uses[Role.DESCRIBES])
-            acts |= dict.fromkeys(str(name) for name in described if name not in planned)
+            acts |= dict.fromkeys(str(act) for act in usage.acts_with_effects if act not in planned)
     return list(acts)
 
 
