@@ -56,12 +56,13 @@ class NamedCondition(NamedTuple):
 
 
 class Prior(NamedTuple):
-    """`prior P 0.2 [for C]`."""
+    """`prior P 0.2 [given G] [for C]`."""
 
     place: Place
     proposition: Written
     chance: Written
     range: Written | None = None
+    given: Written | None = None
 
 
 class PriorOne(NamedTuple):
@@ -74,10 +75,12 @@ class PriorOne(NamedTuple):
 
 
 class PriorTable(NamedTuple):
-    """`prior one {P: 0.4, Q: 0.6}`."""
+    """`prior one {P: 0.4, Q: 0.6} [given G] [for C]`."""
 
     place: Place
-    shares: tuple[tuple[Term, Number], ...]
+    shares: tuple[tuple[Term, Term], ...]
+    range: Written | None = None
+    given: Written | None = None
 
 
 class CaseFrame(NamedTuple):
