@@ -19,7 +19,7 @@ from acting.mind import Mind
 from acting.statements.interpreter import parse_source
 from acting.statements.loader import Files
 from acting.statements.tracing import DEEPEST_INDENT, TOPICS, describe_link
-from kr.chance.odds import Bounds
+from kr.chance.working import Bounds
 from kr.errors import Place
 from kr.journal import Snapshot
 from kr.knowledge import Arbiter

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 from acting.causes import Cause
-from kr.chance.odds import Bounds
+from kr.chance.working import Bounds
 from kr.errors import Place
 from kr.knowledge import Change, Loss
 from kr.statements import Ask

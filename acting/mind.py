@@ -30,7 +30,7 @@ from acting.statements.questions import answers_to
 from acting.statements.saving import save
 from acting.values import check_used, fill_in, to_term
 from acting.wiring import assemble
-from kr.chance.odds import Bounds
+from kr.chance.working import Bounds
 from kr.errors import InputError, ParseError, Place
 from kr.limits import Limits
 from kr.matching import substitute

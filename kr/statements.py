@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from kr.errors import Place
-from kr.terms import Number, Term
+from kr.terms import Term
 
 # A term that gets a `wffN` name, and in which such names and Python's values are filled in.
 Written: TypeAlias = Term

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Container, Mapping, Sequence
 
 from kr.chance.coverage import Solve
-from kr.chance.odds import Bounds, Odds
+from kr.chance.odds import Odds
+from kr.chance.working import Bounds
 from kr.journal import Journal
 from kr.knowledge import KnowledgeBase
 from kr.statements import NamedCondition

@@ -14,7 +14,7 @@ from acting.conditions.tabling import Tabling
 from acting.form import Form, Forms
 from kr.arithmetic import CalculationError, passes
 from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
-from kr.chance.odds import Bounds
+from kr.chance.working import Bounds
 from kr.errors import InputError, LimitError, Place, StackError
 from kr.excerpts import abridged, unbound
 from kr.formulas import atoms_in, fact_of, unify

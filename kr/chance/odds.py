@@ -9,13 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from kr.chance.counting import ModelCounter, TooManyCasesError
 from kr.chance.coverage import Coverage
 from kr.chance.parts import Component
 from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey, Walk
+from kr.chance.working import Bounds
 from kr.engine.compiler import compile_formula
 from kr.engine.problems import Row
 from kr.engine.quantified import instantiated
@@ -27,13 +27,6 @@ from kr.formulas import atoms_in, fact_of, has_quantifier
 from kr.terms import EQUAL, GROUP, TESTS, Term, conjunction, functor_of, negate
 
 _ANSWERS_REMEMBERED = 10_000
-
-
-class Bounds(NamedTuple):
-    """The least and the greatest chance that the priors allow: equal when they settle it."""
-
-    low: Fraction
-    high: Fraction
 
 
 _CERTAIN = {truth: Bounds(Fraction(truth), Fraction(truth)) for truth in (True, False)}
