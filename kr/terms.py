@@ -12,6 +12,7 @@ functor of a connective is an `Op`, which no symbol can equal:
     (NEXISTS, i, j, k, (GROUP, variable, ...), (GROUP, r, ...), (GROUP, q, ...))   BLANK for `_`
     (PLUS, a, b), (LESS, a, b) and the other infix operators
     (TEST, atom)   `member(x, l)` or its like, in a compiled rule of a mind that has none of its own
+    (GIVEN, p, e)   `p given e`, which is no formula: only a chance is asked of it
     (LIST, item, ..., rest)   a list with variables; `rest` is a variable or a `TermList`
 
 A list without variables is a `TermList`, which is a constant to all that walks a term by its parts.
@@ -54,6 +55,7 @@ class Op(Enum):
     EQUAL = "="
     UNEQUAL = "!="
     TEST = "test"
+    GIVEN = "given"
 
     # Enum's own hash runs in Python, and every formula lookup would pay for it.
     __hash__ = object.__hash__
@@ -64,7 +66,7 @@ class Op(Enum):
 
 NOT, ANDOR, THRESH, ENTAILS = Op.NOT, Op.ANDOR, Op.THRESH, Op.ENTAILS
 ALL, NEXISTS, GROUP, BLANK = Op.ALL, Op.NEXISTS, Op.GROUP, Op.BLANK
-EQUAL, UNEQUAL, TEST, LIST = Op.EQUAL, Op.UNEQUAL, Op.TEST, Op.LIST
+EQUAL, UNEQUAL, TEST, LIST, GIVEN = Op.EQUAL, Op.UNEQUAL, Op.TEST, Op.LIST, Op.GIVEN
 QUANTIFIERS = frozenset({ALL, NEXISTS})
 CONNECTIVES = frozenset({NOT, ANDOR, THRESH, ENTAILS, ALL, NEXISTS})
 OPERATORS = frozenset({Op.PLUS, Op.MINUS, Op.TIMES, Op.DIVIDE, Op.MOD, Op.DIV, Op.POWER})

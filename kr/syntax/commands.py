@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ from kr.syntax.formulas import TermBuilder, spread
 from kr.syntax.lexicon import unquote
 from kr.syntax.nodes import Application, Node, Sentence, Symbol, Word
 from kr.syntax.source import Source
-from kr.terms import Number, Term, Var, conjunction, free_variables
+from kr.terms import Term, Var, conjunction, free_variables
 
 HOLE = r"\{\??([\w/-]+)\}"
 
@@ -112,7 +112,6 @@ _FORMULA_COMMANDS: dict[str, Callable[[Place, Term, str], Statement]] = {
     "expect": Expect,
     "taken": Taken,
     "part": Part,
-    "chance": AskChance,
     "whynot": AskWhy,
 }
 _IGNORED = {
@@ -164,6 +163,8 @@ class StatementBuilder:
         return sum(map(int, counts)) if counts else None
 
     def _formula_command(self) -> Statement:
+        if self.word == "chance":
+            return AskChance(self.place, self.terms.conditional(self.parts[0], self.formula))
         formula = self.formula(self.parts[0])
         if self.word == "activate!":
             return Tell(self.place, formula, forward=True)
@@ -255,11 +256,21 @@ class StatementBuilder:
         return NamedCondition(self.place, self.formula(head), self.formula(body))
 
     def _prior(self) -> Statement:
-        subject, chance, *among = self.parts
-        proposition, condition = self.formula(subject), self.formula(among[0]) if among else None
-        if self.word == "cost":
-            return Cost(self.place, proposition, self.terms.quantity(chance), condition)
-        return Prior(self.place, proposition, self._chance(chance), condition)
+        subject, chance, *clauses = self.parts
+        if self.word != "cost":
+            return Prior(
+                self.place, self.formula(subject), self._chance(chance), *self._clauses(clauses)
+            )
+        if self.words:
+            raise self.error("a cost takes no `given`; write `cost (P and G) 3`", self.words[0])
+        amount = self.terms.quantity(chance)
+        return Cost(self.place, self.formula(subject), amount, *map(self.formula, clauses))
+
+    def _clauses(self, clauses: Sequence[Node]) -> tuple[Term | None, Term | None]:
+        """A prior's range, and what it is given."""
+        terms = list(map(self.formula, clauses))
+        given = terms.pop(0) if self.words else None
+        return terms[0] if terms else None, given
 
     def _prior_one(self) -> Statement:
         subject, among, *size = self.parts
@@ -267,13 +278,10 @@ class StatementBuilder:
         return PriorOne(self.place, proposition, condition, *map(self.terms.quantity, size))
 
     def _prior_table(self) -> Statement:
-        return PriorTable(self.place, tuple(map(self._share, self.parts[::2], self.parts[1::2])))
-
-    def _share(self, node: Node, chance: Node) -> tuple[Term, Number]:
-        proposition, share = self.formula(node), self._chance(chance)
-        if not isinstance(share, int | Fraction):
-            raise self.error("expected a number from 0 to 1", chance)
-        return proposition, share
+        end = (len(self.parts) - len(self.words)) // 2 * 2
+        members, shares = self.parts[:end:2], self.parts[1:end:2]
+        table = tuple(zip(map(self.formula, members), map(self._chance, shares), strict=True))
+        return PriorTable(self.place, table, *self._clauses(self.parts[end:]))
 
     def _chance(self, node: Node) -> Term:
         chance = self.terms.quantity(node)

@@ -11,7 +11,7 @@ from kr.errors import InputError, LimitError
 from kr.lists import is_list, list_of
 from kr.syntax import nodes
 from kr.syntax.calculations import usual_spelling
-from kr.syntax.lexicon import RESERVED_FUNCTORS
+from kr.syntax.lexicon import MISPLACED_GIVEN, RESERVED_FUNCTORS
 from kr.syntax.nodes import Brackets, Node, Symbol, Variable, Word, members
 from kr.syntax.source import Source
 from kr.terms import (
@@ -21,6 +21,7 @@ from kr.terms import (
     BLANK,
     EMPTY,
     ENTAILS,
+    GIVEN,
     GROUP,
     NEXISTS,
     OPERATORS,
@@ -92,6 +93,18 @@ class TermBuilder:
             raise self.error("a list is not a formula; write and{...} or or{...}", node)
         return term
 
+    def conditional(self, node: Node, otherwise: Callable[[Node], Term]) -> Term:
+        """What a chance is asked of: `P given E`, or else what `otherwise` reads."""
+        inner = node
+        while isinstance(inner, Brackets) and len(inner.members) == 1:
+            inner = inner.members[0]
+        if not isinstance(inner, nodes.Conditional):
+            return otherwise(node)
+        term = (GIVEN, self.formula(inner.subject), self.formula(inner.evidence))
+        if self.meanings is not None:
+            self.meanings.append((inner, term))
+        return term
+
     def quantity(self, node: Node) -> Term:
         """A term that is a number, or will be one when its variables are bound."""
         term = self.term(node)
@@ -128,6 +141,8 @@ class TermBuilder:
                 return self._operation(node.left, node.operator, node.right)
             case nodes.Numerical():
                 return self._numerical(node)
+            case nodes.Conditional():
+                raise self.error(MISPLACED_GIVEN, node.word)
         assert_never(node)
 
     def _number(self, node: nodes.Numeral) -> Term:
@@ -172,6 +187,9 @@ class TermBuilder:
         outside = self.bound
         if functor in BINDING_FORMS:
             self.bound |= _names_bound(str(functor), arguments)
+        if functor == "Chance" and arguments:
+            asked = self.conditional(arguments[0], self.term)
+            return (functor, asked, *map(self.term, arguments[1:]))
         term = (functor, *map(self.term, arguments))
         self.bound = outside
         return term

@@ -41,6 +41,11 @@ KEYWORDS = (*BEFORE_BRACES, *BEFORE_BRACKETS)
 # Unquoted before a bracket, these words are never taken for the name of a predicate.
 RESERVED_FUNCTORS = frozenset({*BEFORE_BRACKETS, "and", "or", "not"})
 
+MISPLACED_GIVEN = (
+    "`given` belongs in a chance or a prior, once: `chance P given E`, `Chance(P given E, ?p)` "
+    "or `prior P 0.9 given G`; a rule is written G => P"
+)
+
 CLOSERS = {"(": ")", "{": "}", "[": "]"}
 OPERAND_ENDS = frozenset({"NAME", "STRING", "NUMBER", "VARIABLE", "RPAR", "RBRACE", "RSQB"})
 

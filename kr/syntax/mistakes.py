@@ -10,7 +10,14 @@ from difflib import get_close_matches
 from typing import TypeAlias
 
 from kr.errors import ParseError
-from kr.syntax.lexicon import CLOSERS, COMMAND_TERMINALS, COMMANDS, OPERAND_ENDS, PUNCTUATION
+from kr.syntax.lexicon import (
+    CLOSERS,
+    COMMAND_TERMINALS,
+    COMMANDS,
+    MISPLACED_GIVEN,
+    OPERAND_ENDS,
+    PUNCTUATION,
+)
 from kr.syntax.scanner import Token, offset_of
 from kr.syntax.source import Source
 
@@ -92,6 +99,7 @@ def diagnose(
     failure = _Failure(source.text, tokens, accepted, expected)
     diagnosis = (
         failure.unclosed_string()
+        or failure.misplaced_given()
         or failure.list_trouble()
         or failure.foreign_sign()
         or failure.foreign_word()
@@ -149,6 +157,17 @@ class _Failure:
         if last.type == "STRAY" and last[0] == '"':
             return 'this text has no closing `"` on its line', offset_of(last)
         return None
+
+    def misplaced_given(self) -> _Diagnosis:
+        if self.found.type != "GIVEN":
+            return None
+        kinds = [token.type for token in self.before]
+        if self.tokens[0] != "prior" or "GIVEN" in kinds or self.opened:
+            return MISPLACED_GIVEN, self.offset
+        if "ONE" in kinds and "COLON" not in kinds:
+            return "only a table takes `given`: `prior one {A: 0.4, B: 0.6} given G`", self.offset
+        order = "`prior P 0.9 given G for R`"
+        return f"`given` comes after the probability and before `for`: {order}", self.offset
 
     def list_trouble(self) -> _Diagnosis:
         if self.found == "[" and self.text[self.offset - 1] == self.previous[-1:]:

@@ -117,6 +117,16 @@ class Entailment(NamedTuple):
     consequents: Node
 
 
+class Conditional(NamedTuple):
+    """`P given E`."""
+
+    start: Position
+    end: Position
+    subject: Node
+    word: Word
+    evidence: Node
+
+
 class Universal(NamedTuple):
     start: Position
     end: Position
@@ -136,7 +146,7 @@ class Numerical(NamedTuple):
 
 
 Compound: TypeAlias = (Application | Set | Listing | Operation) | (
-    Negation | Junction | Connective | Entailment | Universal | Numerical
+    Negation | Junction | Connective | Entailment | Conditional | Universal | Numerical
 )
 Node: TypeAlias = Symbol | Variable | Numeral | Brackets | Compound
 

@@ -44,6 +44,7 @@ from kr.terms import (
     ALL,
     ANDOR,
     ENTAILS,
+    GIVEN,
     GROUP,
     LIST,
     NEXISTS,
@@ -63,6 +64,7 @@ from kr.terms import (
 # How tightly each form binds. A part that binds less tightly than its place needs gets brackets.
 _ARROW, _JUNCTION, _NEGATION, _TEST, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _INFIX_WORDS = {"and": " and ", "or": " or ", "iff": " <=> "}
+_LAST_WORD = re.compile(rf"(?:^|[ ~])(?:{'|'.join(ABBREVIATIONS)})$")
 _MOST_PLACES = 100
 _NOTHING: frozenset[str] = frozenset()
 
@@ -170,6 +172,8 @@ def _operation(term: Compound, bound: frozenset[str]) -> tuple[str, int]:
         inner = bound.union(variable.name for variable in term[4][1:])
         sides = f"{_show(term[5], inner)}: {_show(term[6], inner)}"
         return f"nexists({_list(term[1:4], bound)})({_list(term[4][1:], inner)})({sides})", _ATOM
+    if functor is GIVEN:
+        return f"{_before_word(term[1], bound)} given {_show(term[2], bound)}", _ARROW
     if functor is GROUP:
         return f"{{{_list(term[1:], bound)}}}", _ATOM
     if functor is Op.TEST:
@@ -183,6 +187,12 @@ def _operation(term: Compound, bound: frozenset[str]) -> tuple[str, int]:
     binding = _TEST if functor in TESTS else _SUM if functor.value in "+-" else _PRODUCT
     left, right = _show(term[1], bound, max(binding, _SUM)), _show(term[2], bound, binding + 1)
     return f"{left} {functor.value} {right}", binding
+
+
+def _before_word(term: Term, bound: frozenset[str]) -> str:
+    """A final `xor` or its like would take the next word for its one member."""
+    text = _show(term, bound)
+    return f"({text})" if _LAST_WORD.search(text) else text
 
 
 def _side(group: Compound, bound: frozenset[str]) -> str:
@@ -213,14 +223,14 @@ def show_statement(statement: Statement) -> str:
             return " ".join(["gloss", _gloss_pattern(glossed, holes), *map(quote, texts)])
         case NamedCondition(_, head, body):
             return f"condition {show(head)} := {show(body)}"
-        case Prior(_, proposition, chance, among):
-            condition = "" if among is None else f" for {show(among)}"
-            return f"prior {_prior_parts(proposition, show(chance))}{condition}"
+        case Prior(_, proposition, chance, among, given):
+            return f"prior {_prior_parts(proposition, show(chance))}{_clauses(given, among)}"
         case PriorOne(_, proposition, among, size):
             count = "" if size is None else f" of {show(size)}"
             return f"prior one {_show(proposition, _NOTHING, _ATOM)} for {show(among)}{count}"
-        case PriorTable(_, shares):
-            return f"prior one {{{', '.join(f'{show(p)}: {show(n)}' for p, n in shares)}}}"
+        case PriorTable(_, shares, among, given):
+            table = ", ".join(f"{show(member)}: {show(share)}" for member, share in shares)
+            return f"prior one {{{table}}}{_clauses(given, among)}"
         case CaseFrame(_, name, slots, text):
             ending = "" if text is None else f" {quote(text)}"
             return f"define-frame {_symbol(name)}({' '.join(map(_symbol, slots))}){ending}"
@@ -258,6 +268,11 @@ def _prior_parts(proposition: Term, chance: str) -> str:
     text = _show(proposition, frozenset({"one"} if proposition == "one" else ()), _ATOM)
     # A bracket straight after a bare name would be read as its arguments.
     return f"({text}) {chance}" if chance[0] == "(" and text[-1] != ")" else f"{text} {chance}"
+
+
+def _clauses(given: Term | None, among: Term | None) -> str:
+    clauses = (("given", given), ("for", among))
+    return "".join(f" {word} {show(term)}" for word, term in clauses if term is not None)
 
 
 def _command(command: Command) -> str:

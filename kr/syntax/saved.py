@@ -20,6 +20,7 @@ from kr.terms import (
     EMPTY,
     ENTAILS,
     EQUAL,
+    GIVEN,
     GROUP,
     LIST,
     THRESH,
@@ -145,7 +146,7 @@ class _Splitter:
             or (level < self._levels and not parts_of(term))
         ):
             return term
-        is_group = type(term) is tuple and term[0] is GROUP
+        is_group = type(term) is tuple and term[0] in (GROUP, GIVEN)
         is_part = level >= self._levels and not is_group
         inner = level if is_group else 1 if is_part else level + 1
         pieces = list(parts_of(term))

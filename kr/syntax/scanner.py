@@ -76,14 +76,17 @@ _LONE_MEMBER = re.compile(
 _STARTS_INFIX = re.compile(_INFIX)
 _LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
 
+# A line that opens so never parsed as a statement of its own.
+_EVIDENCE = re.compile(rf'given[^\S\n]+(?!{_INFIX}|(?:and|or)\s*\{{)(?:\??["\w]|~)')
+
 _INFIX_WORDS = {"and": "AND", "or": "OR"}
 _PRIOR_WORDS = {"for": "FOR", "of": "OF"}
-_OPERATOR_WORDS = spellings("DIVISION")
+_OPERATOR_WORDS = spellings("DIVISION", "GIVEN")
 _KEYWORDS = frozenset({*KEYWORDS, *_PRIOR_WORDS, *_OPERATOR_WORDS, "one", "why"})
 _CHAINING = frozenset({"ARROW", "ADDITION", "MULTIPLICATION", "DIVISION", "POWER", "TILDE"})
 _SEPARATING = frozenset({"COMMA", "AND", "OR", "IFF"})
 _NEEDS_MORE = _CHAINING.union(
-    _SEPARATING, {"COMPARISON", "DEFINED_AS", "FOR", "OF", "CONNECTIVE", "TABLE"}
+    _SEPARATING, {"COMPARISON", "DEFINED_AS", "GIVEN", "FOR", "OF", "CONNECTIVE", "TABLE"}
 )
 _BRACKETS_AFTER = {"ALL": 2, "NEXISTS": 3}
 
@@ -319,6 +322,15 @@ class _Scanner:
     def _needs_more(self) -> bool:
         return self.last in _NEEDS_MORE or (self.last, self.command) == ("COLON", "NORMALLY")
 
+    def _takes_evidence(self, offset: int) -> bool:
+        """`given (a).` and `given => b.` are statements; with no ending, they would not be."""
+        if not self.command or self.tokens[0] not in ("prior", "chance", "likeliest", "why"):
+            return False
+        if _EVIDENCE.match(self.text, offset):
+            return True
+        tokens = _Scanner(self.source, offset).scan(stop_at_line_end=True).tokens
+        return tokens[0] == "given" and tokens[-1].type != "END"
+
     def _continues_at(self, offset: int) -> bool:
         """Whether the line whose first token is at this offset belongs to the statement."""
         first = self.text[offset]
@@ -331,6 +343,8 @@ class _Scanner:
             # Two operands in a row never parse, so a bracket was left open: start afresh.
             return indented or self.last not in OPERAND_ENDS or not first.isalnum()
         if self.command == "PRIOR" and re.match(r"(for|of)\s", self.text[offset : offset + 4]):
+            return True
+        if self.text.startswith("given", offset) and self._takes_evidence(offset):
             return True
         if self.command in ("GLOSS", "DEFINE_FRAME") and first == '"' and indented:
             return True

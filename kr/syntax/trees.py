@@ -111,6 +111,10 @@ class _Builder(Transformer[Token, Node]):
         left, arrow, right = parts
         return nodes.Entailment(left.start, right.end, left, _word(arrow), right)
 
+    def conditional(self, parts: tuple[Node, Token, Node]) -> Node:
+        subject, word, evidence = parts
+        return nodes.Conditional(subject.start, evidence.end, subject, _word(word), evidence)
+
     def universal(self, parts: tuple[Token, Brackets, Brackets]) -> Node:
         word, variables, body = parts
         return nodes.Universal(word.start, body.end, variables, body)

@@ -32,7 +32,7 @@ from kr.terms import (
 )
 
 NAMES = ["x", "y", "v", "P", "_", "and", "or", "xor", "all", "not", "for", "load", "why", "1a"]
-NAMES += ["mod", "div"]
+NAMES += ["mod", "div", "given"]
 SYMBOLS = [*NAMES, "3", "3-1", "a b", "", "é", "e\u0301", "\ufb01", "count", "sum", "withsome"]
 PIECES = [
     *'()[]|{},.!?~:;\\\n"^%#-+*/<= _',
