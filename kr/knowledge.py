@@ -28,7 +28,7 @@ from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Rule
 from kr.errors import ContradictionError, InputError, LimitError, Place
-from kr.excerpts import unbound
+from kr.excerpts import abridged, unbound
 from kr.formulas import key_of, unify
 from kr.glossary import Glossary
 from kr.journal import Cell, Journal, Scratch, Table
@@ -525,6 +525,22 @@ class KnowledgeBase:
             self._announced = self._reasoner.version
             return ask()
 
+        return self.imagining(trial)
+
+    def as_if(self, evidence: Term, ask: Callable[[], T]) -> T:
+        """What `ask` would give if this were told as well. It must fit the hypotheses."""
+
+        def trial() -> T:
+            told = self._reasoner.add(self.hypothesis(evidence, None))
+            if conflict := self._reasoner.settle():
+                others = " and ".join(abridged(e.formula) for e in conflict[:3] if e is not told)
+                raise InputError(
+                    f"a chance given {abridged(evidence)} is undefined: that contradicts "
+                    f"{others or 'itself'}"
+                )
+            return ask()
+
+        self._current()
         return self.imagining(trial)
 
     def imagining(self, work: Callable[[], T]) -> T:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from acting.conditions.aggregates import without
+from acting.conditions.chances import split_given
 from acting.conditions.solver import Conditions
 from acting.events import figure
 from kr.errors import InputError
@@ -52,12 +53,17 @@ def unknown(conditions: Conditions, bindings: Bindings, formula: Term) -> list[B
 def chance(
     conditions: Conditions, bindings: Bindings, formula: Term, *results: Term
 ) -> list[Bindings]:
-    formula = substitute(formula, bindings)
-    low, high = conditions.chance(formula)
-    if len(results) == 1 and low != high:
-        raise InputError(
-            f"the priors do not settle the chance of {show(formula)}: it is from {figure(low)} "
-            f"to {figure(high)}. Add a prior, or take both bounds with Chance(P, ?low, ?high)"
-        )
-    figures = (number(low), number(high))[: len(results)]
-    return matches((GROUP, *results), (GROUP, *figures), bindings)
+    question = substitute(formula, bindings)
+    pattern = split_given(question)[0]
+    solutions = []
+    for instance, (low, high) in conditions.chances(question):
+        if len(results) == 1 and low is not high and low != high:
+            raise InputError(
+                f"the priors do not settle the chance of {show(instance)}: it is from "
+                f"{figure(low)} to {figure(high)}. Add a prior, or take both bounds with "
+                "Chance(P, ?low, ?high)"
+            )
+        figures = (number(low), number(high))[: len(results)]
+        for found in [bindings] if instance is pattern else matches(pattern, instance, bindings):
+            solutions += matches((GROUP, *results), (GROUP, *figures), found)
+    return solutions

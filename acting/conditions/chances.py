@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import TypeVar
 
 from kr.chance.coverage import Solve
 from kr.chance.odds import Odds
-from kr.chance.working import Bounds
 from kr.journal import Journal
 from kr.knowledge import KnowledgeBase
 from kr.statements import NamedCondition
-from kr.terms import Compound, Term, subterms
+from kr.terms import GIVEN, Compound, Term, subterms
+
+T = TypeVar("T")
+
+_SUPPOSITIONS_KEPT = 32
+
+
+def split_given(question: Term) -> tuple[Term, Term | None]:
+    """The P and E of `P given E`."""
+    if type(question) is tuple and question[0] is GIVEN:
+        return question[1], question[2]
+    return question, None
 
 
 class Chances:
@@ -30,17 +41,36 @@ class Chances:
         journal.views.append(self)
 
     def rebuild(self) -> None:
-        self._kept: tuple[object, Odds] | None = None
+        self._state: object = None
+        self._odds: dict[Term | None, Odds] = {}
 
-    def of(self, formula: Term, solve: Solve, setting: object) -> Bounds:
+    def consult(
+        self, ask: Callable[[Odds], T], evidence: Term | None, solve: Solve, setting: object
+    ) -> T:
+        """Ask the odds as they are, or as they would be if the evidence were told."""
         kb = self._kb
-        state = (kb.version, kb.priors.catalogue(), setting)
-        if self._kept and self._kept[0] == state:
-            return self._kept[1].of(formula)
-        odds = kb.odds(solve)
+        catalogue = kb.priors.catalogue()
         # An attached predicate may change its answers with no change of belief.
-        self._kept = None if self._attached and self._ranges_use(self._attached) else (state, odds)
-        return odds.of(formula)
+        is_fickle = self._attached and self._ranges_use(self._attached)
+        if is_fickle or self._state != (kb.version, catalogue, setting):
+            self._odds = {}
+        elif evidence not in self._odds and len(self._odds) > _SUPPOSITIONS_KEPT:
+            self._odds = {key: odds for key, odds in self._odds.items() if key is None}
+        kept = self._odds
+
+        def answer() -> T:
+            if evidence not in kept:
+                odds = kb.odds(solve)
+                if evidence is not None:
+                    odds.check_possible(evidence)
+                kept[evidence] = odds
+            return ask(kept[evidence])
+
+        self._state = None
+        result = answer() if evidence is None else kb.as_if(evidence, answer)
+        # A supposition that has been taken back still counts as a change.
+        self._state = (kb.version, catalogue, setting)
+        return result
 
     def _ranges_use(self, predicates: Container[Term]) -> bool:
         bodies = list(self._kb.priors.catalogue().ranges)

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
+from typing import TypeVar
 
 from acting.conditions.aggregates import Aggregate, own_variables
 from acting.conditions.arranging import arranged
-from acting.conditions.chances import Chances
+from acting.conditions.chances import Chances, split_given
 from acting.conditions.definitions import Definitions
 from acting.conditions.goals import AllOf
 from acting.conditions.tabling import Tabling
 from acting.form import Form, Forms
 from kr.arithmetic import CalculationError, passes
 from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
-from kr.chance.working import Bounds
+from kr.chance.odds import Odds
+from kr.chance.working import Bounds, Working
 from kr.errors import InputError, LimitError, Place, StackError
 from kr.excerpts import abridged, unbound
 from kr.formulas import atoms_in, fact_of, unify
@@ -29,11 +32,13 @@ from kr.terms import (
     ANDOR,
     CONNECTIVES,
     EQUAL,
+    GIVEN,
     GROUP,
     NOT,
     TESTS,
     Bindings,
     Compound,
+    Op,
     Term,
     TermSet,
     Var,
@@ -52,6 +57,8 @@ Attached = Callable[["Conditions", Compound], Iterable[Sequence[Term]]]
 
 _TRUE, _FALSE = conjunction(()), (ANDOR, 1, 0)
 _MAY_BIND = frozenset({EQUAL, ANDOR, "either", *TEST_NAMES})
+
+T = TypeVar("T")
 
 
 class Conditions:
@@ -215,23 +222,53 @@ class Conditions:
         """Whether it is a test that binds, and still lacks a value that it needs."""
         return self.is_binding_test(split_sign(literal)[0]) and is_waiting(literal, bindings)
 
-    def chance(self, formula: Term) -> Bounds:
-        """The bounds on the chance of a formula. No `ifdo` fires for it, or for a range."""
+    def chance(self, question: Term) -> Bounds:
+        """The bounds on the chance of a formula, or of `P given E`."""
+        formula, evidence = split_given(question)
+        self.vet_chance(question)
+        return self._weigh(lambda odds: odds.of(formula), formula, evidence)
+
+    def chances(self, question: Term) -> list[tuple[Term, Bounds]]:
+        """For each instance of a literal that a prior covers; or for a formula, if it is ground."""
+        pattern, evidence = split_given(question)
+        if is_ground(pattern):
+            return [(pattern, self.chance(question))]
+        self.vet_chance(question, may_be_open=True)
+        return self._weigh(lambda odds: odds.of_each(pattern), pattern, evidence)
+
+    def likeliest(
+        self, patterns: Sequence[Term], evidence: Term | None = None
+    ) -> tuple[list[Term], Fraction]:
+        """The instances that are true in the most probable draw, and the chance of just those."""
+        for pattern in patterns:
+            self.vet_chance(pattern if evidence is None else (GIVEN, pattern, evidence), True)
+            if list(atoms_in(pattern)) != [pattern] or functor_of(pattern) in TESTS:
+                raise InputError(f"likeliest takes plain propositions, not {show(pattern)}")
+        return self._weigh(lambda odds: odds.likeliest(patterns), (GROUP, *patterns), evidence)
+
+    def working(self, question: Term) -> Working:
+        formula, evidence = split_given(question)
+        self.vet_chance(question)
+        return self._weigh(lambda odds: odds.working(formula), formula, evidence)
+
+    def _weigh(self, ask: Callable[[Odds], T], topic: Term, evidence: Term | None) -> T:
+        """No `ifdo` fires for a chance, or for a range."""
         if self._is_weighing.value:
             raise InputError("the range of a prior cannot depend on a chance")
-        self.vet_chance(formula)
-        self.kb.read(formula)
-        weigh = partial(
-            self._is_weighing.during,
-            True,
-            lambda: self._chances.of(formula, self.solve, self.setting()),
-        )
-        return self.on_asked.during(None, weigh)
+        self.kb.read(topic)
+        consult = partial(self._chances.consult, ask, evidence, self.solve, self.setting())
+        return self.on_asked.during(None, partial(self._is_weighing.during, True, consult))
 
-    def vet_chance(self, formula: Term) -> None:
-        if not is_ground(formula):
+    def vet_chance(self, question: Term, may_be_open: bool = False) -> None:
+        """If it `may_be_open`, P can be a literal with variables."""
+        formula, evidence = split_given(question)
+        atom = split_sign(formula)[0]
+        is_pattern = type(atom) is tuple and type(atom[0]) is not Op
+        if not (is_ground(formula) or (may_be_open and is_pattern)):
             raise unbound(formula, "in the chance of")
-        for atom in atoms_in(formula):
+        if evidence is not None and not is_ground(evidence):
+            raise unbound(evidence, "in the evidence")
+        for atom in atoms_in(formula if evidence is None else (GROUP, formula, evidence)):
             if self.is_special(atom):
                 raise InputError(f"{show(atom)} is a condition, and only a belief has a chance")
             is_proposition = fact_of(atom) and functor_of(atom) not in POLICIES

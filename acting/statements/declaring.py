@@ -7,7 +7,7 @@ from acting.executive.context import ActContext
 from acting.form import Form
 from acting.statements.interpreter import Interpreter
 from acting.statements.tracing import TOPICS
-from kr.chance.priors import AnyPrior
+from kr.chance.catalogue import AnyPrior
 from kr.errors import InputError, ParseError
 from kr.knowledge import SETTINGS
 from kr.matching import canonical

@@ -1,5 +1,5 @@
 """Exact probabilities from priors and hypotheses.
 
-priors -> coverage (which prior has this atom?) -> survey (the part of the network that bears on
-it) -> parts (that part made small) -> counting -> odds
+priors -> coverage (which priors have this atom?) -> survey, walk (the part that bears on it)
+-> network (which atoms the draws decide) -> unfolding (the others) -> factors -> counting -> odds
 """

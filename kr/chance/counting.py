@@ -1,184 +1,219 @@
-"""The total weight of the assignments to the weighted atoms that some model of the rows extends.
+"""Variable elimination: the total weight of some factors, and each value's part in it.
 
-The count tries both values of one weighted atom, splits what is left into independent groups, and
-remembers each group's weight. Whether a group with no weighted atom has a model is left to clingo.
+The joins form a tree. Going back down it gives every marginal for the price of the total.
 """
 
 from __future__ import annotations
 
-from collections.abc import Generator, Hashable, Iterable, Sequence
-from itertools import count
+import heapq
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import NamedTuple
 
-from kr.chance.bands import Bundle, bundle_in
-from kr.chance.ordering import cutting_ranks, urgency
-from kr.chance.rows import assume, atoms_of, independent
-from kr.engine.problems import Problem, Row
-from kr.engine.solver import find_model
-from kr.errors import LimitError
-from kr.limits import Limits, how_to_raise
+from kr.chance.budget import PRODUCTS_A_CASE, Budget
+from kr.chance.ordering import Order, elimination_order
+from kr.chance.tables import ONE, Bound, Join, Table, memory
+from kr.limits import Limits
 
-Rows = tuple[Row, ...]
-# Yields each group whose weight it needs, so that depth is no matter for Python's stack.
-Weighing = Generator[Rows, int, int]
-
-_GROUPS_REMEMBERED = 20_000
-_SHAPES_REMEMBERED = 2048
-_LARGEST_SHAPE = 60
-_FEW_ROWS = 5
-# A case is about as much work as looking at one short row, and other work is counted in them.
-_SOLVER_CASES = 60
-_PRODUCTS_A_CASE = 5
-
-# Small groups recur with other names for their atoms, from room to room and game to game.
-_by_shape: dict[Hashable, int] = {}
+Entries = tuple[tuple[tuple[int, ...], int], ...]
 
 
-class TooManyCasesError(LimitError):
-    """The count would pass `chance_cases`."""
+class Factor(NamedTuple):
+    """A weight for some values of the variables in `scope`. Other values weigh nothing."""
+
+    scope: tuple[int, ...]
+    entries: Entries
 
 
-class ModelCounter:
-    """Hands out atoms, and weighs rows over them. Weights are whole numbers, for speed."""
+class Tally(NamedTuple):
+    """What factors give a tally as its value is added up, and must come to within these bounds.
 
-    def __init__(self, limits: Limits) -> None:
-        self.weights: dict[int, int] = {}
-        self._limits = limits
-        self._atoms = count(1)
-        self._known: dict[Rows, int] = {}
-        self._ranks: dict[int, int] = {}
-        self._cases = 0
+    With no upper bound, sums from `least` up need not be told apart.
+    """
 
-    def new_atom(self) -> int:
-        return next(self._atoms)
+    least: int
+    most: int | None
 
-    def load(self, atom: int, if_true: int, if_false: int = 1) -> int:
-        """Make an atom a weighted one."""
-        self.weights[atom], self.weights[-atom] = if_true, if_false
-        return atom
-
-    def prepare(self, rows: Sequence[Row]) -> None:
-        """Fix one order for rows that will be weighed often, so that the counts share their work.
-
-        An atom with no weight cannot be tried, so no cut can pass through it.
-        """
-        if len(rows) > _FEW_ROWS and all(atom in self.weights for atom in atoms_of(rows)):
-            self._ranks.update(cutting_ranks(rows))
-
-    def weigh(self, alternatives: Sequence[Sequence[Row]]) -> list[int]:
-        """The weight of each set of rows, over the atoms of them all."""
-        self._cases = 0
-        if len(self._known) > _GROUPS_REMEMBERED:
-            self._known.clear()
-        atoms = atoms_of(row for rows in alternatives for row in rows)
-        weighted = [atom for atom in atoms if atom in self.weights]
-        totals = []
-        for rows in alternatives:
-            total, groups = self._split(rows, (), weighted)
-            for group in groups:
-                total = total and total * self._weigh_by_shape(group)
-            totals.append(total)
-        return totals
-
-    def _weigh_by_shape(self, group: Rows) -> int:
-        if group in self._known or len(group) > _LARGEST_SHAPE:
-            return self._weigh(group)
-        atoms = sorted(atoms_of(group))
-        loads = tuple([(self.weights.get(atom), self.weights.get(-atom)) for atom in atoms])
-        shape = (_renumbered(group, atoms), loads)
-        weight = _by_shape.get(shape)
-        if weight is None:
-            if len(_by_shape) >= _SHAPES_REMEMBERED:
-                _by_shape.clear()
-            weight = _by_shape[shape] = self._weigh(group)
-        self._known[group] = weight
-        return weight
-
-    def _weigh(self, group: Rows) -> int:
-        stack: list[tuple[Rows, Weighing]] = []
-        weight = self._known.get(group)
-        while weight is None or stack:
-            if weight is None:
-                stack.append((group, self._cases_of(group)))
-            whole, weighing = stack[-1]
-            try:
-                group = next(weighing) if weight is None else weighing.send(weight)
-                weight = self._known.get(group)
-            except StopIteration as done:
-                weight = self._known[whole] = done.value
-                stack.pop()
-        return weight
-
-    def _cases_of(self, group: Rows) -> Weighing:
-        scores = urgency(group, self.weights)
-        self._spend(sum([len(terms) for _, terms in group]) // 3 if scores else _SOLVER_CASES)
-        if not scores:
-            problem = _renumbered(group, sorted(atoms_of(group)))
-            return int(find_model(problem, self._limits) is not None)
-        if bundle := bundle_in(group, self.weights):
-            return (yield from self._by_pieces(bundle))
-        ranked = all(atom in self._ranks for atom in scores)
-        atom = max(scores, key=self._ranks.__getitem__ if ranked else scores.__getitem__)
-        if_true = yield from self._given(group, (atom,), scores)
-        return if_true + (yield from self._given(group, (-atom,), scores))
-
-    def _by_pieces(self, bundle: Bundle) -> Weighing:
-        totals = {(0,) * len(bundle.bands): 1}
-        for piece in bundle.pieces:
-            weighted = [atom for atom in piece.atoms if atom in self.weights]
-            by_counts = {}
-            for counts, rows in bundle.shares(piece):
-                self._spend(len(rows) // 2)
-                if weight := (yield from self._given(rows, (), weighted)):
-                    by_counts[counts] = weight
-            self._spend(len(totals) * len(by_counts) // _PRODUCTS_A_CASE)
-            totals = bundle.combined(totals, by_counts)
-        return sum([weight for counts, weight in totals.items() if bundle.allows(counts)])
-
-    def _given(
-        self, rows: Sequence[Row], literals: Sequence[int], weighted: Iterable[int]
-    ) -> Weighing:
-        weight, groups = self._split(rows, literals, weighted)
-        for group in groups:
-            weight = weight and weight * (yield group)
-        return weight
-
-    def _split(
-        self, rows: Sequence[Row], literals: Sequence[int], weighted: Iterable[int]
-    ) -> tuple[int, list[Rows]]:
-        """The groups that the literals leave, and the weight of the atoms that are in none."""
-        weights = self.weights
-        true: set[int] = set()
-        while True:
-            outcome = assume(rows, literals)
-            if outcome is None:
-                return 0, []
-            rows = outcome[0]
-            true.update(outcome[1])
-            used = {literal: None for _, terms in rows for literal, _ in terms}
-            # An atom with no weight takes the value that burdens no row, if it has one.
-            literals = [-each for each in used if each not in weights and -each not in used]
-            if not literals:
-                break
-        weight = 1
-        for atom in weighted:
-            if atom in true or -atom in true:
-                weight *= weights[atom if atom in true else -atom]
-            elif atom not in used and -atom not in used:
-                weight *= weights[atom] + weights[-atom]
-        return weight, independent(rows) if weight else []
-
-    def _spend(self, cases: int) -> None:
-        self._cases += cases + 1
-        if self._cases > self._limits.chance_cases:
-            raise TooManyCasesError(
-                f"more than {self._limits.chance_cases} cases; {how_to_raise('chance_cases')}"
-            )
+    @property
+    def ceiling(self) -> int:
+        return self.least if self.most is None else self.most
 
 
-def _renumbered(rows: Rows, atoms: Sequence[int]) -> Problem:
-    numbers = {sign * atom: sign * i for i, atom in enumerate(atoms, 1) for sign in (1, -1)}
-    renumbered = [
-        (capacity, tuple([(numbers[literal], weight) for literal, weight in terms]))
-        for capacity, terms in rows
-    ]
-    return Problem(len(atoms), tuple(renumbered))
+class _Step:
+    """A table at its place in the tree. `outside` is the weight of all else, by its keys."""
+
+    __slots__ = ("inputs", "operation", "outside", "parent", "scope", "table")
+
+    def __init__(
+        self,
+        table: Table,
+        scope: set[int],
+        operation: Join | Bound | None = None,
+        inputs: Sequence[_Step] = (),
+    ) -> None:
+        self.table = table
+        self.scope = scope
+        self.operation = operation
+        self.inputs = inputs
+        # A position, not a reference, so that a tree is freed without the cycle collector.
+        self.parent = -1
+        self.outside: Table | None = None
+
+
+class Count:
+    """Of factors that hang together. `sizes` says how many values each variable has.
+
+    With `best`, the total is the weight of the heaviest assignment instead.
+    """
+
+    def __init__(
+        self,
+        factors: Sequence[Factor],
+        sizes: Sequence[int],
+        tallies: Mapping[int, Tally],
+        limits: Limits,
+        best: bool = False,
+    ) -> None:
+        self._sizes, self._tallies, self._best = sizes, tallies, best
+        order = elimination_order([factor.scope for factor in factors], sizes)
+        self.budget = Budget(
+            limits,
+            f"{len(order.steps)} uncertain things bear on it, and {order.width} of them must be "
+            "weighed together",
+        )
+        if all(is_full(factor, sizes, tallies) for factor in factors):
+            self.budget.foresee(order.entries // PRODUCTS_A_CASE)
+        self._shifts: dict[int, int] = {}
+        self._masks: dict[int, int] = {}
+        self._lay_out(order)
+        self._steps: list[_Step] = []
+        self._homes: dict[int, _Step] = {}
+        self._root = self._eliminate(order, [self._leaf(factor) for factor in factors])
+        self._root.outside = ONE
+        self.total = self._root.table.weights.get(0, 0)
+
+    def _lay_out(self, order: Order) -> None:
+        """Give each variable the lowest bits that none in a table with it has."""
+        masks = self._masks
+        for variable, around in reversed(order.steps):
+            self.budget.spend(len(around) // PRODUCTS_A_CASE)
+            taken = sum([masks.get(each, 0) for each in around])
+            # A tally holds the sum of two until it is bounded.
+            bits = (self._sizes[variable] - 1).bit_length() + (variable in self._tallies)
+            mask, shift = (1 << bits) - 1, 0
+            while overlap := taken & mask << shift:
+                shift = overlap.bit_length()
+            self._shifts[variable], masks[variable] = shift, mask << shift
+
+    def _leaf(self, factor: Factor) -> _Step:
+        shifts = tuple([self._shifts[variable] for variable in factor.scope])
+        recipe = (shifts, factor.entries)
+        table = memory.get(recipe)
+        if table is None:
+            packed = {sum(map(int.__lshift__, key, shifts)): n for key, n in factor.entries}
+            table = memory.keep(recipe, Table(packed))
+        leaf = _Step(table, set(factor.scope))
+        for variable in factor.scope:
+            self._homes.setdefault(variable, leaf)
+        return leaf
+
+    def _eliminate(self, order: Order, leaves: list[_Step]) -> _Step:
+        position = {variable: i for i, (variable, _) in enumerate(order.steps)}
+        buckets: list[list[_Step]] = [[] for _ in order.steps]
+        for leaf in leaves:
+            buckets[min(map(position.__getitem__, leaf.scope))].append(leaf)
+        for (variable, _), bucket in zip(order.steps, buckets, strict=True):
+            step = self._sum_out(variable, bucket)
+            if step.scope:
+                buckets[min(map(position.__getitem__, step.scope))].append(step)
+        return step
+
+    def _sum_out(self, variable: int, bucket: list[_Step]) -> _Step:
+        queue = sorted([(len(step.table.weights), i, step) for i, step in enumerate(bucket)])
+        serial = len(queue)
+        tally = self._tallies.get(variable)
+        while len(queue) > (1 if tally else 2):
+            small, large = heapq.heappop(queue)[2], heapq.heappop(queue)[2]
+            step = self._join(large, small)
+            heapq.heappush(queue, (len(step.table.weights), serial, step))
+            serial += 1
+        if tally:
+            return self._bound(queue[0][2], variable, is_complete=True)
+        small = queue[0][2] if queue[1:] else _Step(ONE, set())
+        return self._join(queue[-1][2], small, variable)
+
+    def _join(self, large: _Step, small: _Step, dropped: int | None = None) -> _Step:
+        masks, tallies = self._masks, self._tallies
+        common = large.scope & small.scope
+        shared = sum([masks[each] for each in common if each not in tallies])
+        join = Join(shared, -1 if dropped is None else ~masks[dropped], self._best)
+        table = join.apply(large.table, small.table, self.budget)
+        scope = large.scope | small.scope
+        scope.discard(dropped)
+        step = self._add(_Step(table, scope, join, (large, small)))
+        for tally in sorted(common & tallies.keys()) if tallies else ():
+            step = self._bound(step, tally, is_complete=False)
+        return step
+
+    def _bound(self, step: _Step, variable: int, is_complete: bool) -> _Step:
+        tally, mask = self._tallies[variable], self._masks[variable]
+        least, ceiling = (tally.least, 0) if is_complete else (0, tally.ceiling)
+        most = mask if tally.most is None else tally.most
+        bound = Bound(self._shifts[variable], mask, least, most, ceiling, self._best)
+        scope = step.scope - {variable} if is_complete else step.scope
+        return self._add(_Step(bound.apply(step.table, self.budget), scope, bound, (step,)))
+
+    def _add(self, step: _Step) -> _Step:
+        for each in step.inputs:
+            each.parent = len(self._steps)
+        self._steps.append(step)
+        return step
+
+    def marginal(self, variable: int) -> list[int]:
+        """The part of the total that each value of a variable has."""
+        home = self._homes[variable]
+        around = self._outside(home).weights.get
+        shift, mask = self._shifts[variable], self._masks[variable]
+        parts = [0] * self._sizes[variable]
+        for key, weight in home.table.weights.items():
+            parts[(key & mask) >> shift] += weight * around(key, 0)
+        return parts
+
+    def _outside(self, step: _Step) -> Table:
+        path = [step]
+        while path[-1].outside is None:
+            path.append(self._steps[path[-1].parent])
+        for above in reversed(path[1:]):
+            assert above.outside is not None
+            if isinstance(above.operation, Join):
+                large, small = above.inputs
+                spread = above.operation.spread(above.outside, large.table, small.table)
+                large.outside, small.outside = spread
+            elif above.operation is not None:
+                [only] = above.inputs
+                only.outside = above.operation.spread(above.outside, only.table)
+        assert step.outside is not None
+        return step.outside
+
+    def heaviest(self) -> dict[int, int]:
+        """Each variable's value in the heaviest assignment, of a count made for the `best`."""
+        values: dict[int, int] = {}
+        pending = [(self._root, 0)]
+        for step, key in pending:
+            operation, inputs = step.operation, step.inputs
+            if isinstance(operation, Join):
+                sources = operation.sources(key, inputs[0].table, inputs[1].table)
+                pending += zip(inputs, max(sources)[1:], strict=True)
+            elif operation is not None:
+                moves = operation.moves(inputs[0].table)
+                pending.append((inputs[0], max((n, old) for old, n, new in moves if new == key)[1]))
+            else:
+                for variable in step.scope:
+                    values[variable] = (key & self._masks[variable]) >> self._shifts[variable]
+        return values
+
+
+def is_full(factor: Factor, sizes: Sequence[int], tallies: Mapping[int, Tally]) -> bool:
+    """Whether the factor rules nothing out."""
+    full = len(factor.entries) == prod([sizes[variable] for variable in factor.scope])
+    return full and not any(variable in tallies for variable in factor.scope)

@@ -1,152 +1,156 @@
-"""Which prior covers which atom, on the beliefs of the moment."""
+"""Which priors cover which atom, on the beliefs of the moment."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from math import lcm
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
-from kr.chance.priors import (
-    AnyPrior,
-    Catalogue,
-    check_atom,
-    check_chance,
-    check_size,
-)
+from kr.chance.catalogue import AnyPrior, Catalogue, Filing
+from kr.chance.distributions import Distribution, distributions_of
 from kr.errors import InputError
 from kr.formulas import Signature, signature, unify
-from kr.matching import is_ground, matches, substitute
-from kr.statements import Prior, PriorOne, PriorTable
+from kr.matching import is_ground
+from kr.statements import Prior, PriorOne
 from kr.syntax import show
-from kr.terms import Bindings, Number, Term
+from kr.terms import Bindings, Term
 
 Solve = Callable[[Term, Bindings], Iterable[Bindings]]
 
 
-@dataclass(slots=True, eq=False)
-class Distribution:
-    """Atoms of which exactly one is true, each with a whole number as its weight.
+class Node:
+    """Atoms that are drawn together, and their distributions, of which the first to apply counts.
 
-    The `spare` weight belongs to things that have no name yet.
+    A distribution gives no chance to a member that only the others have.
     """
 
-    prior: PriorOne | PriorTable
-    weights: dict[Term, int]
-    spare: int = 0
+    __slots__ = ("distributions", "members")
+
+    def __init__(self, members: list[Term], distributions: list[Distribution]) -> None:
+        self.members = members
+        self.distributions = distributions
+
+    def may_rule_out(self, member: Term, truth: bool) -> bool:
+        """Whether some distribution gives no chance that the member has this value."""
+        never = [0 if truth else each.total for each in self.distributions]
+        return any(map(int.__eq__, never, (d.weights.get(member, 0) for d in self.distributions)))
 
 
-Cover = Number | Distribution
+class _Instances(NamedTuple):
+    by_member: dict[Term, list[Distribution]]
+    by_parent: dict[Term, list[Distribution]]
 
 
 class Coverage:
     """A range is tested for the one atom in question, unless all of it is needed."""
 
     def __init__(self, catalogue: Catalogue, solve: Solve) -> None:
-        self.priors = catalogue.priors
         self._catalogue = catalogue
         self._solve = solve
-        self._covers: dict[Term, Cover | None] = {}
-        self._ranges: dict[int, dict[Term, Cover]] = {}
-        self._obscure = [atom for each in catalogue.obscure for atom in self._range(each)]
+        self._nodes: dict[Term, Node | None] = {}
+        self._instances: dict[Hashable, _Instances] = {}
+        self._filings = (catalogue.members, catalogue.parents)
+        self._obscure = [
+            atom
+            for side, filing in enumerate(self._filings)
+            for position in filing.obscure
+            for atom in self._evaluate(position, {})[side]
+        ]
 
     def predicates(self) -> list[Signature]:
-        return [*self._catalogue.patterned, *self._catalogue.listed, *map(signature, self._obscure)]
+        """Of the atoms that priors are for, or are given."""
+        filed = [each for filing in self._filings for each in (*filing.patterned, *filing.listed)]
+        return [*filed, *map(signature, self._obscure)]
 
-    def of(self, atom: Term) -> Cover | None:
-        """An atom's independent chance, or its distribution. The newest prior counts."""
-        if atom not in self._covers:
-            catalogue, predicate = self._catalogue, signature(atom)
-            listed = catalogue.listed.get(predicate, {}).get(atom, ())
-            positions = sorted(
-                [*catalogue.patterned.get(predicate, ()), *listed, *catalogue.obscure]
-            )
-            covers = [(p, cover) for p in positions if (cover := self._cover(p, atom)) is not None]
-            if len(covers) > 1 and any(type(cover) is Distribution for _, cover in covers):
-                raise self._overlap(atom, covers)
-            self._covers[atom] = covers[-1][1] if covers else None
-        return self._covers[atom]
+    def of(self, atom: Term) -> Node | None:
+        if atom not in self._nodes:
+            node = self._node(atom)
+            self._nodes.update(dict.fromkeys(node.members if node else [atom], node))
+        return self._nodes[atom]
 
-    def like(self, pattern: Term) -> Iterator[Term]:
-        """Every covered atom that shares the pattern's ground arguments, and perhaps others."""
+    def children(self, atom: Term) -> list[Term]:
+        """A member of each distribution that is given something about this atom."""
+        return [
+            next(iter(distribution.weights))
+            for position, bindings in self._catalogue.parents.having(atom)
+            for distribution in self._evaluate(position, bindings).by_parent.get(atom, ())
+        ]
+
+    def like(self, pattern: Term, with_parents: bool = True) -> Iterator[Term]:
+        """Every atom of a prior that shares the pattern's ground arguments, and perhaps others."""
         if is_ground(pattern):
-            yield from [pattern] if self.of(pattern) is not None else []
+            yield from [pattern] if self.of(pattern) or self.children(pattern) else []
             return
         predicate = signature(pattern)
-        for atom in (*self._catalogue.listed.get(predicate, ()), *self._obscure):
-            if signature(atom) == predicate and unify(atom, pattern):
-                yield atom
-        for position in self._catalogue.patterned.get(predicate, ()):
-            prior = self.priors[position]
-            assert not isinstance(prior, PriorTable)
-            for given in unify(prior.proposition, pattern):
-                narrow = given and isinstance(prior, Prior)
-                yield from self._evaluate(prior, given) if narrow else self._range(position)
+        filings: Iterable[Filing] = self._filings if with_parents else self._filings[:1]
+        for side, filing in enumerate(filings):
+            for atom in (*filing.listed.get(predicate, ()), *self._obscure):
+                if signature(atom) == predicate and unify(atom, pattern):
+                    yield atom
+            for position, own, _ in filing.patterned.get(predicate, ()):
+                for bindings in unify(own, pattern):
+                    yield from self._evaluate(position, bindings)[side]
 
     def everything(self) -> list[Term]:
-        return [atom for position in range(len(self.priors)) for atom in self._range(position)]
+        whole = [self._evaluate(position, {}) for position in range(len(self._catalogue.priors))]
+        return [atom for instances in whole for atoms in instances for atom in atoms]
 
-    def _cover(self, position: int, atom: Term) -> Cover | None:
-        prior = self.priors[position]
-        if position in self._ranges or isinstance(prior, PriorTable):
-            return self._range(position).get(atom)
-        for given in matches(prior.proposition, atom, {}):
-            whole = isinstance(prior, PriorOne)
-            covered = self._range(position) if whole else self._evaluate(prior, given)
-            if atom in covered:
-                return covered[atom]
-        return None
+    def _evaluate(self, position: int, bindings: Bindings) -> _Instances:
+        prior = self._catalogue.priors[position]
+        if position in self._instances or isinstance(prior, PriorOne):
+            bindings = {}
+        key = (position, *bindings.items()) if bindings else position
+        if key not in self._instances:
+            self._instances[key] = self._instantiate(prior, position, bindings)
+        return self._instances[key]
 
-    def _range(self, position: int) -> dict[Term, Cover]:
-        if position not in self._ranges:
-            self._ranges[position] = self._evaluate(self.priors[position], {})
-        return self._ranges[position]
-
-    def _evaluate(self, prior: AnyPrior, given: Bindings) -> dict[Term, Cover]:
+    def _instantiate(self, prior: AnyPrior, position: int, bindings: Bindings) -> _Instances:
+        instances = _Instances({}, {})
         try:
-            if isinstance(prior, PriorTable):
-                distribution = _from_table(prior)
-            else:
-                found = [given] if prior.range is None else list(self._solve(prior.range, given))
-                if isinstance(prior, Prior):
-                    return _chances(prior, found)
-                distribution = _from_range(prior, found)
+            solutions = [{}] if prior.range is None else list(self._solve(prior.range, bindings))
+            for distribution in distributions_of(prior, position, solutions):
+                for member in distribution.weights:
+                    instances.by_member.setdefault(member, []).append(distribution)
+                for parent in distribution.parents:
+                    instances.by_parent.setdefault(parent, []).append(distribution)
         except InputError as error:
             raise error.at(prior.place) from None
-        return dict.fromkeys(distribution.weights, distribution)
+        return instances
 
-    def _overlap(self, atom: Term, covers: list[tuple[int, Cover]]) -> InputError:
-        distribution = next(position for position, cover in covers if type(cover) is Distribution)
-        other = next(position for position, _ in covers if position != distribution)
-        earlier, later = (self.priors[position] for position in sorted((distribution, other)))
-        return InputError(
-            f"{show(atom)} also has the prior at {earlier.place}, and a member of a `prior one` "
-            "can have no other. Narrow one of the two",
-            later.place,
+    def _node(self, atom: Term) -> Node | None:
+        found: dict[Hashable, Distribution] = {}
+        members, seen = [atom], {atom}
+        for member in members:
+            own: dict[Hashable, Distribution] = {}
+            for position, bindings in self._catalogue.members.having(member):
+                for each in self._evaluate(position, bindings).by_member.get(member, ()):
+                    own[position, each.given, next(iter(each.weights))] = each
+            if len(own) > 1:
+                _check_overlap(member, sorted(own.values(), key=lambda each: each.position))
+            for key in own:
+                if key not in found:
+                    found[key] = own[key]
+                    new = [other for other in own[key].weights if other not in seen]
+                    seen.update(new)
+                    members += new
+        if not found:
+            return None
+        latest = sorted(found.values(), key=lambda each: each.position)[::-1]
+        last = next((i for i, each in enumerate(latest) if each.given is None), len(latest))
+        if members[1:]:
+            members = list({member: None for each in latest[::-1] for member in each.weights})
+        return Node(members, latest[: last + 1])
+
+
+def _check_overlap(atom: Term, covers: list[Distribution]) -> None:
+    """Tables may share a member, as the rows of one conditional table, if at most one is plain."""
+    tables = [each for each in covers if not isinstance(each.prior, Prior)]
+    clashing = [each for each in tables if each.given is None]
+    if tables and len(tables) < len(covers):
+        clashing = [tables[0], next(each for each in covers if isinstance(each.prior, Prior))]
+    for earlier, later in pairwise(sorted(clashing, key=lambda each: each.position)):
+        raise InputError(
+            f"{show(atom)} also has the prior at {earlier.prior.place}, and a member of a "
+            "`prior one` can have no other. Narrow one of the two",
+            later.prior.place,
         )
-
-
-def _chances(prior: Prior, solutions: list[Bindings]) -> dict[Term, Cover]:
-    chances: dict[Term, Cover] = {}
-    for found in solutions:
-        atom = check_atom(substitute(prior.proposition, found))
-        chance = check_chance(substitute(prior.chance, found))
-        if chances.setdefault(atom, chance) != chance:
-            raise InputError(f"the range gives {show(atom)} more than one chance")
-    return chances
-
-
-def _from_table(table: PriorTable) -> Distribution:
-    total = lcm(*[share.denominator for _, share in table.shares])
-    return Distribution(table, {atom: int(share * total) for atom, share in table.shares})
-
-
-def _from_range(prior: PriorOne, solutions: list[Bindings]) -> Distribution:
-    weights = {check_atom(substitute(prior.proposition, found)): 1 for found in solutions}
-    if prior.size is None or not weights:
-        return Distribution(prior, weights)
-    size, *others = dict.fromkeys(check_size(substitute(prior.size, each)) for each in solutions)
-    if others:
-        raise InputError(f"the range gives `of` more than one number: {size} and {others[0]}")
-    if len(weights) > size:
-        raise InputError(f"this prior is for one of {size}, but its range has {len(weights)}")
-    return Distribution(prior, weights, size - len(weights))

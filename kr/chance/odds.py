@@ -1,34 +1,53 @@
 """The chance of a formula, given the priors and the hypotheses.
 
-An assignment to the atoms with priors counts if some model of the hypotheses extends it. The
-upper bound is the share of that weight where some such model has the formula true, and the lower
-bound the share where none has it false.
+A draw of the priors counts if some model of the hypotheses extends it. The upper bound is the
+share of that weight where some such model has the formula true, and the lower bound the share
+where none has it false.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
+from itertools import count
+from math import prod
 
-from kr.chance.counting import ModelCounter, TooManyCasesError
+from kr.chance.budget import TooManyCasesError
+from kr.chance.catalogue import parents_in
 from kr.chance.coverage import Coverage
-from kr.chance.parts import Component
+from kr.chance.impossible import impossible
+from kr.chance.model import Model
+from kr.chance.parts import Part
 from kr.chance.rows import at_most, not_all
-from kr.chance.survey import Survey, Walk
-from kr.chance.working import Bounds
+from kr.chance.survey import Survey
+from kr.chance.walk import Walk
+from kr.chance.ways import Worksheet
+from kr.chance.working import Bounds, Working
 from kr.engine.compiler import compile_formula
+from kr.engine.hypothesis import Hypothesis
+from kr.engine.network import support
 from kr.engine.problems import Row
 from kr.engine.quantified import instantiated
 from kr.engine.questions import Questions
 from kr.engine.rules import Signed
 from kr.errors import InputError, LimitError
 from kr.excerpts import abridged
-from kr.formulas import atoms_in, fact_of, has_quantifier
-from kr.terms import EQUAL, GROUP, TESTS, Term, conjunction, functor_of, negate
+from kr.formulas import fact_of, has_quantifier
+from kr.matching import matches
+from kr.terms import (
+    EQUAL,
+    GROUP,
+    Term,
+    Var,
+    conjunction,
+    functor_of,
+    negate,
+    sort_key,
+    split_sign,
+)
 
-_ANSWERS_REMEMBERED = 10_000
-
-
+_ANSWERS_REMEMBERED = 100_000
 _CERTAIN = {truth: Bounds(Fraction(truth), Fraction(truth)) for truth in (True, False)}
 
 
@@ -38,28 +57,156 @@ class Odds:
     def __init__(self, questions: Questions, coverage: Coverage) -> None:
         self._questions = questions
         self._reasoner = questions.reasoner
+        self._limits = questions.reasoner.limits
         self._coverage = coverage
         self._forget()
 
     def _forget(self) -> None:
-        self._counter = ModelCounter(self._reasoner.limits)
-        self._parts: dict[Term, Component] = {}
+        self._new_atom = count(1).__next__
+        self._parts: dict[Term, Part] = {}
         self._answers: dict[Term, Bounds] = {}
 
     def of(self, formula: Term) -> Bounds:
         """The bounds for a formula without free variables."""
+        if len(self._answers) >= _ANSWERS_REMEMBERED:
+            self._forget()
+        return self._answer(formula)
+
+    def _answer(self, formula: Term) -> Bounds:
         bounds = self._answers.get(formula)
         if bounds is None:
-            if len(self._answers) >= _ANSWERS_REMEMBERED:
-                self._forget()
-            bounds = self._answers[formula] = self._work_out(formula)
+            with _refusing(formula):
+                bounds = self._answers[formula] = self._work_out(formula)
         return bounds
 
+    def of_each(self, pattern: Term) -> list[tuple[Term, Bounds]]:
+        """For each instance of a literal that a prior covers."""
+        atom, positive = split_sign(pattern)
+        atoms = self._covered(atom)
+        undecided = [each for each in atoms if self._decided(each) is None]
+        for part, own in self._gather(undecided, self._parts).items():
+            part.cover([part.numbers[each] for each in own], self._limits.chance_cases)
+        literals = atoms if positive else map(negate, atoms)
+        return [(literal, self._answer(literal)) for literal in literals]
+
+    def _covered(self, pattern: Term) -> list[Term]:
+        coverage = self._coverage
+        is_open = type(functor_of(pattern)) is Var
+        atoms = coverage.everything() if is_open else coverage.like(pattern, with_parents=False)
+        instances = [each for each in dict.fromkeys(atoms) if matches(pattern, each, {})]
+        return sorted(filter(coverage.of, instances), key=sort_key)
+
+    def likeliest(self, patterns: Sequence[Term]) -> tuple[list[Term], Fraction]:
+        """The instances that are true in the most probable draw, and the chance of just those."""
+        topic = patterns[0] if len(patterns) == 1 else conjunction(patterns)
+        covered: dict[Term, None] = {}
+        for pattern in patterns:
+            if not (instances := self._covered(pattern)):
+                raise InputError(f"no prior covers any instance of {abridged(pattern)}")
+            covered.update(dict.fromkeys(instances))
+        truths = {each: self._decided(each) for each in covered}
+        chances = []
+        for part, own in self._gather(
+            [t for t in truths if truths[t] is None], self._parts
+        ).items():
+            atoms = {part.numbers[term]: term for term in own}
+            with _refusing(topic):
+                model = part.model(atoms, best=True)
+                if not model.weight:
+                    raise impossible(f"the likeliest {abridged(topic)}", [part])
+                for term in (term for atom, term in atoms.items() if not model.decides(atom)):
+                    raise InputError(
+                        f"the priors do not settle {abridged(term)}: in some draws none applies "
+                        "to it. Add a prior for the missing case"
+                    )
+                true = model.heaviest()
+                facts = [not_all(-atom if atom in true else atom)[0] for atom in atoms]
+                chances.append(part.model((), facts).weight / part.weight)
+            truths.update({term: atom in true for atom, term in atoms.items()})
+        numerator = prod([chance.numerator for chance in chances])
+        chance = Fraction(numerator, prod([chance.denominator for chance in chances]))
+        return [term for term, truth in truths.items() if truth], chance
+
+    def check_possible(self, evidence: Term) -> None:
+        """Refuse a formula that is believed, though the priors of its own atoms rule it out."""
+        doubted = [
+            term
+            for term in ([] if has_quantifier(evidence) else parents_in(evidence))
+            if (truth := self._decided(term)) is not None
+            and (node := self._coverage.of(term))
+            and node.may_rule_out(term, truth)
+        ]
+        if doubted:
+            part = self._walk(doubted)
+            if not part.model(()).is_possible:
+                raise impossible(f"a chance given {abridged(evidence)}", [part])
+
+    def working(self, formula: Term) -> Working:
+        bounds = self.of(formula)
+        claim = self._spelled_out(formula) if has_quantifier(formula) else formula
+        terms = parents_in(claim)
+        undecided = [term for term in terms if self._decided(term) is None]
+        if not undecided or any(map(self._questions.believes, (formula, negate(formula)))):
+            atoms = filter(None, map(self._reasoner.ground.find, terms))
+            reasons = support((), filter(None, [atom.value for atom in atoms]))
+            evidence = tuple(sorted(reasons, key=lambda hypothesis: hypothesis.age))
+            return Working(bounds, (), evidence, None, Fraction(1), is_decided=True)
+        sources: list[tuple[Row, list[Hypothesis]]] = []
+        part = self._walk(terms, sources)
+        claims = [self._rows_for(each, dict(part.numbers)) for each in (claim, negate(claim))]
+        with _refusing(formula):
+            sheet = Worksheet(part, [part.numbers[term] for term in terms], claims, self._limits)
+            return sheet.working(bounds, sources)
+
     def _work_out(self, formula: Term) -> Bounds:
+        claim = formula
         if has_quantifier(formula):
-            believed = self._questions.believes(formula)
-            return _CERTAIN[True] if believed else self._count(self._spelled_out(formula), formula)
-        return self._count(formula, formula)
+            if self._questions.believes(formula):
+                return _CERTAIN[True]
+            claim = self._spelled_out(formula)
+        fact = fact_of(claim)
+        decided = {term: self._decided(term) for term in ([fact[0]] if fact else parents_in(claim))}
+        if fact and decided[fact[0]] is not None:
+            return _CERTAIN[decided[fact[0]] == fact[1]]
+        undecided = [term for term, truth in decided.items() if truth is None]
+        nodes = list(map(self._coverage.of, undecided))
+        # A part leaves out the atoms without priors, unless it was gathered to ask about them.
+        parts = self._gather(undecided, self._parts if all(nodes) else {})
+        if fact:
+            [part] = parts
+            atom = part.numbers[fact[0]]
+            model = part.model_for(atom)
+            if not model.is_possible:
+                return self._despite_zero(formula, [part])
+            if model.decides(atom):
+                chance = model.chance(atom) if fact[1] else 1 - model.chance(atom)
+                return Bounds(chance, chance)
+        total = prod([part.weight for part in parts], start=Fraction(1))
+        if not total:
+            return self._despite_zero(formula, list(parts))
+        high = self._weigh(claim, parts, decided) / total
+        if all(node and node.distributions[0].given is None for node in nodes):
+            return Bounds(high, high)
+        return Bounds(1 - self._weigh(negate(claim), parts, decided) / total, high)
+
+    def _despite_zero(self, formula: Term, parts: list[Part]) -> Bounds:
+        for truth, claim in ((True, formula), (False, negate(formula))):
+            if self._questions.believes(claim):
+                return _CERTAIN[truth]
+        raise impossible(f"the chance of {abridged(formula)}", parts)
+
+    def _weigh(
+        self, claim: Term, parts: dict[Part, list[Term]], decided: dict[Term, bool | None]
+    ) -> Fraction:
+        """The chance of a draw that allows the claim, and what is believed in these parts."""
+        numbers = {term: part.numbers[term] for part, own in parts.items() for term in own}
+        rows = [row for part in parts for row in part.rows]
+        for term, truth in decided.items():
+            if truth is not None:
+                numbers[term] = self._new_atom()
+                rows += not_all(-numbers[term] if truth else numbers[term])
+        variables = [variable for part in parts for variable in part.variables]
+        return Model(variables, rows + self._rows_for(claim, numbers), (), self._limits).weight
 
     def _spelled_out(self, formula: Term) -> Term:
         """A quantified formula's instances for strangers, and for each individual with a name."""
@@ -73,67 +220,45 @@ class Odds:
             raise InputError(f"{abridged(formula)} has no chance: an antecedent has a quantifier")
         return instances
 
-    def _count(self, formula: Term, as_written: Term) -> Bounds:
-        terms = [each for each in dict.fromkeys(atoms_in(formula)) if functor_of(each) not in TESTS]
-        forced = self._forced(terms)
-        if (fact := fact_of(formula)) and forced:
-            return _CERTAIN[forced[fact[0]] == fact[1]]
-        undecided = [term for term in terms if term not in forced]
-        all_have_priors = all(self._coverage.of(term) is not None for term in undecided)
-        # A part leaves out the atoms without priors, unless it was gathered to ask about them.
-        parts = self._gather(undecided, self._parts if all_have_priors else {})
-        numbers = {term: part.numbers[term] for part, own in parts.items() for term in own}
-        given = [row for part, own in parts.items() for row in part.rows_about(own)]
-        for term, value in forced.items():
-            numbers[term] = self._counter.new_atom()
-            given += not_all(-numbers[term] if value else numbers[term])
-        claims = [formula] if all_have_priors else [formula, negate(formula)]
-        alternatives = [given, *(given + self._rows_for(claim, numbers) for claim in claims)]
-        try:
-            total, possible, *doubtful = self._counter.weigh(alternatives)
-        except TooManyCasesError as error:
-            raise LimitError(
-                f"the chance of {abridged(as_written)} would take {error.message}"
-            ) from None
-        if total == 0:
-            for truth, claim in ((True, formula), (False, negate(formula))):
-                if self._questions.believes(claim):
-                    return _CERTAIN[truth]
-            raise _impossible(as_written, list(parts))
-        high = Fraction(possible, total)
-        return Bounds(1 - Fraction(doubtful[0], total) if doubtful else high, high)
+    def _decided(self, term: Term) -> bool | None:
+        atom = self._reasoner.ground.find(term)
+        return atom.yes.forced if atom and atom.reason else self._concluded(term)
 
-    def _forced(self, terms: Sequence[Term]) -> dict[Term, bool]:
-        atoms = map(self._reasoner.ground.find, terms)
+    def _concluded(self, term: Term) -> bool | None:
         questions = self._questions
-        chained = {
-            term: truth
-            for term in terms
-            for truth, literal in ((True, term), (False, negate(term)))
-            if questions.backward.alone_concludes(literal) and questions.believes(literal)
-        }
-        return chained | {atom.term: atom.yes.forced for atom in atoms if atom and atom.reason}
+        if self._reasoner.grounder.on_demand:
+            for truth, literal in ((True, term), (False, negate(term))):
+                if questions.backward.alone_concludes(literal) and questions.believes(literal):
+                    return truth
+        return None
 
-    def _gather(
-        self, terms: Sequence[Term], parts: dict[Term, Component]
-    ) -> dict[Component, list[Term]]:
+    def _gather(self, terms: Sequence[Term], parts: dict[Term, Part]) -> dict[Part, list[Term]]:
         """The terms by the parts that they are in, with new parts added to those known."""
         if not all(term in parts for term in terms):
             survey = Survey(self._reasoner, self._coverage, terms)
             with survey.under_way():
                 for term in terms:
                     if term not in parts:
-                        part = Walk(survey, self._counter, parts).part_of(term)
-                        parts.update(dict.fromkeys(part.numbers, part))
-        gathered: dict[Component, list[Term]] = {}
+                        walk = Walk(survey, self._new_atom, parts, self._concluded)
+                        part = walk.part_of([term])
+                        parts.update(dict.fromkeys(walk.own, part))
+        gathered: dict[Part, list[Term]] = {}
         for term in terms:
             gathered.setdefault(parts[term], []).append(term)
         return gathered
 
+    def _walk(
+        self, terms: Sequence[Term], sources: list[tuple[Row, list[Hypothesis]]] | None = None
+    ) -> Part:
+        """One part for all of these terms, which is not kept."""
+        survey = Survey(self._reasoner, self._coverage, terms)
+        with survey.under_way():
+            return Walk(survey, self._new_atom, {}, self._concluded, sources).part_of(terms)
+
     def _rows_for(self, formula: Term, numbers: dict[Term, int]) -> list[Row]:
         def code(literal: Signed) -> int:
             if literal.atom not in numbers:
-                numbers[literal.atom] = self._counter.new_atom()
+                numbers[literal.atom] = self._new_atom()
             return numbers[literal.atom] if literal.positive else -numbers[literal.atom]
 
         if fact := fact_of(formula):
@@ -147,10 +272,9 @@ class Odds:
         return rows
 
 
-def _impossible(formula: Term, parts: Sequence[Component]) -> InputError:
-    places = [each.prior.place for part in parts for each in part.distributions]
-    suspects = [f"the `prior one` at {place}" for place in places[:3]] + ["any prior of 0 or 1"]
-    return InputError(
-        f"the chance of {abridged(formula)} is undefined: by the priors, what I believe around it "
-        f"cannot happen. Check {' and '.join(suspects)}"
-    )
+@contextmanager
+def _refusing(formula: Term) -> Iterator[None]:
+    try:
+        yield
+    except TooManyCasesError as error:
+        raise LimitError(f"the chance of {abridged(formula)} would take {error.message}") from None

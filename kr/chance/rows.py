@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from kr.engine.problems import Row
+from kr.engine.problems import Problem, Row
 
 Terms = Iterable[tuple[int, int]]
+
+_SHORT_SEARCH = 100
 
 
 def at_most(capacity: int, terms: Terms) -> list[Row]:
@@ -88,24 +90,40 @@ def assume(rows: Sequence[Row], literals: Iterable[int]) -> tuple[list[Row], lis
     return remaining, list(true)
 
 
-def independent(rows: Sequence[Row]) -> list[tuple[Row, ...]]:
-    """The rows in groups that share no atom, each group in a standard order."""
+def is_plainly_impossible(rows: Sequence[Row]) -> bool:
+    """Whether a short search shows that the rows have no model."""
+    pending: list[tuple[Sequence[Row], list[int]]] = [(rows, [])]
+    for _ in range(_SHORT_SEARCH):
+        if not pending:
+            return True
+        if outcome := assume(*pending.pop()):
+            left = outcome[0]
+            if not left:
+                return False
+            literal = min([terms for _, terms in left], key=len)[0][0]
+            pending += [(left, [literal]), (left, [-literal])]
+    return not pending
+
+
+def renumbered(rows: Sequence[Row]) -> Problem:
+    atoms = sorted(atoms_of(rows))
+    numbers = {sign * atom: sign * i for i, atom in enumerate(atoms, 1) for sign in (1, -1)}
+    renamed = [(most, tuple([(numbers[each], n) for each, n in terms])) for most, terms in rows]
+    return Problem(len(atoms), tuple(renamed))
+
+
+def groups(scopes: Sequence[Iterable[int]]) -> Iterator[list[int]]:
+    """The positions of the scopes that have any member, in groups that share none."""
     users: dict[int, list[int]] = {}
-    for position, (_, terms) in enumerate(rows):
-        for literal, _ in terms:
-            users.setdefault(abs(literal), []).append(position)
-    groups = []
-    placed: set[int] = set()
-    for start in range(len(rows)):
-        if start in placed:
-            continue
-        placed.add(start)
-        group = [start]
-        for position in group:
-            for literal, _ in rows[position][1]:
-                for user in users.pop(abs(literal), ()):
-                    if user not in placed:
-                        placed.add(user)
-                        group.append(user)
-        groups.append(tuple(sorted({rows[position] for position in group})))
-    return groups
+    for position, scope in enumerate(scopes):
+        for member in scope:
+            users.setdefault(member, []).append(position)
+    while users:
+        pending = users.popitem()[1]
+        group = set(pending)
+        for position in pending:
+            for member in scopes[position]:
+                new = [each for each in users.pop(member, ()) if each not in group]
+                group.update(new)
+                pending += new
+        yield sorted(group)

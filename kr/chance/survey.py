@@ -5,13 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from kr.chance.counting import ModelCounter
-from kr.chance.coverage import Coverage, Distribution
+from kr.chance.coverage import Coverage
 from kr.chance.feeders import ANYTHING, Feeders
-from kr.chance.parts import Component
-from kr.chance.rows import at_most, not_all
-from kr.engine.network import Atom, Constraint, Literal
-from kr.engine.problems import Row
+from kr.engine.network import Atom
 from kr.engine.reasoner import Reasoner
 from kr.errors import InputError
 from kr.terms import Term
@@ -75,93 +71,3 @@ class Survey:
             return atom
         self.offer([term, *wanted])
         return self.reasoner.ground.literal(term, True).atom
-
-
-class Walk:
-    """Gathers one part: the atoms that open constraints and distributions connect to the first."""
-
-    def __init__(self, survey: Survey, counter: ModelCounter, parts: dict[Term, Component]) -> None:
-        self._survey = survey
-        self._counter = counter
-        self._parts = parts
-        self._numbers: dict[Term, int] = {}
-        self._terms: list[Term] = []
-        self._rows: list[Row] = []
-        self._kept: set[int] = set()
-        self._seen: set[Constraint | Component] = set()
-        self._distributions: dict[Distribution, None] = {}
-
-    def part_of(self, first: Term) -> Component:
-        self._number(first)
-        for term in self._terms:
-            self._visit(term)
-        return Component(
-            self._counter, self._numbers, self._rows, list(self._distributions), self._kept
-        )
-
-    def _number(self, term: Term) -> int:
-        if term not in self._numbers:
-            self._numbers[term] = self._counter.new_atom()
-            self._terms.append(term)
-        return self._numbers[term]
-
-    def _visit(self, term: Term) -> None:
-        survey, number = self._survey, self._numbers[term]
-        if (earlier := self._parts.get(term)) is not None and earlier not in self._seen:
-            # More was forced when that part was gathered, which hid its tie to this one.
-            self._seen.add(earlier)
-            for each in earlier.numbers:
-                self._number(each)
-        cover = survey.coverage.of(term)
-        if cover is not None or term in survey.asked:
-            self._kept.add(number)
-        if isinstance(cover, Distribution):
-            self._enter(cover)
-        elif cover is not None:
-            self._counter.load(number, cover.numerator, cover.denominator - cover.numerator)
-        atom = survey.complete(term)
-        if atom.reason is not None:
-            self._rows += not_all(-number if atom.yes.forced else number)
-            return
-        for literal, code in ((atom.yes, number), (atom.no, -number)):
-            for constraint, weight in list(literal.occurs.items()):
-                if weight > constraint.slack:
-                    self._rows += not_all(code)
-                elif constraint.needed and constraint not in self._seen:
-                    self._seen.add(constraint)
-                    self._read(constraint)
-
-    def _enter(self, distribution: Distribution) -> None:
-        if distribution not in self._distributions:
-            self._distributions[distribution] = None
-            self._survey.offer(distribution.weights)
-            find = self._survey.reasoner.ground.find
-            for term in distribution.weights:
-                atom = find(term)
-                if atom is None or not atom.no.forced:
-                    self._number(term)
-
-    def _read(self, constraint: Constraint) -> None:
-        wakeable = self._survey.feeders.wakeable
-        members = {
-            literal: literal.occurs[constraint]
-            for literal in constraint.literals
-            if literal.atom.reason is None
-            and (literal.atom.source is not None or literal.atom.relation.signature in wakeable)
-        }
-        slack = constraint.slack
-        excess = sum(members.values()) - slack
-        if excess > 0 and not any(w >= excess and self._is_idle(m) for m, w in members.items()):
-            self._rows += at_most(slack, [(self._code(m), w) for m, w in members.items()])
-
-    def _code(self, literal: Literal) -> int:
-        number = self._number(literal.atom.term)
-        return number if literal.positive else -number
-
-    def _is_idle(self, literal: Literal) -> bool:
-        """Whether nothing could mind the literal being false, as with a conclusion nobody uses."""
-        survey, term = self._survey, literal.atom.term
-        if literal.opposite.occurs or term in survey.asked or survey.coverage.of(term) is not None:
-            return False
-        atom = survey.complete(term)
-        return atom is literal.atom and atom.reason is None and not literal.opposite.occurs

@@ -7,7 +7,7 @@ import pytest
 
 from acting.driver import Driver
 from acting.events import Weighed
-from kr.chance.counting import ModelCounter
+from kr.chance.tables import Join
 from thinkaloud import InputError, LimitError, Limits, Mind
 from thinkaloud.session.wording import words_for
 
@@ -198,18 +198,24 @@ def test_a_whole_cave_takes_few_cases(rule, cases, question, chance):
 
 
 def test_an_answer_is_kept_until_beliefs_change(monkeypatch):
-    counts, weigh = [], ModelCounter.weigh
-    monkeypatch.setattr(ModelCounter, "weigh", lambda *args: counts.append(1) or weigh(*args))
+    joins, join = [], Join.apply
+    monkeypatch.setattr(Join, "apply", lambda *args: joins.append(1) or join(*args))
     mind = Mind(PITS + "Pit(a) or Pit(b).")
-    assert [mind.chance("Pit(a)").low, mind.chance("Pit(a)").low] == [F(5, 9)] * 2
+    assert mind.chance("Pit(a)").low == F(5, 9)
+    assert joins
+    joins.clear()
+    assert [mind.chance("Pit(a)").low, mind.chance("Pit(b)").low] == [F(5, 9)] * 2
+    assert not joins
     mind.tell("Pit(b).")
-    assert (mind.chance("Pit(a)").low, len(counts)) == (F(1, 5), 2)
+    assert mind.chance("Pit(a)").low == F(1, 5)
 
 
 def test_too_many_cases_are_refused_and_nothing_is_lost():
     breezes = [f"Breeze(at({x}, {y}))." for x in range(9) for y in range(9) if (x + y) % 2]
-    mind = Mind(cave(9, by_equivalence) + " ".join(breezes), limits=Limits(chance_cases=2000))
-    with pytest.raises(LimitError, match=r"Pit\(at\(4, 4\)\).*2000 cases.*chance_cases=N"):
+    mind = Mind(cave(9, by_equivalence) + " ".join(breezes), limits=Limits(chance_cases=200))
+    with pytest.raises(
+        LimitError, match=r"Pit\(at\(4, 4\)\).*200 cases, since .* weighed together.*chance_cases=N"
+    ):
         mind.chance("Pit(at(4, 4))")
     assert mind.chance("Pit(at(0, 1))").low == F(1, 5)
 

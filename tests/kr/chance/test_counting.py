@@ -1,14 +1,16 @@
 """The count and its short cuts, against trying every assignment."""
 
 import random
+from fractions import Fraction
 from itertools import product
 from math import prod
 
 import pytest
 
-from kr.chance.counting import ModelCounter
-from kr.chance.elimination import eliminate
+from kr.chance.model import Model
+from kr.chance.resolution import eliminate, without_autarkies
 from kr.chance.rows import at_most, atoms_of
+from kr.chance.variables import ALWAYS, Case, Variable
 from kr.limits import Limits
 
 ATOMS = range(1, 11)
@@ -21,7 +23,7 @@ def random_row(rng):
 
 
 def random_band(rng, atoms):
-    members = [atom * rng.choice([1, 1, -1]) for atom in rng.sample(atoms, rng.randint(8, 9))]
+    members = [atom * rng.choice([1, 1, -1]) for atom in rng.sample(atoms, rng.randint(7, 9))]
     least, most = sorted(rng.choices(range(len(members) + 1), k=2))
     rows = [(most, [(m, 1) for m in members]), (len(members) - least, [(-m, 1) for m in members])]
     return rng.sample(rows, rng.randint(1, 2))
@@ -43,33 +45,60 @@ def normal(rows):
     return [each for row in rows for each in at_most(*row)]
 
 
+def random_variables(rng, atoms):
+    variables, left = [], list(atoms)
+    while left:
+        own = [left.pop() for _ in range(min(len(left), rng.choice([1, 1, 1, 1, 4])))]
+        weights = (*rng.choices([1, 1, 3], k=len(own)), rng.choice([2] * 9 + [0]))
+        variables.append(Variable(own, [Case(ALWAYS, weights, sum(weights))]))
+    return variables
+
+
+def chance_of(literals, variables):
+    shares = []
+    for variable in variables:
+        [(_, weights, total)] = variable.cases
+        values = [v for v in range(len(weights)) if set(variable.literals(v)) <= set(literals)]
+        shares.append(Fraction(sum(weights[value] for value in values), total))
+    return prod(shares)
+
+
 @pytest.mark.parametrize("bands", [0, 1, 2])
-def test_the_weight_is_that_of_the_assignments_that_some_model_extends(bands, monkeypatch):
-    monkeypatch.setattr("kr.chance.bands._LONG", (7, 7, 7))
-    nonzero = 0
-    for seed in range(80):
-        rng = random.Random(seed)
-        weighted = rng.sample(ATOMS, rng.choice([9, 10] if bands else [3, 6, 10]))
+@pytest.mark.parametrize("is_cramped", [False, True])
+def test_weights_marginals_and_the_best_draw(bands, is_cramped, monkeypatch):
+    if is_cramped:
+        monkeypatch.setattr("kr.chance.factors._LARGEST_TABLE", 2)
+        monkeypatch.setattr("kr.chance.factors._MOST_VALUES", 2)
+        monkeypatch.setattr("kr.chance.ordering._HUB", 3)
+    possible = 0
+    for seed in range(50):
+        rng = random.Random(seed + 100 * is_cramped)
+        drawn = rng.sample(ATOMS, rng.choice([6, 9, 10] if bands else [3, 6, 10]))
         rows = [random_row(rng) for _ in range(rng.randint(1, 4 if bands else 11))]
-        rows += [row for _ in range(bands) for row in random_band(rng, weighted)]
-        counter = ModelCounter(Limits())
-        for atom in weighted:
-            counter.load(atom, rng.randint(1, 4), rng.randint(1, 4))
-        counter.prepare(normal(rows))
-        kept = [atom for atom in atoms_of(normal(rows)) if atom in weighted]
-        expected = sum(prod(map(counter.weights.get, each)) for each in allowed(rows, kept))
-        assert counter.weigh([normal(rows)]) == [expected], seed
-        nonzero += bool(expected)
-    assert nonzero > 50
+        rows += [row for _ in range(bands) for row in random_band(rng, ATOMS)]
+        variables = random_variables(rng, drawn)
+        draws = {each: chance_of(each, variables) for each in allowed(rows, drawn)}
+        total = sum(draws.values())
+        model = Model(variables, normal(rows), drawn, Limits())
+        assert (model.weight, model.is_possible) == (total, total > 0), seed
+        if total:
+            possible += 1
+            for atom in drawn:
+                assert model.chance(atom) == sum(draws[d] for d in draws if atom in d) / total, seed
+            true = Model(variables, normal(rows), drawn, Limits(), best=True).heaviest()
+            best = tuple(atom if atom in true else -atom for atom in drawn)
+            assert draws[best] == max(draws.values()), seed
+    assert possible > 25
 
 
-def test_elimination_allows_the_same_values_of_the_atoms_kept():
+@pytest.mark.parametrize("simplify", [eliminate, without_autarkies])
+def test_simplifying_allows_the_same_values_of_the_atoms_kept(simplify):
     removed = 0
     for seed in range(80):
         rng = random.Random(seed)
         kept = rng.sample(ATOMS, rng.randint(2, 7))
         rows = normal(random_row(rng) for _ in range(rng.randint(3, 14)))
-        fewer = eliminate(rows, kept)
+        fewer = simplify(rows, kept)
         assert allowed(fewer, kept) == allowed(rows, kept), seed
         removed += len(atoms_of(rows)) - len(atoms_of(fewer))
     assert removed > 100

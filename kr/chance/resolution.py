@@ -7,7 +7,7 @@ the breeze in a room that nobody has felt, then no longer ties its neighbours to
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from itertools import product
 
 from kr.chance.rows import at_most, atoms_of, is_clause, not_all
@@ -18,8 +18,32 @@ _MOST_PAIRS = 400
 _LONGEST = 40
 
 
-def eliminate(rows: Iterable[Row], kept: Container[int]) -> list[Row]:
+def eliminate(rows: Sequence[Row], kept: Container[int]) -> list[Row]:
+    if all(abs(literal) in kept for _, terms in rows for literal, _ in terms):
+        return list(rows)
     return _Elimination(rows, kept).run()
+
+
+def without_autarkies(rows: Sequence[Row], kept: Container[int]) -> list[Row]:
+    """Without the rows that are met by making some atoms true, or false, to no other row's harm.
+
+    Rules that only derive things go this way, even if they are recursive.
+    """
+    for sign in (1, -1):
+        users: defaultdict[int, list[Row]] = defaultdict(list)
+        for row in rows:
+            for atom in atoms_of([row]):
+                if atom not in kept:
+                    users[atom].append(row)
+        pending = list(rows)
+        for capacity, terms in pending:
+            if (
+                sum([n for each, n in terms if each * sign > 0 or abs(each) not in users])
+                > capacity
+            ):
+                pending += [row for each, _ in terms for row in users.pop(abs(each), ())]
+        rows = [row for row in rows if not any(abs(literal) in users for literal, _ in row[1])]
+    return list(rows)
 
 
 class _Elimination:
