@@ -14,13 +14,11 @@ from kr.chance.counting import Entries, Factor, Tally
 from kr.chance.network import Conditional, Network
 from kr.chance.rows import groups
 from kr.chance.unfolding import Layer
-from kr.chance.variables import Variable
+from kr.chance.variables import MOST_VALUES, Variable
 from kr.engine.problems import Row
 
 # A sum over more sets of values than this is tallied instead of tabled.
 _LARGEST_TABLE = 256
-# A variable with more values than this becomes one for each, lest every table have them all.
-_MOST_VALUES = 32
 
 
 class Band(NamedTuple):
@@ -65,8 +63,8 @@ class Factors:
         for position, band in enumerate(self._bands):
             for atom, coefficient in band.terms:
                 self._roles[atom] += (position, coefficient)
-        for layer in (layer for layers in diagrams for layer in layers):
-            self._roles[layer.atom].append((layer.atom,))
+        for atom in (atom for layers in diagrams for layer in layers for atom in layer.atoms):
+            self._roles[atom].append((atom,))
         self._add_variables()
         for band in self._bands:
             self._add_band(band)
@@ -171,7 +169,7 @@ class Factors:
         if self._best:
             kinds = [[max(group, key=weights.__getitem__)] for group in kinds]
         sums = [sum([weights[value] for value in group]) for group in kinds]
-        if len(kinds) > _MOST_VALUES:
+        if len(kinds) > MOST_VALUES + 1:
             spots = [(self._weigh([each, 1]), 0) for each in sums]
             self._add_sum({number: [1, 0] for number, _ in spots}, 1, 1)
         else:
@@ -220,13 +218,14 @@ class Factors:
 
     def _add_diagram(self, layers: list[Layer]) -> None:
         states = [self._new(len(layer.moves)) for layer in layers] + [self._new(1)]
-        for (atom, moves), before, after in zip(layers, states, states[1:], strict=False):
-            variable, true = self.places.get(atom, (self._new(1), -1))[:2]
+        for (atoms, moves), before, after in zip(layers, states, states[1:], strict=False):
+            spots = {self.places[a][:2]: i for i, a in enumerate(atoms) if a in self.places}
+            variable = next(iter(spots))[0] if spots else self._new(1)
             entries = [
                 ((state, value, following), 1)
                 for state, move in enumerate(moves)
                 for value in range(self.sizes[variable])
-                if (following := move[value != true]) is not None
+                if (following := move[spots.get((variable, value), -1)]) is not None
             ]
             self._add([before, variable, after], tuple(entries))
 

@@ -29,6 +29,7 @@ from kr.engine.problems import Row
 # A table with more rows than this, and than a few for each case, is written as rules instead.
 _LONGEST_TABLE = 2048
 _ROWS_A_CASE = 4
+_LONGEST_DEFINITION = 40
 
 
 class Conditional(NamedTuple):
@@ -110,6 +111,22 @@ class Network:
                 if self._is_impossible(both):
                     self._admit(defined([atom]))
 
+    def _settle(self, atom: int) -> bool:
+        """Admit an atom whose definition goes through others, if two copies of it must agree."""
+        near: dict[Row, None] = {}
+        reached = [atom]
+        for each in reached:
+            for row, undecided in self._waiting.get(each, ()):
+                if len(near) < _LONGEST_DEFINITION and self._pending.isdisjoint(undecided):
+                    near[row] = None
+                    reached += sorted(undecided.difference(reached))
+        twins = {each: self._new_atom() for each in reached}
+        twins |= {-each: -twin for each, twin in twins.items()}
+        copy = [(most, tuple([(twins.get(e, e), n) for e, n in terms])) for most, terms in near]
+        if self._is_impossible([*near, *copy, *not_all(-atom), *not_all(twins[atom])]):
+            self._admit(defined([atom]))
+        return atom in self.owners
+
     def _is_impossible(self, rows: list[Row]) -> bool:
         atoms = atoms_of(rows)
         for variable in {self.owners[atom]: None for atom in atoms if atom in self.owners}:
@@ -123,8 +140,8 @@ class Network:
         return is_plainly_impossible(rows)
 
     def _take(self, variable: Variable) -> None:
+        is_decided = all(atom in self.owners or self._settle(atom) for atom in variable.parents)
         self._pending.difference_update(variable.atoms)
-        is_decided = all(atom in self.owners for atom in variable.parents)
         if is_decided and (conditional := self._tabulate(variable)):
             self.conditionals[variable] = conditional
             self._admit(variable)

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from kr.chance.rows import atoms_of
+from kr.chance.variables import MOST_VALUES, Variable
 from kr.engine.problems import Row
 
 _SHORT_ROW = 8
 
 
 class Level(NamedTuple):
-    """The rows first met with a drawn atom, and the atoms that matter no more afterward."""
+    """Drawn atoms of which at most one is true, the rows first met with them, and the atoms that
+    matter no more afterward."""
 
-    atom: int
+    atoms: list[int]
     rows: list[Row]
     finished: set[int]
 
 
-def levels_of(rows: Sequence[Row], drawn: Container[int]) -> list[Level]:
+def levels_of(rows: Sequence[Row], drawn: Mapping[int, Variable]) -> list[Level]:
     sweeps = [_Sweep(rows, drawn, direction) for direction in (1, -1)]
     return min(sweeps, key=lambda sweep: sweep.breadth).levels
 
@@ -34,7 +36,7 @@ class _Sweep:
     suits a tree.
     """
 
-    def __init__(self, rows: Sequence[Row], drawn: Container[int], direction: int) -> None:
+    def __init__(self, rows: Sequence[Row], drawn: Mapping[int, Variable], direction: int) -> None:
         self._rows, self._drawn = rows, drawn
         self._atoms = [list(atoms_of([row])) for row in rows]
         self._users: defaultdict[int, list[int]] = defaultdict(list)
@@ -59,13 +61,19 @@ class _Sweep:
             atom = heapq.heappop(self._queue)[2] if self._queue else next(starts)
             if atom not in self._untried:
                 continue
-            del self._untried[atom]
-            met = self._meet(list(self._users[atom] if self._untried else self._unmet))
+            rivals = self._drawn[atom].atoms
+            atoms = (
+                [a for a in rivals if a in self._untried] if len(rivals) <= MOST_VALUES else [atom]
+            )
+            for each in atoms:
+                del self._untried[each]
+            theirs = [position for each in atoms for position in self._users[each]]
+            met = self._meet(theirs if self._untried else list(self._unmet))
             touched = [each for position in met for each in self._atoms[position]]
             remaining.subtract(touched)
-            done = {a for a in touched if not remaining[a] and a not in self._untried} | {atom}
+            done = {a for a in touched if not remaining[a] and a not in self._untried} | {*atoms}
             finished += len(done)
-            self.levels.append(Level(atom, [self._rows[position] for position in met], done))
+            self.levels.append(Level(atoms, [self._rows[position] for position in met], done))
             self.breadth += (len(self._seen) - finished) ** 2
 
     def _meet(self, positions: list[int]) -> list[int]:

@@ -7,13 +7,14 @@ two histories that leave the same go on as one.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kr.chance.budget import Budget
 from kr.chance.resolution import eliminate
 from kr.chance.rows import assume, atoms_of, groups, is_plainly_impossible, renumbered
 from kr.chance.sweep import levels_of
+from kr.chance.variables import Variable
 from kr.engine.problems import Row
 from kr.engine.solver import find_model
 from kr.limits import Limits
@@ -29,10 +30,11 @@ _State = tuple[frozenset[int], frozenset[int]]
 
 
 class Layer(NamedTuple):
-    """For each state, the next one if the atom is true and if it is false. None is a dead end."""
+    """For each state, the next one if the first atom is true, or the second, and so on, and last
+    if none is. None is a dead end."""
 
-    atom: int
-    moves: list[tuple[int | None, int | None]]
+    atoms: list[int]
+    moves: list[tuple[int | None, ...]]
 
 
 def clusters(rows: Sequence[Row], drawn: Container[int]) -> Iterator[list[Row]]:
@@ -42,7 +44,7 @@ def clusters(rows: Sequence[Row], drawn: Container[int]) -> Iterator[list[Row]]:
 
 
 def unfold(
-    rows: Sequence[Row], drawn: Container[int], limits: Limits, budget: Budget
+    rows: Sequence[Row], drawn: Mapping[int, Variable], limits: Limits, budget: Budget
 ) -> list[Layer] | None:
     """The layers from first to last; each starts from its state 0. None if no draw will do."""
     if not any(atom in drawn for atom in atoms_of(rows)):
@@ -53,17 +55,25 @@ def unfold(
     for level in levels_of(rows, drawn):
         residues.unfinished -= level.finished
         following: dict[_State, int] = {}
-        if_true, if_false = (
+        moves = [
             [
                 None if state is None else following.setdefault(state, len(following))
-                for state in residues.advance(states, literal, level.rows)
+                for state in residues.advance(states, literals, level.rows)
             ]
-            for literal in (level.atom, -level.atom)
-        )
-        layers.append(Layer(level.atom, list(zip(if_true, if_false, strict=True))))
+            for literals in _outcomes(level.atoms, drawn[level.atoms[0]])
+        ]
+        layers.append(Layer(level.atoms, list(zip(*moves, strict=True))))
         states = following
     ends = [_is_satisfiable(residues.rows_of(left), limits, budget) for left, _ in states]
     return _reduced(layers, [0 if is_alive else None for is_alive in ends])
+
+
+def _outcomes(atoms: list[int], variable: Variable) -> Iterator[list[int]]:
+    """The literals for each move. That none is true is a contradiction where it has no chance."""
+    for true in atoms:
+        yield [atom if atom == true else -atom for atom in atoms]
+    may_be_none = len(atoms) < len(variable.atoms) or any(e.weights[-1] for e in variable.cases)
+    yield [-atom for atom in atoms] if may_be_none else [atoms[0], -atoms[0]]
 
 
 class _Residues:
@@ -89,10 +99,10 @@ class _Residues:
         return [self._rows[number] for number in sorted(numbers)]
 
     def advance(
-        self, states: Collection[_State], literal: int, rows: Sequence[Row]
+        self, states: Collection[_State], literals: list[int], rows: Sequence[Row]
     ) -> list[_State | None]:
-        """What becomes of each state with these rows and this literal."""
-        outcome = assume(rows, [literal])
+        """What becomes of each state with these rows and literals."""
+        outcome = assume(rows, literals)
         if outcome is None:
             return [None] * len(states)
         new, forced = frozenset(map(self._number, outcome[0])), outcome[1]
@@ -149,16 +159,14 @@ def _is_satisfiable(rows: Sequence[Row], limits: Limits, budget: Budget) -> bool
 def _reduced(layers: list[Layer], classes: list[int | None]) -> list[Layer] | None:
     """With the states that have the same future made one, and those that have none dropped."""
     reduced = []
-    for atom, moves in reversed(layers):
-        futures: dict[tuple[int | None, int | None], int] = {}
+    for atoms, moves in reversed(layers):
+        futures: dict[tuple[int | None, ...], int] = {}
         after, classes = classes, []
         for move in moves:
-            if_true, if_false = (None if each is None else after[each] for each in move)
-            is_dead = if_true is None and if_false is None
-            classes.append(
-                None if is_dead else futures.setdefault((if_true, if_false), len(futures))
-            )
+            future = tuple([None if each is None else after[each] for each in move])
+            is_dead = all(each is None for each in future)
+            classes.append(None if is_dead else futures.setdefault(future, len(futures)))
         if not futures:
             return None
-        reduced.append(Layer(atom, list(futures)))
+        reduced.append(Layer(atoms, list(futures)))
     return reduced[::-1]

@@ -24,6 +24,8 @@ class Gate(NamedTuple):
 Guard: TypeAlias = int | Gate
 ALWAYS = Gate(0, 0, ())
 NewAtom = Callable[[], int]
+# The atoms of a variable with more than these are taken one by one, lest each table have them all.
+MOST_VALUES = 32
 
 
 class Case(NamedTuple):

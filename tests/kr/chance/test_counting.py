@@ -68,7 +68,8 @@ def chance_of(literals, variables):
 def test_weights_marginals_and_the_best_draw(bands, is_cramped, monkeypatch):
     if is_cramped:
         monkeypatch.setattr("kr.chance.factors._LARGEST_TABLE", 2)
-        monkeypatch.setattr("kr.chance.factors._MOST_VALUES", 2)
+        monkeypatch.setattr("kr.chance.factors.MOST_VALUES", 1)
+        monkeypatch.setattr("kr.chance.sweep.MOST_VALUES", 1)
         monkeypatch.setattr("kr.chance.ordering._HUB", 3)
     possible = 0
     for seed in range(50):
