@@ -79,19 +79,25 @@ class Join(NamedTuple):
 
     def _multiply(self, large: Table, small: Table, budget: Budget) -> Table:
         shared, kept, best = self
-        partners = self._filed(small).get
-        products = sum([len(partners(key & shared, ())) for key in large.weights])
-        cases = 1 + max(products, len(large.weights)) // PRODUCTS_A_CASE
+        filed = self._filed(small)
+        partners = filed.get
+        lengths = set(map(len, filed.values()))
+        if len(lengths) == 1:
+            products = len(large.weights) * lengths.pop()
+        else:
+            products = sum([len(partners(key & shared, ())) or 1 for key in large.weights])
+        cases = 1 + products // PRODUCTS_A_CASE
         budget.foresee(cases)
         result: Weights = {}
-        so_far = result.get
         for key, weight in large.weights.items():
             for own, factor, _ in partners(key & shared, ()):
                 joint = (key & kept) + own
-                if best:
-                    result[joint] = max(so_far(joint, 0), weight * factor)
+                if joint not in result:
+                    result[joint] = weight * factor
+                elif best:
+                    result[joint] = max(result[joint], weight * factor)
                 else:
-                    result[joint] = so_far(joint, 0) + weight * factor
+                    result[joint] += weight * factor
         return Table(result, cases)
 
     def spread(self, outside: Table, large: Table, small: Table) -> tuple[Table, Table]:
