@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Mapping, Sequence
-from math import prod
+from math import log2, prod
 from typing import NamedTuple
 
 from kr.chance.budget import PRODUCTS_A_CASE, Budget
@@ -16,6 +16,9 @@ from kr.chance.tables import ONE, Bound, Join, Table, memory
 from kr.limits import Limits
 
 Entries = tuple[tuple[tuple[int, ...], int], ...]
+
+# A count is refused untried only if it seems to be this many times too large.
+_DOUBT = 8
 
 
 class Factor(NamedTuple):
@@ -83,6 +86,8 @@ class Count:
         )
         if all(is_full(factor, sizes, tallies) for factor in factors):
             self.budget.foresee(order.entries // PRODUCTS_A_CASE)
+        elif order.entries > limits.chance_cases and tallies.keys().isdisjoint(dict(order.steps)):
+            self.budget.foresee(_likely_entries(factors, sizes, order) // _DOUBT // PRODUCTS_A_CASE)
         self._shifts: dict[int, int] = {}
         self._masks: dict[int, int] = {}
         self._lay_out(order)
@@ -211,6 +216,22 @@ class Count:
                 for variable in step.scope:
                     values[variable] = (key & self._masks[variable]) >> self._shifts[variable]
         return values
+
+
+def _likely_entries(factors: Sequence[Factor], sizes: Sequence[int], order: Order) -> int:
+    """The size of the largest table, if what each factor rules out were a matter of luck."""
+    position = {variable: i for i, (variable, _) in enumerate(order.steps)}
+    # The logarithm of the share of its entries that each step's table will have.
+    filled = [0.0] * len(order.steps)
+    for scope, entries in factors:
+        whole = prod([sizes[variable] for variable in scope])
+        filled[min(map(position.__getitem__, scope))] += log2(len(entries)) - log2(whole)
+    largest = 0.0
+    for i, (variable, around) in enumerate(order.steps):
+        largest = max(largest, filled[i] + sum([log2(sizes[each]) for each in {variable, *around}]))
+        if later := [position[each] for each in around if position[each] > i]:
+            filled[min(later)] += min(filled[i] + log2(sizes[variable]), 0)
+    return 1 << int(largest)
 
 
 def is_full(factor: Factor, sizes: Sequence[int], tallies: Mapping[int, Tally]) -> bool:
