@@ -18,7 +18,7 @@ from kr.limits import Limits
 Entries = tuple[tuple[tuple[int, ...], int], ...]
 
 # A count is refused untried only if it seems to be this many times too large.
-_DOUBT = 8
+_DOUBT = 3
 
 
 class Factor(NamedTuple):
@@ -219,19 +219,20 @@ class Count:
 
 
 def _likely_entries(factors: Sequence[Factor], sizes: Sequence[int], order: Order) -> int:
-    """The size of the largest table, if what each factor rules out were a matter of luck."""
+    """The size of all the tables, if what each factor rules out were a matter of luck."""
     position = {variable: i for i, (variable, _) in enumerate(order.steps)}
     # The logarithm of the share of its entries that each step's table will have.
     filled = [0.0] * len(order.steps)
     for scope, entries in factors:
         whole = prod([sizes[variable] for variable in scope])
         filled[min(map(position.__getitem__, scope))] += log2(len(entries)) - log2(whole)
-    largest = 0.0
+    total = 0
     for i, (variable, around) in enumerate(order.steps):
-        largest = max(largest, filled[i] + sum([log2(sizes[each]) for each in {variable, *around}]))
+        bits = filled[i] + sum([log2(sizes[each]) for each in {variable, *around}])
+        total += 1 << max(round(bits), 0)
         if later := [position[each] for each in around if position[each] > i]:
             filled[min(later)] += min(filled[i] + log2(sizes[variable]), 0)
-    return 1 << int(largest)
+    return total
 
 
 def is_full(factor: Factor, sizes: Sequence[int], tallies: Mapping[int, Tally]) -> bool:
