@@ -16,7 +16,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from kr.chance.coverage import Coverage, Solve
-from kr.chance.odds import Odds
 from kr.chance.priors import Priors
 from kr.contexts import Contexts
 from kr.defaults.catalogue import Reading
@@ -71,6 +70,7 @@ from kr.terms import (
 from kr.waking import Waking
 
 if TYPE_CHECKING:
+    from kr.chance.odds import Odds
     from kr.explanation.prover import Extension, Prover
     from kr.prospects.possibilities import Possibilities
     from kr.solutions.space import Space
@@ -654,6 +654,8 @@ class KnowledgeBase:
 
     def odds(self, solve: Solve) -> Odds:
         """Chances on the beliefs and priors as they are now. `solve` finds a prior's range."""
+        from kr.chance.odds import Odds
+
         self._current()
         return Odds(self._questions, Coverage(self.priors.catalogue(), self._for_certain(solve)))
 

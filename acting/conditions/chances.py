@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from kr.chance.coverage import Solve
-from kr.chance.odds import Odds
 from kr.journal import Journal
 from kr.knowledge import KnowledgeBase
 from kr.statements import NamedCondition
 from kr.terms import GIVEN, Compound, Term, subterms
+
+if TYPE_CHECKING:
+    from kr.chance.odds import Odds
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from acting.conditions.aggregates import Aggregate, own_variables
 from acting.conditions.arranging import arranged
@@ -16,7 +16,6 @@ from acting.conditions.tabling import Tabling
 from acting.form import Form, Forms
 from kr.arithmetic import CalculationError, passes
 from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
-from kr.chance.odds import Odds
 from kr.chance.working import Bounds, Working
 from kr.errors import InputError, LimitError, Place, StackError
 from kr.excerpts import abridged, unbound
@@ -51,6 +50,9 @@ from kr.terms import (
     row_of,
     split_sign,
 )
+
+if TYPE_CHECKING:
+    from kr.chance.odds import Odds
 
 # Given the arguments, some perhaps with variables, gives the rows of values that it holds of.
 Attached = Callable[["Conditions", Compound], Iterable[Sequence[Term]]]
