@@ -44,6 +44,7 @@ class Chances:
 
     def rebuild(self) -> None:
         self._state: object = None
+        self._is_fickle = False
         self._odds: dict[Term | None, Odds] = {}
 
     def consult(
@@ -52,10 +53,10 @@ class Chances:
         """Ask the odds as they are, or as they would be if the evidence were told."""
         kb = self._kb
         catalogue = kb.priors.catalogue()
-        # An attached predicate may change its answers with no change of belief.
-        is_fickle = self._attached and self._ranges_use(self._attached)
-        if is_fickle or self._state != (kb.version, catalogue, setting):
+        if self._state != (kb.version, catalogue, setting):
             self._odds = {}
+            # An attached predicate may change its answers with no change of belief.
+            self._is_fickle = bool(self._attached) and self._ranges_use(self._attached)
         elif evidence not in self._odds and len(self._odds) > _SUPPOSITIONS_KEPT:
             self._odds = {key: odds for key, odds in self._odds.items() if key is None}
         kept = self._odds
@@ -71,7 +72,7 @@ class Chances:
         self._state = None
         result = answer() if evidence is None else kb.as_if(evidence, answer)
         # A supposition that has been taken back still counts as a change.
-        self._state = (kb.version, catalogue, setting)
+        self._state = None if self._is_fickle else (kb.version, catalogue, setting)
         return result
 
     def _ranges_use(self, predicates: Container[Term]) -> bool:

@@ -100,8 +100,10 @@ class Feeders:
 
     def _triggers(self, use: _Use, sketch: Term) -> Iterator[Term]:
         """The dormant triggers of the instances that have an atom like the sketch."""
-        solutions = (new for old in unify(use.atom, sketch) for new in use.steady.solutions(old))
-        return (_sketch(trigger, found) for found in solutions for trigger in use.dormant)
+        for bindings in unify(use.atom, sketch):
+            if not all(self._is_live(_sketch(trigger, bindings)) for trigger in use.dormant):
+                for found in use.steady.solutions(bindings):
+                    yield from [_sketch(trigger, found) for trigger in use.dormant]
 
 
 def _sketch(trigger: Term, bindings: Bindings) -> Term:

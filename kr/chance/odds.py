@@ -146,7 +146,7 @@ class Odds:
         claim = self._spelled_out(formula) if has_quantifier(formula) else formula
         terms = parents_in(claim)
         undecided = [term for term in terms if self._decided(term) is None]
-        if not undecided or any(map(self._questions.believes, (formula, negate(formula)))):
+        if not undecided or self._believed(formula) is not None:
             atoms = filter(None, map(self._reasoner.ground.find, terms))
             reasons = support((), filter(None, [atom.value for atom in atoms]))
             evidence = tuple(sorted(reasons, key=lambda hypothesis: hypothesis.age))
@@ -190,10 +190,15 @@ class Odds:
         return Bounds(1 - self._weigh(negate(claim), parts, decided) / total, high)
 
     def _despite_zero(self, formula: Term, parts: list[Part]) -> Bounds:
-        for truth, claim in ((True, formula), (False, negate(formula))):
-            if self._questions.believes(claim):
-                return _CERTAIN[truth]
-        raise impossible(f"the chance of {abridged(formula)}", parts)
+        if (truth := self._believed(formula)) is None:
+            raise impossible(f"the chance of {abridged(formula)}", parts)
+        return _CERTAIN[truth]
+
+    def _believed(self, formula: Term) -> bool | None:
+        if self._questions.believes(formula):
+            return True
+        is_denied = not has_quantifier(formula) and self._questions.believes(negate(formula))
+        return False if is_denied else None
 
     def _weigh(
         self, claim: Term, parts: dict[Part, list[Term]], decided: dict[Term, bool | None]
