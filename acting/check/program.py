@@ -11,7 +11,7 @@ from acting.check.findings import Finding
 from acting.check.sites import Site
 from acting.check.trials import Trials
 from acting.check.usage import Usage
-from acting.statements.loader import FROM_PYTHON, Files
+from acting.statements.loader import FROM_PYTHON, Files, is_network
 from acting.wiring import assemble
 from kr.errors import InputError, ThinkaloudError
 from kr.knowledge import KnowledgeBase
@@ -78,11 +78,13 @@ class Rehearsal:
         is_new = path not in self._loaded and path not in (self._files.unwritten or ())
         self._loaded.add(path)
         statements, has_names = interpreter.parse(text, file)
-        document = Document(text, file, interpreter.kb.limits)
+        document = None if is_network(file) else Document(text, file, interpreter.kb.limits)
         for written in statements:
             self._take(written, document, has_names, is_new)
 
-    def _take(self, written: Statement, document: Document, has_names: bool, is_new: bool) -> None:
+    def _take(
+        self, written: Statement, document: Document | None, has_names: bool, is_new: bool
+    ) -> None:
         if isinstance(written, Clear) and written.word != "clear-infer":
             self._finish()
             self.lives.append(Usage(self._interpreter, self._trials))

@@ -15,7 +15,7 @@ from kr.terms import Term, functor_of, parts_of
 class Site:
     """A statement, with its `wffN` names spelt out, and the text that it is from.
 
-    A fact from a table was never written, and has no `document`.
+    A fact from a table, or a prior from a network, was never written, and has no `document`.
     """
 
     statement: Statement

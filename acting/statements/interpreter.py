@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from acting.events import Hinted, Listed
 from acting.executive.executive import Executive
-from acting.statements.loader import FROM_PYTHON, Loader
+from acting.statements.loader import FROM_PYTHON, Loader, is_network
 from acting.statements.lookalikes import lookalikes, mock_defaults
 from acting.statements.tracing import Tracer
 from acting.statements.vocabulary import Vocabulary
@@ -128,7 +128,11 @@ class Interpreter:
 
 
 def parse_source(text: str, file: str, limits: Limits) -> tuple[list[Statement], bool]:
-    """The statements of a program or a saved mind, and whether `wffN` is a name in them."""
+    """The statements of a program, saved mind or network, and whether `wffN` is a name there."""
+    if is_network(file):
+        from kr.syntax.networks import parse_network
+
+        return parse_network(text, file, limits), False
     if (saved := parse_saved(text, file, limits)) is not None:
         return saved, False
     return parse_program(text, file, limits), "wff" in text

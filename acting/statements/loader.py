@@ -88,6 +88,10 @@ class Loader:
         return (self.files.unwritten or {}).get(os.path.realpath(path))
 
 
+def is_network(file: str) -> bool:
+    return file.lower().endswith(".bif")
+
+
 def beside(name: str, naming_file: str) -> Path:
     """The path that a file means by a name: relative to that file, if it is one."""
     folder = Path() if naming_file.startswith("<") else Path(naming_file).parent
