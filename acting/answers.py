@@ -11,7 +11,7 @@ from acting.events import Event, Json
 from acting.values import to_value
 from kr.matching import substitute
 from kr.syntax import show
-from kr.terms import Compound, Term, Var
+from kr.terms import Bindings, Compound, Term, Var
 
 
 class Truth(Enum):
@@ -53,6 +53,11 @@ class Answer(Mapping[str, Any]):
 
     def __repr__(self) -> str:
         return repr(dict(self))
+
+
+def answer_of(pattern: Term, bindings: Bindings) -> Answer:
+    positions = {variable.name: i for i, variable in enumerate(bindings)}
+    return Answer(pattern, positions, tuple(bindings.values()))
 
 
 class Answers:

@@ -24,7 +24,7 @@ from kr.errors import Place
 from kr.journal import Snapshot
 from kr.knowledge import Arbiter
 from kr.limits import Limits
-from kr.statements import Perform, Statement
+from kr.statements import Perform, PriorTable, Statement, terms_of
 from kr.terms import Bindings, Compound, Term, subterms
 
 __all__ = ["DEEPEST_INDENT", "FORMS", "TOPICS", "Asker", "Driver", "Run", "describe_link"]
@@ -163,6 +163,9 @@ class Driver:
         terms: list[Term] = [*self.attached(), *self._kb.fluents]
         terms += [hypothesis.formula for hypothesis in self._kb.hypotheses.values()]
         terms += [default.formula for default in self._kb.defaults.statements()]
+        for prior in self._kb.priors.in_order():
+            terms += terms_of(prior)
+            terms += [member for member, _ in prior.shares] if type(prior) is PriorTable else []
         terms += [gloss.pattern for gloss in self._kb.glossary.glosses()]
         for definitions in self._runtime.conditions.named.values():
             terms += [part for each in definitions for part in (each.head, each.body)]

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from decimal import Context, Decimal
 from fractions import Fraction
+from sys import float_info
 from typing import Any, ClassVar
 
 from acting.causes import Cause
 from kr.chance.working import Bounds
 from kr.errors import Place
+from kr.figures import figure as figure
+from kr.figures import significant
 from kr.knowledge import Change, Loss
 from kr.statements import Ask
 from kr.syntax import show
@@ -205,23 +207,26 @@ class Hinted(Warned):
 
 @dataclass(slots=True)
 class Weighed(Event):
-    """The answer to `chance P`."""
+    """The answer to `chance P`, or for one instance of P."""
 
     name = "chance"
     term: Term
     bounds: Bounds
+    given: Term | None = None
 
     def details(self) -> Json:
-        low, high = self.bounds
-        return {"formula": show(self.term), "low": float(low), "high": float(high)}
+        given = {} if self.given is None else {"given": show(self.given)}
+        return {"formula": show(self.term), **given, **as_floats(**self.bounds._asdict())}
 
 
-def figure(chance: Fraction) -> str:
-    """Four significant digits, with a near certainty told from a certainty."""
-    exact = Decimal(chance.numerator) / chance.denominator
-    if exact > Decimal("0.9999") and chance != 1:
-        return f"1 - {figure(1 - chance)}"
-    return f"{exact.normalize(Context(prec=4)):g}"
+def as_floats(**chances: Fraction) -> Json:
+    """One that is too small for a float also gets its digits, under its name and `_text`."""
+    fields: Json = {}
+    for name, chance in chances.items():
+        fields[name] = float(chance)
+        if chance and fields[name] < float_info.min:
+            fields[f"{name}_text"] = significant(chance, float_info.dig)
+    return fields
 
 
 @dataclass(slots=True)

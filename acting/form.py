@@ -42,6 +42,7 @@ class Slot(Enum):
     GOAL = auto()
     VALUE = auto()
     TOPIC = auto()  # A formula whose truth may well be unknown.
+    WEIGHED = auto()  # Binds the variables before any `given`; those after it need values.
     PATTERN = auto()  # A formula whose instances make up a solution.
 
 

@@ -97,8 +97,9 @@ FORMS = Forms.of([
          "Counts the values of the variables that satisfy C."),
     Form("sum(vars, C, key, ?total)", Kind.CONDITION, (NAMES, PROBE, TOPIC, RESULT),
          aggregates.total, "Adds up the key over the solutions of C."),
-    Form("Chance(P, ?low, ?high)", Kind.CONDITION, (TOPIC, RESULT, RESULT), conditions.chance,
-         "The bounds on the probability of P. Chance(P, ?p) needs them to be equal.", optional=1),
+    Form("Chance(P, ?low, ?high)", Kind.CONDITION, (Slot.WEIGHED, RESULT, RESULT),
+         conditions.chance, "The bounds on the probability of P, of each instance of it, or of "
+         "`P given E`. Chance(P, ?p) needs them to be equal.", optional=1),
     Form("collect(?x, C, ?list)", Kind.CONDITION, (TOPIC, PROBE, RESULT), aggregates.collect,
          "The values of ?x that satisfy C, sorted and with no repeats.", gives_way=True,
          shape=aggregates.is_about_a_condition),

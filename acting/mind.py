@@ -15,7 +15,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
-from acting.answers import Answers, Explanation, WhyNot
+from acting.answers import Answer, Answers, Explanation, WhyNot
 from acting.events import Believed, Dropped, Event
 from acting.executive.performing import hand_out, perceive
 from acting.executive.primitives import PythonAct, PythonPredicate
@@ -23,20 +23,21 @@ from acting.executive.run import Run
 from acting.form import control_form
 from acting.planned import Planned
 from acting.solutions import Solution
-from acting.statements import solutions, tables
+from acting.statements import chances, solutions, tables
 from acting.statements.explaining import inquiry
 from acting.statements.interpreter import parse_source
 from acting.statements.questions import answers_to
 from acting.statements.saving import save
 from acting.values import check_used, fill_in, to_term
 from acting.wiring import assemble
+from acting.worked import WorkedChance
 from kr.chance.working import Bounds
 from kr.errors import InputError, ParseError, Place
 from kr.limits import Limits
 from kr.matching import substitute
 from kr.statements import Statement, Tell, terms_of, with_terms
 from kr.syntax import parse_term
-from kr.terms import Term, members_of
+from kr.terms import Term, members_of, split_given
 
 F = TypeVar("F", bound=Callable[..., Any])
 _TEXT = "<text>"
@@ -113,11 +114,31 @@ class Mind:
         return interpreter.atomically(ask)
 
     def chance(self, formula: str, /, **values: object) -> Bounds:
-        """The exact `low` and `high` bounds of a formula's chance, equal if priors settle it."""
+        """The exact `low` and `high` bounds of a formula's chance, equal if priors settle it.
+
+        Here and in the next three methods, the text may end in `given E`.
+        """
+        interpreter, asked = self._interpreter, self._conditional(formula, values)
+        return interpreter.atomically(lambda: interpreter.conditions.chance(asked))
+
+    def chances(self, pattern: str, /, **values: object) -> list[tuple[Answer, Bounds]]:
+        """Each instance that a prior covers, with the bounds of its chance."""
+        interpreter, asked = self._interpreter, self._conditional(pattern, values)
+        return interpreter.atomically(lambda: chances.chances(interpreter, asked))
+
+    def likeliest(self, pattern: str, /, *more: str, **values: object) -> Solution:
+        """The instances that are true in the most probable draw, and their `chance`."""
         interpreter = self._interpreter
+        *patterns, asked = self._terms([pattern, *more], values, takes_given=True)
+        last, evidence = split_given(asked)
         return interpreter.atomically(
-            lambda: interpreter.conditions.chance(substitute(self._term(formula, values), {}))
+            lambda: chances.likeliest(interpreter, [*patterns, last], evidence)
         )
+
+    def why_chance(self, formula: str, /, **values: object) -> WorkedChance:
+        """The priors and evidence behind a chance and, in a small case, the whole sum."""
+        interpreter, asked = self._interpreter, self._conditional(formula, values)
+        return interpreter.atomically(lambda: chances.working(interpreter, asked))
 
     def solutions(self, pattern: str, /, *more: str, **values: object) -> Iterator[Solution]:
         """Each smallest set of instances that some model makes true, found as it is needed.
@@ -249,15 +270,15 @@ class Mind:
         check_used(values, [term for each in statements for term in terms_of(each)])
         return [with_terms(each, lambda term: fill_in(term, values)) for each in statements]
 
-    def _parse(self, text: str) -> Term:
+    def _parse(self, text: str, takes_given: bool = False) -> Term:
         if not isinstance(text, str):
             raise InputError(f"expected text in the language, not {text!r}")
         return (parse_term if len(text) > _SHORT else _remembered_term)(
-            text, _TEXT, self._interpreter.kb.limits
+            text, _TEXT, self._interpreter.kb.limits, takes_given
         )
 
-    def _term(self, text: str, values: dict[str, object]) -> Term:
-        term = self._parse(text)
+    def _term(self, text: str, values: dict[str, object], takes_given: bool = False) -> Term:
+        term = self._parse(text, takes_given)
         if "wff" in text:
             term = self._interpreter.wffs.resolve(term)
         if values:
@@ -265,10 +286,16 @@ class Mind:
             term = fill_in(term, values)
         return term
 
-    def _terms(self, texts: list[str], values: dict[str, object]) -> list[Term]:
-        terms = [self._term(text, {}) for text in texts]
+    def _terms(
+        self, texts: list[str], values: dict[str, object], takes_given: bool = False
+    ) -> list[Term]:
+        terms = [self._term(text, {}) for text in texts[:-1]]
+        terms.append(self._term(texts[-1], {}, takes_given))
         check_used(values, terms)
         return [fill_in(term, values) for term in terms]
+
+    def _conditional(self, text: str, values: dict[str, object]) -> Term:
+        return substitute(self._term(text, values, takes_given=True), {})
 
     def _question(self, text: str, values: dict[str, object]) -> Term:
         question = self._term(text.strip().rstrip("?"), values)

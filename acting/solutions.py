@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from acting.answers import Answer
-from acting.events import Event, Json
+from acting.answers import Answer, answer_of
+from acting.events import Event, Json, as_floats
 from kr.syntax import show
 from kr.terms import Number
 
@@ -20,7 +21,8 @@ class Solution(Event):
     """Iterating gives its instances, sorted, each as an `Answer`.
 
     One from `best` has an exact `cost`, which is the least if it is `proven`. Otherwise `stopped`
-    says what cut the search short.
+    says what cut the search short. One from `likeliest` has the exact `chance` that just its
+    instances hold.
     """
 
     name = "solution"
@@ -31,15 +33,14 @@ class Solution(Event):
     has_more: bool = False
     cost: Number | None = None
     stopped: str | None = None
+    chance: Fraction | None = None
 
     @property
     def proven(self) -> bool:
         return self.stopped is None
 
     def __iter__(self) -> Iterator[Answer]:
-        for _, pattern, bindings in self.instances:
-            positions = {variable.name: i for i, variable in enumerate(bindings)}
-            yield Answer(pattern, positions, tuple(bindings.values()))
+        return (answer_of(pattern, bindings) for _, pattern, bindings in self.instances)
 
     def __len__(self) -> int:
         return len(self.instances)
@@ -49,6 +50,8 @@ class Solution(Event):
 
     def details(self) -> Json:
         details: Json = {"answers": [show(each.formula) for each in self.instances]}
+        if self.chance is not None:
+            return details | as_floats(chance=self.chance)
         if self.cost is None:
             return details | {"more": self.has_more}
         return details | {"cost": plain(self.cost), "proven": self.proven}

@@ -12,6 +12,8 @@ from kr.errors import InputError, LimitError
 from kr.terms import EQUAL, OPERATORS, UNEQUAL, Compound, Number, Op, Term, number
 
 MOST_BITS = 10_000
+# An exact chance may be longer than any number that a program can write or build.
+_MOST_BITS_FROM_A_CHANCE = 2_000_000
 
 
 class CalculationError(InputError):
@@ -26,8 +28,12 @@ def _power(base: Number, exponent: Number) -> Number:
     return Fraction(base) ** exponent
 
 
-def _too_large() -> LimitError:
-    return LimitError(f"a calculation gave a number of more than {MOST_BITS} bits")
+def _too_large(most: int = MOST_BITS) -> LimitError:
+    return LimitError(f"a calculation gave a number of more than {most} bits")
+
+
+def is_too_long(value: Number, most: int = MOST_BITS) -> bool:
+    return value.numerator.bit_length() > most or value.denominator.bit_length() > most
 
 
 def _round(value: Number, places: Number = 0) -> Number:
@@ -82,7 +88,9 @@ def calculate(functor: Term, args: Sequence[Number]) -> Number:
     except ZeroDivisionError:
         raise CalculationError("division by zero") from None
     if value.numerator.bit_length() > MOST_BITS or value.denominator.bit_length() > MOST_BITS:
-        raise _too_large()
+        most = _MOST_BITS_FROM_A_CHANCE if any(map(is_too_long, args)) else MOST_BITS
+        if is_too_long(value, most):
+            raise _too_large(most)
     return value if type(value) is int else number(value)
 
 

@@ -138,6 +138,21 @@ class AskChance(NamedTuple):
     word: str = "chance"
 
 
+class AskLikeliest(NamedTuple):
+    """`likeliest P, Q [given E]`."""
+
+    place: Place
+    patterns: tuple[Written, ...]
+    evidence: Written | None = None
+    word: str = "likeliest"
+
+
+class AskWorking(NamedTuple):
+    place: Place
+    formula: Written
+    word: str = "why chance"
+
+
 class AskWhy(NamedTuple):
     """`why` or `whynot`. With no question, it asks about the last act."""
 
@@ -344,7 +359,7 @@ Command: TypeAlias = (
     (Perform | Expect | Taken | Spent | AskChance | AskWhy | Show | ListTerms | ListBeliefs)
     | (ChangeContext | EnterContext | ListContexts | Load | Save | Format | Part | RandomState)
     | (Normally | Prefer | Abandon | LoadTable | SaveTable | AskSolutions | AskPlan | Cost)
-    | (Fluent | Attach | Setting | Trace | Display | Clear)
+    | (AskLikeliest | AskWorking | Fluent | Attach | Setting | Trace | Display | Clear)
 )
 Loading: TypeAlias = Load | LoadTable
 Declaration: TypeAlias = Gloss | NamedCondition | Prior | PriorOne | PriorTable | CaseFrame

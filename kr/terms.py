@@ -250,6 +250,13 @@ def split_sign(formula: Term) -> tuple[Term, bool]:
     return formula, affirmed
 
 
+def split_given(question: Term) -> tuple[Term, Term | None]:
+    """What a chance is asked of, and the evidence after its `given` if it has one."""
+    if type(question) is tuple and question[0] is GIVEN:
+        return question[1], question[2]
+    return question, None
+
+
 def conjunction(members: Iterable[Term]) -> Compound:
     """`and{...}`."""
     listed = tuple(members)

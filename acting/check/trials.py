@@ -45,8 +45,8 @@ class Trials:
 
     def chance(self, formula: Term) -> str | None:
         def weigh() -> None:
-            self._mind.conditions.vet_chance(formula)
-            self._empty.conditions.chance(formula)
+            self._mind.conditions.vet_chance(formula, may_be_open=True)
+            self._empty.conditions.chances(formula)
 
         return self._refusal(weigh)
 

@@ -22,9 +22,11 @@ from kr.matching import bindable_variables, is_ground
 from kr.statements import (
     Ask,
     AskChance,
+    AskLikeliest,
     AskPlan,
     AskSolutions,
     AskWhy,
+    AskWorking,
     Attach,
     ChangeContext,
     Cost,
@@ -49,6 +51,7 @@ from kr.terms import (
     BLANK,
     CONNECTIVES,
     ENTAILS,
+    GIVEN,
     GROUP,
     NEXISTS,
     NOT,
@@ -64,6 +67,7 @@ from kr.terms import (
     functor_of,
     members_of,
     negate,
+    split_given,
     split_sign,
     subterms,
 )
@@ -152,27 +156,33 @@ class Usage:
                 self._told(formula, (True,), _NONE)
             case Ask(_, formula, positive):
                 self._asked(formula if positive else negate(formula))
-            case AskChance(_, formula):
-                self._asked(formula)
+            case AskChance(_, formula) | AskWorking(_, formula):
+                subject, evidence = split_given(formula)
+                self._asked(subject)
+                self._supposed(evidence)
                 self._misused(self._trials.chance(formula), formula)
+            case AskLikeliest(_, patterns, evidence):
+                self._tested_within((GROUP, *patterns))
+                self._supposed(evidence)
+                if evidence is not None:
+                    self._misused(self._trials.chance((GIVEN, evidence, evidence)), evidence)
             case Gloss(_, pattern):
                 self._note(Role.DESCRIBES, split_sign(pattern)[0])
             case NamedCondition(_, head, body):
                 self._note(Role.GIVES, head)
                 self._question(body, frozenset(free_variables(head)))
-            case Prior(_, proposition, _, among) | PriorOne(_, proposition, among):
-                self._told(proposition, _BOTH, _NONE)
-                if among is not None:
-                    self._question(among, _NONE)
-            case PriorTable(_, shares):
-                for proposition, _ in shares:
-                    self._told(proposition, _BOTH, _NONE)
+            case Prior(_, proposition, _, among, given):
+                self._prior([proposition], among, given)
+            case PriorOne(_, proposition, among):
+                self._prior([proposition], among, None)
+            case PriorTable(_, shares, among, given):
+                self._prior([member for member, _ in shares], among, given)
             case Cost(_, proposition, _, among):
-                self._pattern(proposition)
+                self._pattern(proposition, _variables(proposition))
                 if among is not None:
                     self._condition(among, _variables(proposition))
             case AskSolutions(_, patterns):
-                self._pattern((GROUP, *patterns))
+                self._pattern((GROUP, *patterns), _NONE)
             case AskPlan(_, goal):
                 self.is_planning = True
                 self._question(goal, _NONE)
@@ -198,6 +208,18 @@ class Usage:
             case Fluent(_, names):
                 for name in names:
                     self._note(Role.DESCRIBES, name)
+
+    def _prior(self, propositions: list[Term], among: Term | None, given: Term | None) -> None:
+        for proposition in propositions:
+            self._told(proposition, _BOTH, _NONE)
+        if among is not None:
+            self._question(among, _NONE)
+        self._supposed(given)
+
+    def _supposed(self, evidence: Term | None) -> None:
+        """What follows `given` bears on no chance unless something else speaks of it."""
+        if evidence is not None:
+            self._tested_within(evidence)
 
     def _expected(self, condition: Term) -> None:
         bound = _NONE
@@ -334,10 +356,14 @@ class Usage:
         elif isinstance(formula, str | tuple) and not self._is_built_in(formula):
             self._note(Role.TESTS, formula)
 
-    def _pattern(self, pattern: Term) -> None:
+    def _pattern(self, pattern: Term, bound: Bound) -> None:
         """A solution takes for false each instance that nothing can make true."""
+        tests = [atom for atom in atoms_in(pattern) if functor_of(atom) in TESTS]
+        bound = frozenset(bound_through(tests, {*bound, *bindable_variables(pattern)}))
         for atom in atoms_in(pattern):
-            if functor_of(atom) not in TESTS:
+            if atom in tests:
+                self._needs(atom, bound, "arithmetic")
+            else:
                 is_denied = negate(atom) in subterms(pattern)
                 self._note(Role.GIVES, atom, (is_denied,))
                 self._note(Role.TESTS, atom, (not is_denied,))
@@ -408,10 +434,17 @@ class Usage:
                 if not _may_be_general(term):
                     self._needs(term, bound, "an act")
             case Slot.PATTERN:
-                self._pattern(term)
-            case Slot.TOPIC:
-                if functor_of(self._whole or "") == "Chance" and bound.isdisjoint(_variables(term)):
+                self._pattern(term, bound)
+            case Slot.WEIGHED:
+                subject, evidence = split_given(term)
+                if bound.isdisjoint(_variables(term)):
                     self._misused(self._trials.chance(term), term)
+                elif evidence is not None:
+                    self._needs(evidence, bound, "`given`")
+                self._note(*_mention(subject))
+                self._supposed(evidence)
+                return bound | _variables(subject)
+            case Slot.TOPIC:
                 self._note(*_mention(term))
         return bound
 

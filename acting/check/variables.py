@@ -9,7 +9,17 @@ from acting.check.findings import Finding
 from acting.check.sites import Site
 from acting.statements.lookalikes import lookalikes, mock_defaults
 from kr.lists import is_list, spread
-from kr.statements import Ask, NamedCondition, Normally, Prior, PriorOne, Statement, Tell, terms_of
+from kr.statements import (
+    Ask,
+    NamedCondition,
+    Normally,
+    Prior,
+    PriorOne,
+    PriorTable,
+    Statement,
+    Tell,
+    terms_of,
+)
 from kr.terms import (
     ENTAILS,
     GROUP,
@@ -51,8 +61,8 @@ def _whole(statement: Statement) -> Term:
     match statement:
         case NamedCondition(_, first, second) | PriorOne(_, first, second):
             return (GROUP, first, second)
-        case Prior(_, proposition, chance, among):
-            return (GROUP, proposition, chance, among)
+        case PriorTable(_, shares):
+            return (GROUP, *(part for share in shares for part in share), *terms_of(statement))
     return (GROUP, *terms_of(statement))
 
 
@@ -67,6 +77,8 @@ def _head_and_body(statement: Statement) -> tuple[Term, ...]:
     match statement:
         case NamedCondition(_, head, body) | PriorOne(_, head, body) | Prior(_, head, _, body):
             return () if body is None else (head, body)
+        case PriorTable(_, shares, body) if body is not None:
+            return (GROUP, *(member for member, _ in shares)), body
     return ()
 
 

@@ -107,7 +107,7 @@ class ConditionTester:
         if type(test) is TermSet or functor_of(test) is ANDOR:
             parts = _members(test)
         elif self._conditions.form_of(test):
-            parts = self._arguments(test, Slot.CONDITION, Slot.RESULT)
+            parts = self._arguments(test, Slot.CONDITION, Slot.RESULT, Slot.WEIGHED)
         else:
             yield from free_variables(test) if split_sign(test)[1] else ()
             return

@@ -28,6 +28,7 @@ from kr.terms import (
     members_of,
     parts_of,
     row_of,
+    split_given,
     split_sign,
 )
 
@@ -161,5 +162,7 @@ class ConditionEnglish(English):
             case "Chance":
                 bounds = [self.glossary.phrase(("percent", each)) for each in atom[2:]]
                 amount = " to ".join(dict.fromkeys(bounds))
-                return f"the chance that {self.member(atom[1])} is {amount}"
+                subject, evidence = split_given(atom[1])
+                given = "" if evidence is None else f", given that {self.member(evidence)},"
+                return f"the chance that {self.member(subject)}{given} is {amount}"
         return super().atom(atom)

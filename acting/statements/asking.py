@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from acting.causes import ActFailedError
 from acting.conditions.presumptions import presumed_among
-from acting.events import Answered, Weighed
+from acting.events import Answered
 from acting.statements.interpreter import Interpreter
 from acting.statements.labels import supports
 from acting.statements.questions import as_answered, find
 from kr.errors import ExpectationError
 from kr.matching import is_ground, substitute
-from kr.statements import Ask, AskChance, Expect, Perform, Tell
+from kr.statements import Ask, Expect, Perform, Tell
 from kr.syntax import show
 from kr.terms import (
     CONNECTIVES,
@@ -67,18 +67,6 @@ def _one_for_each_term(rows: list[_Row], variables: list[Var]) -> list[_Row]:
         instance = substitute(formula, dict(zip(variables, values, strict=True)))
         firsts.setdefault(instance, (formula, values))
     return list(firsts.values())
-
-
-def chance(interpreter: Interpreter, statement: AskChance) -> None:
-    formula = substitute(statement.formula, {})
-    bounds = interpreter.conditions.chance(formula)
-    interpreter.listeners.emit(Weighed(formula, bounds))
-    if bounds.high - bounds.low == 1:
-        interpreter.hint(formula)
-
-
-def vet_chance(interpreter: Interpreter, statement: AskChance) -> None:
-    interpreter.conditions.vet_chance(substitute(statement.formula, {}))
 
 
 def perform(interpreter: Interpreter, statement: Perform) -> None:

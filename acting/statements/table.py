@@ -7,6 +7,7 @@ from typing import Any
 
 from acting.statements import (
     asking,
+    chances,
     contexts,
     declaring,
     defaults,
@@ -60,7 +61,9 @@ HANDLERS: dict[type, Handler] = {
     kinds.AskPlan: Handler(planning.ask, planning.vet, asks=True),
     kinds.Ask: Handler(asking.ask, asks=True),
     kinds.Expect: Handler(asking.expect, asks=True),
-    kinds.AskChance: Handler(asking.chance, asking.vet_chance, asks=True),
+    kinds.AskChance: Handler(chances.ask, chances.vet, asks=True),
+    kinds.AskLikeliest: Handler(chances.ask_likeliest, chances.vet_likeliest, asks=True),
+    kinds.AskWorking: Handler(chances.ask_working, chances.vet_working, asks=True),
     kinds.AskWhy: Handler(explaining.why, asks=True),
     kinds.Show: Handler(listing.draw, asks=True),
     kinds.ListTerms: Handler(listing.list_terms, asks=True),

@@ -85,7 +85,7 @@ def _terms_in(declaration: Statement) -> list[Term]:
     if isinstance(declaration, NamedCondition):
         return [declaration.head, declaration.body]
     if isinstance(declaration, PriorTable):
-        return [proposition for proposition, _ in declaration.shares]
+        return [*(proposition for proposition, _ in declaration.shares), *terms_of(declaration)]
     return terms_of(declaration)
 
 

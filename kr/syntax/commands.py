@@ -13,9 +13,11 @@ from kr.statements import (
     Abandon,
     Ask,
     AskChance,
+    AskLikeliest,
     AskPlan,
     AskSolutions,
     AskWhy,
+    AskWorking,
     Attach,
     CaseFrame,
     ChangeContext,
@@ -54,7 +56,7 @@ from kr.statements import (
 )
 from kr.syntax.formulas import TermBuilder, spread
 from kr.syntax.lexicon import unquote
-from kr.syntax.nodes import Application, Node, Sentence, Symbol, Word
+from kr.syntax.nodes import Application, Conditional, Node, Sentence, Symbol, Word
 from kr.syntax.source import Source
 from kr.terms import Term, Var, conjunction, free_variables
 
@@ -176,6 +178,8 @@ class StatementBuilder:
             if len(parts) > 1:
                 raise self.error("`why` takes one formula; join these with `and`", parts[1])
             return AskWhy(self.place, self.formula(parts[0]) if parts else None)
+        if word == "likeliest":
+            return self._likeliest()
         if word == "spent":
             if len(parts) != 2:
                 raise self.error("`spent` takes a policy and an instance", self.sentence.words[0])
@@ -184,6 +188,19 @@ class StatementBuilder:
         if word == "beliefs-about":
             return ListBeliefs(self.place, None, terms, word)
         return ListTerms(self.place, terms, word)
+
+    def _likeliest(self) -> Statement:
+        parts, last = list(self.parts), self.parts[-1] if self.parts else None
+        if isinstance(last, Conditional):
+            parts[-1] = last.subject
+        if not (patterns := tuple(map(self.formula, spread(parts)))):
+            message = "`likeliest` takes a pattern, as in `likeliest Faulty(?part)`"
+            raise self.error(message, self.sentence.words[0])
+        evidence = self.formula(last.evidence) if isinstance(last, Conditional) else None
+        return AskLikeliest(self.place, patterns, evidence)
+
+    def _working(self) -> Statement:
+        return AskWorking(self.place, self.terms.conditional(self.parts[0], self.formula))
 
     def _context_command(self) -> Statement:
         hypotheses = tuple(map(self.formula, spread(self.parts)))
@@ -264,7 +281,7 @@ class StatementBuilder:
         if self.words:
             raise self.error("a cost takes no `given`; write `cost (P and G) 3`", self.words[0])
         amount = self.terms.quantity(chance)
-        return Cost(self.place, self.formula(subject), amount, *map(self.formula, clauses))
+        return Cost(self.place, self.formula(subject), amount, self._clauses(clauses)[0])
 
     def _clauses(self, clauses: Sequence[Node]) -> tuple[Term | None, Term | None]:
         """A prior's range, and what it is given."""
@@ -304,6 +321,7 @@ _RULES: dict[str, Callable[[StatementBuilder], Statement]] = {
     "question": StatementBuilder._question,
     "formula_command": StatementBuilder._formula_command,
     "list_command": StatementBuilder._list_command,
+    "working": StatementBuilder._working,
     "context_command": StatementBuilder._context_command,
     "word_command": StatementBuilder._word_command,
     "show": StatementBuilder._show,

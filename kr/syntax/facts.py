@@ -12,13 +12,14 @@ from kr.syntax.lexicon import RESERVED_FUNCTORS
 from kr.syntax.source import Source
 from kr.terms import BINDING_FORMS, NOT, Term, number
 
-_SYMBOL = r"[A-Za-z_]\w*+(?:-\w++)*+"
-_CONSTANT = rf'(?:{_SYMBOL}|-?[0-9]{{1,18}}+(?:\.[0-9]{{1,18}}+)?+|"[^"\\\n]*+")'
+SYMBOL = r"[A-Za-z_]\w*+(?:-\w++)*+"
+_CONSTANT = rf'(?:{SYMBOL}|-?[0-9]{{1,18}}+(?:\.[0-9]{{1,18}}+)?+|"[^"\\\n]*+")'
 # Each list item is followed by a comma and another item, or by the closing bracket.
 _NEXT = r"(?:, *+(?!\))|(?=\)))"
 _LIST = rf"\[(?:{_CONSTANT}(?:, *+{_CONSTANT})*+)?\]"
-_ARGUMENT = rf"(?:{_SYMBOL}\((?:{_CONSTANT}{_NEXT})*+\)|{_CONSTANT}|{_LIST})"
-_FACT = re.compile(rf"(?:\s+|;.*)*+((~?)({_SYMBOL})\(((?:{_ARGUMENT}{_NEXT})*+)\)(\.|!(?!=)))")
+_ARGUMENT = rf"(?:{SYMBOL}\((?:{_CONSTANT}{_NEXT})*+\)|{_CONSTANT}|{_LIST})"
+ARGUMENTS = rf"(?:{_ARGUMENT}{_NEXT})*+"
+_FACT = re.compile(rf"(?:\s+|;.*)*+((~?)({SYMBOL})\(({ARGUMENTS})\)(\.|!(?!=)))")
 _PIECE = re.compile(r'"[^"]*"|[\w.-]+\(?|[)\[\]]')
 _SPECIAL = frozenset({*RESERVED_FUNCTORS, *BINDING_FORMS, *ARITHMETIC})
 _DEEPEST = 4
@@ -29,7 +30,7 @@ def take_facts(source: Source, offset: int, statements: list[Statement]) -> int:
     if source.limits.nesting < _DEEPEST:
         return offset
     while found := _FACT.match(source.text, offset):
-        fact = _compound(found[3], found[4])
+        fact = compound(found[3], found[4])
         if fact is None:
             break
         start, offset = found.span(1)
@@ -38,7 +39,7 @@ def take_facts(source: Source, offset: int, statements: list[Statement]) -> int:
     return offset
 
 
-def _compound(functor: str, arguments: str) -> Term | None:
+def compound(functor: str, arguments: str) -> Term | None:
     if functor in _SPECIAL:
         return None
     outer: list[Term] = [functor]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -29,6 +30,7 @@ from kr.syntax.trees import parse_tokens
 from kr.terms import Term
 
 _MOST_ERRORS = 100
+_THREE_PRIORS = re.compile(r"(?:prior [^?\n]*+\n\s*+){3}")
 # Python's own stack is the last limit, when `nesting` has been raised far.
 _PAST_THE_STACK = "this is nested too deep for Python"
 # The sizes of an agent's files, which an evaluation loads again for every game.
@@ -49,7 +51,7 @@ def _program(text: str, file: str, limits: Limits, first_line: int) -> list[Stat
     statements: list[Statement] = []
     errors: list[ParseError] = []
     offset = 0
-    while (offset := skip_gap(source, take_facts(source, offset, statements))) < len(source.text):
+    while (offset := _take_plain(source, offset, statements)) < len(source.text):
         if len(errors) == _MOST_ERRORS:
             errors.append(source.error("too many errors; the rest was not read", offset))
             break
@@ -61,10 +63,23 @@ def _program(text: str, file: str, limits: Limits, first_line: int) -> list[Stat
     return statements
 
 
+def _take_plain(source: Source, offset: int, statements: list[Statement]) -> int:
+    """Append what the short cuts can read, and say where the next statement starts."""
+    offset = skip_gap(source, take_facts(source, offset, statements))
+    # Its patterns take a while to compile, which a lone prior would never win back.
+    if _THREE_PRIORS.match(source.text, offset):
+        from kr.syntax.plain_priors import take_priors
+
+        return skip_gap(source, take_priors(source, offset, statements))
+    return offset
+
+
 _remembered_program = lru_cache(maxsize=16)(_program)
 
 
-def parse_term(text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS) -> Term:
+def parse_term(
+    text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS, takes_given: bool = False
+) -> Term:
     """One formula, act, condition or other term. A final full stop is allowed."""
     source = Source(text, file, limits)
     tokens = scan_term(source).tokens
@@ -73,8 +88,9 @@ def parse_term(text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS) -
     tree = parse_tokens(source, tokens, "term")
     if tree.ending and tree.ending.text != ".":
         raise source.error(f"expected only a term; leave out the `{tree.ending.text}`", tree.ending)
+    terms, node = TermBuilder(source), tree.parts[0]
     try:
-        return TermBuilder(source).term(tree.parts[0])
+        return terms.conditional(node, terms.term) if takes_given else terms.term(node)
     except RecursionError:
         raise LimitError(_PAST_THE_STACK, source.place(0)) from None
 

@@ -7,12 +7,16 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
+from kr.arithmetic import is_too_long
+from kr.figures import significant
 from kr.lists import spread
 from kr.statements import (
     USUAL_SOLUTIONS,
     Ask,
+    AskLikeliest,
     AskPlan,
     AskSolutions,
+    AskWorking,
     CaseFrame,
     ChangeContext,
     Command,
@@ -58,6 +62,7 @@ from kr.terms import (
     TermSet,
     Var,
     members_of,
+    split_given,
     subterms,
 )
 
@@ -66,11 +71,12 @@ _ARROW, _JUNCTION, _NEGATION, _TEST, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _INFIX_WORDS = {"and": " and ", "or": " or ", "iff": " <=> "}
 _LAST_WORD = re.compile(rf"(?:^|[ ~])(?:{'|'.join(ABBREVIATIONS)})$")
 _MOST_PLACES = 100
+_DIGITS_SHOWN = 15
 _NOTHING: frozenset[str] = frozenset()
 
 
 def show(term: Term) -> str:
-    """The term in the language's own syntax."""
+    """The term in the language's own syntax. A number too long to write is cut: `0.8833...`."""
     return _show(term, _NOTHING)
 
 
@@ -83,11 +89,15 @@ def _show(term: Term, bound: frozenset[str], needed: int = _ARROW) -> str:
             return _compound(term, bound)
         text, binding = _operation(term, bound)
         return text if binding >= needed else f"({text})"
+    if type(term) is int and not term >> 62:
+        return str(term)
     if isinstance(term, Var):
         is_bare = term.name in bound and _functor(term.name) == term.name != "_"
         return term.name if is_bare else f"?{term.name}"
     if isinstance(term, TermSet):
         return f"{{{_list(term.members, bound)}}}"
+    if isinstance(term, int | Fraction) and is_too_long(term):
+        return re.sub("(?=e)|$", "...", significant(term, _DIGITS_SHOWN), count=1)
     if isinstance(term, Fraction):
         text = _fraction(term)
         return f"({text})" if "/" in text and needed > _PRODUCT else text
@@ -290,6 +300,11 @@ def _command(command: Command) -> str:
             parts = [better, "to", worse]
         case AskSolutions(most=most):
             parts = ["all" if most is None else str(most) * (most != USUAL_SOLUTIONS), terms]
+        case AskLikeliest(_, patterns, evidence):
+            parts = [f"{{{_list(patterns, _NOTHING)}}}"]
+            parts += [] if evidence is None else ["given", show(evidence)]
+        case AskWorking(_, formula) if terms[0] == "(" and split_given(formula)[1] is None:
+            parts = [f"~~{terms}"]  # A bracket straight after `chance` would make it a predicate.
         case AskPlan(is_best=is_best):
             parts = ["best" * is_best, terms]
         case Cost(_, proposition, amount, among):

@@ -56,15 +56,19 @@ _COMMAND_WORD = re.compile(
 # which never parsed, so that no older program changes its meaning.
 _LATER_COMMANDS = frozenset(
     {"part", "random-state", "normally", "prefer", "abandon", "solutions", "best", "cost"}
-    | {"plan", "planner"}
+    | {"plan", "planner", "likeliest"}
 )
 _OPERAND_FOLLOWS = re.compile(r'[^\S\n]+(?:[?-]?["\w]|[~{\[])')
 # But `normally (A) => B.` and `best or{B}.` did parse, so these are tried as formulas first.
 _EITHER_WAY = re.compile(
-    r"(?i:normally|solutions|best|cost|plan)[^\S\n]+(?:\(|(?:and|or)\s*\{)"
+    r"(?i:normally|solutions|best|cost|plan|likeliest)[^\S\n]+(?:\(|(?:and|or)\s*\{)"
+    r"|(?i:why)[^\S\n]+chance[^\S\n]+(?:\(|(?:and|or)\s*\{)"
     rf"|planner{_BLANKS}(?:\n|\Z)"
 )
 _BEST = re.compile(rf'[^\S\n]+(best)[^\S\n]+(?!{_INFIX})(?=\??["\w]|[~({{])')
+_CHANCE = re.compile(
+    rf'[^\S\n]+(chance)[^\S\n]+(?:(?=(?:and|or)\s*\{{)|(?!{_INFIX})(?=\??["\w]|[~(]))'
+)
 _HOW_MANY = re.compile(r"[^\S\n]+([0-9]{1,9}|all)[^\S\n]+(?=[\w\"?~({])")
 _TABLE_WORDS = {"load": "as", "save": "from"}
 _WFF_NAME = re.compile(r"wff[0-9]+")
@@ -82,7 +86,7 @@ _EVIDENCE = re.compile(rf'given[^\S\n]+(?!{_INFIX}|(?:and|or)\s*\{{)(?:\??["\w]|
 _INFIX_WORDS = {"and": "AND", "or": "OR"}
 _PRIOR_WORDS = {"for": "FOR", "of": "OF"}
 _OPERATOR_WORDS = spellings("DIVISION", "GIVEN")
-_KEYWORDS = frozenset({*KEYWORDS, *_PRIOR_WORDS, *_OPERATOR_WORDS, "one", "why"})
+SPECIAL_WORDS = frozenset({*KEYWORDS, *_PRIOR_WORDS, *_OPERATOR_WORDS, "one", "why"})
 _CHAINING = frozenset({"ARROW", "ADDITION", "MULTIPLICATION", "DIVISION", "POWER", "TILDE"})
 _SEPARATING = frozenset({"COMMA", "AND", "OR", "IFF"})
 _NEEDS_MORE = _CHAINING.union(
@@ -127,10 +131,13 @@ def skip_gap(source: Source, offset: int) -> int:
 
 
 def scan_older_reading(source: Source, start: int) -> Scanned | None:
-    """The statement as a formula, if it opens with a word that may or may not be a command."""
-    if not _EITHER_WAY.match(source.text, start):
+    """The statement with a symbol in place of an opening word that may or may not be a command."""
+    if not (found := _EITHER_WAY.match(source.text, start)):
         return None
-    return _Scanner(source, start).scan(stop_at_line_end=True)
+    scanner = _Scanner(source, start)
+    if found[0].lower().startswith("why"):
+        scanner.take_command_word(takes_chance=False)
+    return scanner.scan(stop_at_line_end=True)
 
 
 def scan_statement(source: Source, start: int) -> Scanned:
@@ -159,7 +166,7 @@ class _Scanner:
         self.bounds_depth = -1
         self.chained = 0
 
-    def take_command_word(self) -> None:
+    def take_command_word(self, takes_chance: bool = True) -> None:
         found = _COMMAND_WORD.match(self.text, self.offset)
         if not found or found[1].lower() not in COMMAND_TERMINALS:
             return
@@ -183,6 +190,9 @@ class _Scanner:
         elif word == "plan" and (best := _BEST.match(self.text, self.offset)):
             self._add("BEST", best[1], best.start(1))
             self.offset = best.end()
+        elif word == "why" and takes_chance and (chance := _CHANCE.match(self.text, self.offset)):
+            self._add("CHANCE", chance[1], chance.start(1))
+            self.offset = chance.end()
         elif self.command == "DEFINE_FRAME":
             self.token_pattern = re.compile(_FRAME_TOKEN)
 
@@ -287,7 +297,7 @@ class _Scanner:
         return bool(_LONE_MEMBER.match(self.text, self.offset))
 
     def _kind_of_name(self, name: str) -> str:
-        if name not in _KEYWORDS:
+        if name not in SPECIAL_WORDS:
             return "VARIABLE" if name[0] == "?" else "NAME"
         following = skip_gap(self.source, self.offset)
         bracket = self.text[following : following + 1]

@@ -21,6 +21,7 @@ _WORDS_AFTER: dict[str, Sequence[str]] = {
     "map": ("real",),
     "reload": ("fresh",),
 }
+_SECOND_WORDS = {"plan": ("best",), "why": ("chance",), "prior": ("one",)}
 _TAKE_FILES = ("load", "demo", "save", "record", "check")
 _TABLE_NAMED = re.compile(r' *(?:"[^"]*"|[^\s"]+) +(?:as|from) ')
 _WORD_BEGUN = re.compile(r"(?<![\w/-])[\w/-]*\Z")
@@ -63,6 +64,8 @@ class StatementCompleter(Completer):
             return ("to",) if is_between else self._session.driver.default_names()
         known = [name for name in self._session.driver.symbols() if show(name) == name]
         commands = () if before else (*self._session.commands, *COMMANDS)
-        if before.split() == ["plan"]:
-            commands = ("best",)
+        if len(before.split()) == 1:
+            commands = _SECOND_WORDS.get(command, ())
+        elif command in ("prior", "chance", "likeliest") or re.search("why +chance|Chance", before):
+            commands = ("given", "for") if command == "prior" else ("given",)
         return (*commands, *known, *KEYWORDS, *FORMS)

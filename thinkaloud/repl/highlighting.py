@@ -53,6 +53,6 @@ class StatementLexer(Lexer):
         is_command = word in COMMANDS or word in self._repl_commands
         if is_command and not has_arguments and not token.string[: token.start()].strip():
             return "command"
-        if word in KEYWORDS:
+        if word in KEYWORDS or (word == "given" and not has_arguments):
             return "logic"
         return "form" if FORMS.named(word) and has_arguments else "plain"

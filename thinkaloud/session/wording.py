@@ -16,12 +16,14 @@ from acting.events import (
     Traced,
     Warned,
     Weighed,
-    figure,
     support_lines,
 )
 from acting.planned import Planned, Searching
 from acting.solutions import Progress, Solution
+from acting.worked import WorkedChance
+from kr.figures import figure, span
 from kr.syntax import show
+from kr.terms import GIVEN
 
 # The events that `run` and the REPL print.
 SHOWN: tuple[type[Event], ...] = (
@@ -38,6 +40,7 @@ SHOWN: tuple[type[Event], ...] = (
     Traced,
     Warned,
     Weighed,
+    WorkedChance,
 )
 
 # Why a game stopped, where its outcome does not say.
@@ -67,7 +70,7 @@ def words_for(event: Event) -> list[str]:
 
 
 @words_for.register
-def _said(event: Said | Explanation) -> list[str]:
+def _said(event: Said | Explanation | WorkedChance) -> list[str]:
     return [event.text]
 
 
@@ -119,6 +122,9 @@ def _revised(event: Revised) -> list[str]:
 
 @words_for.register
 def _solution(event: Solution) -> list[str]:
+    if event.chance is not None:
+        listed = str(event) or "no instance is true"
+        return [f"Likeliest, with a chance of {figure(event.chance)}: {listed}"]
     listed = str(event) or "no instance need be true"
     if event.cost is None:
         more = "There are more. Ask with a number, or with `solutions all`."
@@ -156,8 +162,6 @@ def _warned(event: Warned) -> list[str]:
 
 @words_for.register
 def _weighed(event: Weighed) -> list[str]:
-    low, high = map(figure, event.bounds)
-    if event.bounds.high - event.bounds.low == 1:
-        return [f"The chance of {show(event.term)} is from 0 to 1: the priors do not narrow it"]
-    settled = event.bounds.low == event.bounds.high
-    return [f"The chance of {show(event.term)} is {low if settled else f'from {low} to {high}'}"]
+    asked = event.term if event.given is None else (GIVEN, event.term, event.given)
+    remark = ": the priors do not narrow it" * (event.bounds.low == 0 and event.bounds.high == 1)
+    return [f"The chance of {show(asked)} is {span(*event.bounds)}{remark}"]

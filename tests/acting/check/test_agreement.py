@@ -17,7 +17,7 @@ from thinkaloud import Limits, Mind
 # Refusals that turn on what is believed or has been done, which `check` cannot know.
 NEEDS_RUNNING = re.compile(
     "no proof to show|not done anything|priors do not settle|also has the prior"
-    "|(must be a|needs) number"
+    "|(must be a|needs) number|no prior covers|is undefined"
 )
 FAULTS = ("refused", "misuse", "arity", "unbound")
 
@@ -35,6 +35,8 @@ STATEMENTS = [
     *("chance @F", "why @F", "whynot @F", "show @A", "show why @F", "condition Named(?x) := P(?x)"),
     *("prior @A 0.5", "prior P(?x) 0.5 for Q(?x, 1)", "prior one @A for Q(?x, 1) of 2"),
     *("prior one {@A: 0.5, @A: 0.5}", "prior one {p: 0.3}", 'gloss P(x) "{x}"', "fluent P"),
+    *("chance @F given @F", "why chance @F", "likeliest @A", "likeliest @F, @A given @F"),
+    *("prior @A 0.5 given @F", "prior one {P(?x): 1} given @A for Q(?x, 1)", "load net.bif"),
     *("set-context @C {@F}", "add-to-context @C {@F}", "remove-from-context @C {@F}"),
     *("set-default-context @C", "describe-context @C", "list-asserted-wffs @C", "list-contexts"),
     *("br-mode auto", "br-mode often", "set-order source", "set-order best", "uvbr on", "expert"),
@@ -105,6 +107,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("library.snlog").write_text("Named(b).\nset-context d {Q(b, 2)}")
     Path("rows.csv").write_text("x,n\nb,1\n,2\n")
+    Path("net.bif").write_text("variable v {type discrete[1] {s};} probability (v) {table 1;}")
     Path("ragged.csv").write_text("x,n\nb\n")
 
 
@@ -185,7 +188,10 @@ def test_both_accept(text):
         ("P(a). perform believe(P(?x) => Q(?x))", "misuse"),
         ("perform say(max(a, 1) + 1)", "misuse"),
         ("p. ?x < 1 or p?", "misuse"),
-        ("Chance(P(?x), ?n)?", "misuse"),
+        ("Chance(P(?x) or p, ?n)?", "misuse"),
+        ("P(a). Chance(p given P(?x), ?n)?", "misuse"),
+        ("p. likeliest ~p", "refused"),
+        ("P(a). best P(a) < ?x + 1", "unbound"),
         ("perform first(?x)", "unbound"),
         ("whendo(~all(y)(P(y)), noop()).\nP(a).", "misuse"),
         ("expect fails(believe(a, b))", "arity"),

@@ -1,0 +1,66 @@
+"""A short cut past the grammar for priors without variables, which are most of a large network."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+
+from kr.statements import Prior, PriorTable, Statement
+from kr.syntax.facts import ARGUMENTS, SYMBOL, compound
+from kr.syntax.scanner import SPECIAL_WORDS
+from kr.syntax.source import Source
+from kr.terms import NOT, Number, Term, conjunction, number
+
+_ATOM = rf"{SYMBOL}(?:\({ARGUMENTS}\))?+"
+_CHANCE = r"0\.[0-9]{1,18}+|[0-9]{1,18}+ / [1-9][0-9]{0,18}+|[01](?:\.0)?+"
+_SHARE = re.compile(rf"({_ATOM}):? ++({_CHANCE})")
+_LITERAL = re.compile(rf" (?:given|and) ++(~?)({_ATOM})")
+# Only another prior on the next line shows, without the scanner, that this one has ended.
+_PRIOR = re.compile(
+    rf"(?:\s+|;.*)*+(prior (?:one \{{((?:{_ATOM}: (?:{_CHANCE})(?:, (?!\}})|(?=\}})))++)\}}"
+    rf"|({_ATOM} ++(?:{_CHANCE})))( ++given ++~?{_ATOM}(?: ++and ++~?{_ATOM})*+)?+)"
+    r"(?= *+(?:;.*+)?+\n(?:\s+|;.*)*+prior )"
+)
+_DEEPEST = 6
+
+
+class _UnusualError(Exception):
+    """The grammar must read this one."""
+
+
+def take_priors(source: Source, offset: int, statements: list[Statement]) -> int:
+    """Append the run of plain priors that starts at this offset, and say where it stopped."""
+    while source.limits.nesting >= _DEEPEST and (found := _PRIOR.match(source.text, offset)):
+        _, table, single, given = found.groups("")
+        try:
+            shares = [(_atom(p), _chance(share)) for p, share in _SHARE.findall(table or single)]
+            literals = [
+                (NOT, _atom(p)) if sign else _atom(p) for sign, p in _LITERAL.findall(given)
+            ]
+        except _UnusualError:
+            break
+        condition = conjunction(literals) if literals[1:] else literals[0] if literals else None
+        place, offset = source.place(*found.span(1)), found.end()
+        if table:
+            statements.append(PriorTable(place, tuple(shares), None, condition))
+        else:
+            statements.append(Prior(place, *shares[0], None, condition))
+    return offset
+
+
+@lru_cache(maxsize=4096)
+def _atom(text: str) -> Term:
+    name, bracket, arguments = text.partition("(")
+    atom = compound(name, arguments[:-1]) if bracket else name
+    if atom is None or name in SPECIAL_WORDS:
+        raise _UnusualError
+    return atom
+
+
+@lru_cache(maxsize=4096)
+def _chance(text: str) -> Number:
+    chance = number(Fraction(text.replace(" ", "")))
+    if chance > 1:
+        raise _UnusualError
+    return chance
