@@ -11,7 +11,6 @@ from typing import Any, ClassVar
 from acting.causes import Cause
 from kr.chance.working import Bounds
 from kr.errors import Place
-from kr.figures import figure as figure
 from kr.figures import significant
 from kr.knowledge import Change, Loss
 from kr.statements import Ask

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from acting.conditions.aggregates import without
-from acting.conditions.chances import split_given
 from acting.conditions.solver import Conditions
-from acting.events import figure
 from kr.errors import InputError
+from kr.figures import figure
 from kr.matching import is_ground, matches, substitute
 from kr.syntax import show
 from kr.terms import (
@@ -19,6 +18,7 @@ from kr.terms import (
     Var,
     members_of,
     number,
+    split_given,
 )
 
 

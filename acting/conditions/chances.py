@@ -9,7 +9,7 @@ from kr.chance.coverage import Solve
 from kr.journal import Journal
 from kr.knowledge import KnowledgeBase
 from kr.statements import NamedCondition
-from kr.terms import GIVEN, Compound, Term, subterms
+from kr.terms import Compound, Term, subterms
 
 if TYPE_CHECKING:
     from kr.chance.odds import Odds
@@ -17,13 +17,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _SUPPOSITIONS_KEPT = 32
-
-
-def split_given(question: Term) -> tuple[Term, Term | None]:
-    """The P and E of `P given E`."""
-    if type(question) is tuple and question[0] is GIVEN:
-        return question[1], question[2]
-    return question, None
 
 
 class Chances:

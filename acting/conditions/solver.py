@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from acting.conditions.aggregates import Aggregate, own_variables
 from acting.conditions.arranging import arranged
-from acting.conditions.chances import Chances, split_given
+from acting.conditions.chances import Chances
 from acting.conditions.definitions import Definitions
 from acting.conditions.goals import AllOf
 from acting.conditions.tabling import Tabling
@@ -48,6 +48,7 @@ from kr.terms import (
     members_of,
     replaced,
     row_of,
+    split_given,
     split_sign,
 )
 
@@ -244,8 +245,6 @@ class Conditions:
         """The instances that are true in the most probable draw, and the chance of just those."""
         for pattern in patterns:
             self.vet_chance(pattern if evidence is None else (GIVEN, pattern, evidence), True)
-            if list(atoms_in(pattern)) != [pattern] or functor_of(pattern) in TESTS:
-                raise InputError(f"likeliest takes plain propositions, not {show(pattern)}")
         return self._weigh(lambda odds: odds.likeliest(patterns), (GROUP, *patterns), evidence)
 
     def working(self, question: Term) -> Working:

@@ -11,6 +11,8 @@ PRODUCTS_A_CASE = 25
 class TooManyCasesError(LimitError):
     """The count would pass `chance_cases`."""
 
+    cause = ""
+
 
 class Budget:
     """`cause` says what makes the work large, for the refusal."""
@@ -27,4 +29,8 @@ class Budget:
     def foresee(self, cases: int) -> None:
         if self.spent + cases > self._limit:
             advice = how_to_raise("chance_cases")
-            raise TooManyCasesError(f"more than {self._limit} cases, since {self._cause}; {advice}")
+            error = TooManyCasesError(
+                f"more than {self._limit} cases, since {self._cause}; {advice}"
+            )
+            error.cause = self._cause
+            raise error

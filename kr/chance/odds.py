@@ -17,12 +17,12 @@ from kr.chance.budget import TooManyCasesError
 from kr.chance.catalogue import parents_in
 from kr.chance.coverage import Coverage
 from kr.chance.impossible import impossible
-from kr.chance.model import Model
 from kr.chance.parts import Part
 from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey
 from kr.chance.walk import Walk
 from kr.chance.ways import Worksheet
+from kr.chance.weighing import Weigher
 from kr.chance.working import Bounds, Working
 from kr.engine.compiler import compile_formula
 from kr.engine.hypothesis import Hypothesis
@@ -63,6 +63,7 @@ class Odds:
 
     def _forget(self) -> None:
         self._new_atom = count(1).__next__
+        self._weigher = Weigher(self._new_atom, self._limits)
         self._parts: dict[Term, Part] = {}
         self._answers: dict[Term, Bounds] = {}
 
@@ -172,26 +173,20 @@ class Odds:
         nodes = list(map(self._coverage.of, undecided))
         # A part leaves out the atoms without priors, unless it was gathered to ask about them.
         parts = self._gather(undecided, self._parts if all(nodes) else {})
-        if fact:
-            [part] = parts
-            atom = part.numbers[fact[0]]
-            model = part.model_for(atom)
-            if not model.is_possible:
-                return self._despite_zero(formula, [part])
-            if model.decides(atom):
-                chance = model.chance(atom) if fact[1] else 1 - model.chance(atom)
-                return Bounds(chance, chance)
-        total = prod([part.weight for part in parts], start=Fraction(1))
-        if not total:
-            return self._despite_zero(formula, list(parts))
-        high = self._weigh(claim, parts, decided) / total
-        if all(node and node.distributions[0].given is None for node in nodes):
-            return Bounds(high, high)
-        return Bounds(1 - self._weigh(negate(claim), parts, decided) / total, high)
-
-    def _despite_zero(self, formula: Term, parts: list[Part]) -> Bounds:
+        numbers = {term: part.numbers[term] for part, own in parts.items() for term in own}
+        facts: list[Row] = []
+        for term, truth in decided.items():
+            if truth is not None:
+                numbers[term] = self._new_atom()
+                facts += not_all(-numbers[term] if truth else numbers[term])
+        is_settled = all(node and node.distributions[0].given is None for node in nodes)
+        sides = [claim] if is_settled else [claim, negate(claim)]
+        claims = [facts + self._rows_for(side, numbers) for side in sides]
+        literal = fact and (numbers[fact[0]] if fact[1] else -numbers[fact[0]])
+        if bounds := self._weigher.bounds(list(parts), claims, literal):
+            return bounds
         if (truth := self._believed(formula)) is None:
-            raise impossible(f"the chance of {abridged(formula)}", parts)
+            raise impossible(f"the chance of {abridged(formula)}", list(parts))
         return _CERTAIN[truth]
 
     def _believed(self, formula: Term) -> bool | None:
@@ -199,19 +194,6 @@ class Odds:
             return True
         is_denied = not has_quantifier(formula) and self._questions.believes(negate(formula))
         return False if is_denied else None
-
-    def _weigh(
-        self, claim: Term, parts: dict[Part, list[Term]], decided: dict[Term, bool | None]
-    ) -> Fraction:
-        """The chance of a draw that allows the claim, and what is believed in these parts."""
-        numbers = {term: part.numbers[term] for part, own in parts.items() for term in own}
-        rows = [row for part in parts for row in part.rows]
-        for term, truth in decided.items():
-            if truth is not None:
-                numbers[term] = self._new_atom()
-                rows += not_all(-numbers[term] if truth else numbers[term])
-        variables = [variable for part in parts for variable in part.variables]
-        return Model(variables, rows + self._rows_for(claim, numbers), (), self._limits).weight
 
     def _spelled_out(self, formula: Term) -> Term:
         """A quantified formula's instances for strangers, and for each individual with a name."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
+from kr.arithmetic import is_too_long
 from kr.engine.hypothesis import Hypothesis
 from kr.errors import Place
+from kr.syntax import show
 from kr.terms import Term
 
 
@@ -15,6 +17,11 @@ class Bounds(NamedTuple):
 
     low: Fraction
     high: Fraction
+
+    def __repr__(self) -> str:
+        # Python refuses to print a whole number of thousands of digits.
+        low, high = (show(each) if is_too_long(each) else repr(each) for each in self)
+        return f"Bounds(low={low}, high={high})"
 
 
 class PriorUsed(NamedTuple):

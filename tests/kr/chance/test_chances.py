@@ -107,7 +107,7 @@ MISTAKES = [
     ("prior one {A: 0.5, B: 0.5}\nA <=> B.\nchance A", 3, "undefined.*<text>:1"),
     ("prior A 0\nprior B 0\nA or B.\nchance A", 4, "undefined"),
     ("prior A 0.5 for Chance(B, ?l, ?h)\nchance A", 1, "cannot depend on a chance"),
-    ("chance Pit(?c)", 1, r"\?c has no value"),
+    ("chance Pit(?c) or A", 1, r"\?c has no value"),
     ("chance unknown(A)", 1, "is a condition"),
     ("expect Chance(3, ?p).", 1, "not a proposition"),
     ("prior A 0.3\nA => B.\nexpect Chance(B, ?p).", 3, "from 0.3 to 1"),

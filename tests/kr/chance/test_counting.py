@@ -2,14 +2,16 @@
 
 import random
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
 from math import prod
 
 import pytest
 
+from kr.chance.budget import Budget
 from kr.chance.model import Model
 from kr.chance.resolution import eliminate, without_autarkies
 from kr.chance.rows import at_most, atoms_of
+from kr.chance.search import Search
 from kr.chance.variables import ALWAYS, Case, Variable
 from kr.limits import Limits
 
@@ -71,6 +73,7 @@ def test_weights_marginals_and_the_best_draw(bands, is_cramped, monkeypatch):
         monkeypatch.setattr("kr.chance.factors.MOST_VALUES", 1)
         monkeypatch.setattr("kr.chance.sweep.MOST_VALUES", 1)
         monkeypatch.setattr("kr.chance.ordering._HUB", 3)
+        monkeypatch.setattr("kr.chance.truth_tables._MOST_SLOTS", 0)
     possible = 0
     for seed in range(50):
         rng = random.Random(seed + 100 * is_cramped)
@@ -82,6 +85,8 @@ def test_weights_marginals_and_the_best_draw(bands, is_cramped, monkeypatch):
         total = sum(draws.values())
         model = Model(variables, normal(rows), drawn, Limits())
         assert (model.weight, model.is_possible) == (total, total > 0), seed
+        search = Search(variables, count(len(ATOMS) + 1).__next__, Limits())
+        assert search.weigh(normal(rows), Budget(Limits(), "")) == total, seed
         if total:
             possible += 1
             for atom in drawn:
