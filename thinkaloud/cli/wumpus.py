@@ -75,7 +75,7 @@ class CaveOptions:
 
 @with_groups
 def wumpus(agent: AgentOption = None, *, cave_options: CaveOptions, game: GameOptions) -> None:
-    """Watch an agent look for gold in the Wumpus World. The agents are cassie, scout and seeker.
+    """Watch an agent look for gold in the Wumpus World: cassie, scout, doubter or seeker.
 
     \b
     Examples:
