@@ -125,7 +125,9 @@ def test_json_has_the_revisions_that_run_would_print(command):
 
 
 def test_a_file_with_no_main_is_not_offered_as_an_agent(command):
-    assert command("wumpus --agent zzz")[2].endswith("built in: cassie, doubter, scout, seeker, team\n")
+    assert command("wumpus --agent zzz")[2].endswith(
+        "built in: cassie, doubter, scout, seeker, team\n"
+    )
 
 
 def test_the_teams_agent_can_play_alone(command):
