@@ -25,18 +25,22 @@ class Level(NamedTuple):
 
 
 def levels_of(rows: Sequence[Row], drawn: Mapping[int, Variable]) -> list[Level]:
-    sweeps = [_Sweep(rows, drawn, direction) for direction in (1, -1)]
+    sweeps = [_Sweep(rows, drawn, *manner) for manner in ((1, 1), (1, _SHORT_ROW), (-1, 1))]
     return min(sweeps, key=lambda sweep: sweep.breadth).levels
 
 
 class _Sweep:
     """An order of the drawn atoms that keeps few atoms in view. `breadth` measures how few.
 
+    It takes the atom that brings the fewest others into view, counting no further than `greed`.
     Among equals it takes the oldest, as suits a grid, or with a `direction` of -1 the newest, as
     suits a tree.
     """
 
-    def __init__(self, rows: Sequence[Row], drawn: Mapping[int, Variable], direction: int) -> None:
+    def __init__(
+        self, rows: Sequence[Row], drawn: Mapping[int, Variable], direction: int, greed: int
+    ) -> None:
+        self._greed = greed
         self._rows, self._drawn = rows, drawn
         self._atoms = [list(atoms_of([row])) for row in rows]
         self._users: defaultdict[int, list[int]] = defaultdict(list)
@@ -103,5 +107,7 @@ class _Sweep:
 
     def _propose(self, atom: int) -> None:
         if atom in self._untried:
-            new = sum([self._unseen[position] for position in self._users[atom][:_SHORT_ROW]])
-            heapq.heappush(self._queue, (new, next(self._clock), atom))
+            rows = self._users[atom][:_SHORT_ROW]
+            near = {each for position in rows for each in self._atoms[position][:_SHORT_ROW]}
+            new = len(near - self._seen - {atom})
+            heapq.heappush(self._queue, (min(new, self._greed), next(self._clock), atom))
