@@ -25,6 +25,7 @@ WORLDS = {
     "playroom": "domains.playroom.world:Playroom",
     "taxi": "domains.taxi.world:taxi",
     "frozenlake": "domains.frozenlake.world:frozen_lake",
+    "minesweeper": "domains.minesweeper.world:Minesweeper",
     "pddl": "domains.pddl.world:PddlWorld",
 }
 

@@ -1,0 +1,1 @@
+"""Minesweeper, and an agent who proves what she can and guesses by exact chances."""
