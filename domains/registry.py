@@ -1,122 +1,109 @@
-"""Worlds by name: the shipped ones, and a user's own as `module:name`."""
+"""Worlds by name: shipped, installed, or a user's own as `module:name` or `file.py:name`.
+
+A shipped world is the `SPEC` of `domains/NAME/spec.py`, so a clone finds it with no new install.
+"""
 
 from __future__ import annotations
 
 import importlib
-import importlib.util
 import inspect
-import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import domains
 from acting.worlds.world import World, WorldError
+from acting.worlds.world_spec import WorldSpec, spec_of
+from domains.importing import import_theirs
 from domains.lookup import find_file, unknown_name
 from kr.errors import InputError, ThinkaloudError
 from kr.limits import Limits
 
-WORLDS = {
-    "wumpus": "domains.wumpus.world:WumpusWorld",
-    "tiger": "domains.tiger.world:TigerWorld",
-    "blocks": "domains.blocks.world:BlocksWorld",
-    "playroom": "domains.playroom.world:Playroom",
-    "taxi": "domains.taxi.world:taxi",
-    "frozenlake": "domains.frozenlake.world:frozen_lake",
-    "minesweeper": "domains.minesweeper.world:Minesweeper",
-    "pddl": "domains.pddl.world:PddlWorld",
+GROUP = "thinkaloud.worlds"
+SHIPPED = {
+    file.parent.name: f"domains.{file.parent.name}.spec:SPEC"
+    for file in sorted(Path(__file__).parent.glob("*/spec.py"))
 }
 
 
+def named_worlds() -> dict[str, list[str]]:
+    """Each name that needs no colon, with the objects that claim it. None of them is imported."""
+    from importlib.metadata import entry_points
+
+    installed: dict[str, list[str]] = {}
+    for point in entry_points(group=GROUP):
+        if point.value not in installed.setdefault(point.name, []):
+            installed[point.name].append(point.value)
+    return installed | {name: [target] for name, target in SHIPPED.items()}
+
+
+def find_spec(name: str) -> WorldSpec:
+    """The spec that a user means. Any but a shipped one imports and runs other people's Python."""
+    found = _load(name)[1]
+    if isinstance(found, WorldSpec):
+        return found
+    maker: Callable[..., Any] = found if callable(found) else lambda: found
+    return WorldSpec(maker)
+
+
+def home_of(name: str) -> ModuleType:
+    """The module in which a world's name is looked up."""
+    return _load(name)[0]
+
+
 def make_world(name: str, limits: Limits | None = None, /, **options: Any) -> World:
-    """Build a world. A name outside `WORLDS` imports and runs the user's Python."""
-    module_name, _, attribute = WORLDS.get(name, name).rpartition(":")
-    if not module_name or not attribute:
-        error = unknown_name("world", name, list(WORLDS))
-        raise InputError(f"{error.message} (name a world of your own as module:name)")
-    try:
-        module = importlib.import_module(module_name) if name in WORLDS else _import(module_name)
-        if not hasattr(module, attribute):
-            offered = [key for key in vars(module) if not key.startswith("_")]
-            raise unknown_name(f"world in {module_name}", attribute, (), offered)
-        maker = getattr(module, attribute)
-        bounds = {"limits": limits} if limits and name in ("wumpus", "pddl") else {}
-        world = _call(maker, name, options | bounds) if callable(maker) else maker
-    except ThinkaloudError:
-        raise
-    except Exception as cause:
-        raise InputError(WorldError.during(f"{name} was being built", cause).message) from cause
-    if not isinstance(world, World):
-        raise InputError(
-            f"{name} must be a World, or a class or function that makes one, but it gives "
-            f"{type(world).__name__} (wrap a Gymnasium environment in GymWorld)"
-        )
-    for spec in ("observation_spec", "action_spec"):
-        if not hasattr(world, spec):
-            raise InputError(f"the world {name} has no {spec}")
-    world.name, world.made_with = name, options
-    return world
+    return find_spec(name).make(options, limits=limits, name=name)
 
 
 def find_agent(world: World, name: str | Path) -> Path:
     """The program of an agent: a file, or one of the world's own by name."""
-    files = Path(world.default_agent).parent.glob("*.snlog") if world.default_agent else ()
-    # A file with no plan for main() is only there to be loaded.
-    agents = [
-        file
-        for file in files
-        if file == world.default_agent or b"ActPlan(main(" in file.read_bytes()
+    return find_file(name, "agent", spec_of(world).agent_files(world), ".snlog")
+
+
+def _load(name: str) -> tuple[ModuleType, object]:
+    is_theirs = ":" in name or name.endswith(".py")
+    target = name if is_theirs else SHIPPED.get(name) or _installed(name)
+    has_attribute = ":" in target and not target.endswith(".py")
+    module_name, attribute = target.rsplit(":", 1) if has_attribute else (target, "")
+    if not module_name:
+        raise InputError(f"{name} names no module; write module:name or file.py:name")
+    try:
+        module = (import_theirs if is_theirs else importlib.import_module)(module_name.strip())
+    except ThinkaloudError:
+        raise
+    except Exception as cause:
+        raise InputError(
+            WorldError.during(f"{target} was being imported", cause).message
+        ) from cause
+    attribute = attribute.strip() or _only_world_in(module, module_name)
+    if not hasattr(module, attribute):
+        offered = [key for key in vars(module) if not key.startswith("_")]
+        raise unknown_name(f"world in {module_name}", attribute, (), offered)
+    return module, getattr(module, attribute)
+
+
+def _installed(name: str) -> str:
+    known = named_worlds()
+    match known.get(name):
+        case [target]:
+            return target
+        case [*targets]:
+            choices = " or ".join(sorted(targets))
+            raise InputError(f"several packages have a world called {name}; name {choices}")
+    if Path(f"{name}.py").is_file():
+        raise InputError(f"there is no world called {name!r}; for that file's, write {name}.py")
+    error = unknown_name("world", name, sorted(known))
+    raise InputError(f"{error.message} (name a world of your own as module:name or file.py:name)")
+
+
+def _only_world_in(module: ModuleType, called: str) -> str:
+    specs = [key for key, each in vars(module).items() if isinstance(each, WorldSpec)]
+    classes = [
+        key
+        for key, each in vars(module).items()
+        if inspect.isclass(each) and issubclass(each, World) and each.__module__ == module.__name__
     ]
-    return find_file(name, "agent", agents, ".snlog")
-
-
-def _call(maker: Callable[..., object], name: str, options: dict[str, Any]) -> object:
-    signature = inspect.signature(maker)
-    try:
-        signature.bind(**options)
-    except TypeError as mismatch:
-        known = ", ".join(signature.parameters) or "none"
-        raise InputError(f"{name}: {mismatch}; its options are: {known}") from None
-    return maker(**options)
-
-
-def _import(name: str) -> ModuleType:
-    """A module from the current folder, or else an installed one."""
-    # Last on the path, so that its neighbours import, and a folder named like ours hides nothing.
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    # Our `domains` hides theirs, so its modules are offered after ours.
-    if os.path.isdir(theirs := os.path.abspath("domains")) and theirs not in domains.__path__:
-        domains.__path__.append(theirs)
-    stem = Path(name[:-3]) if name.endswith(".py") else Path(*name.split("."))
-    files = [path for path in (Path(f"{stem}.py"), stem / "__init__.py") if path.is_file()]
-    if files and not _is_imported_from(name, files[0]):
-        return _import_file(files[0].resolve())
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as missing:
-        if not f"{name}.".startswith(f"{missing.name}."):
-            raise
-        nearby = sorted(path.stem for path in Path().glob("*.py"))
-        raise unknown_name("module here or installed", name, (), nearby) from None
-
-
-def _is_imported_from(name: str, file: Path) -> bool:
-    """Whether a plain `import` would find this file, and not a namesake."""
-    try:
-        spec = None if name.endswith(".py") else importlib.util.find_spec(name)
-    except (ImportError, ValueError):
-        return False
-    return spec is not None and Path(spec.origin or "").resolve() == file.resolve()
-
-
-def _import_file(file: Path) -> ModuleType:
-    """Import a file as part of a private package for its folder, so relative imports work."""
-    module = file.parent if file.name == "__init__.py" else file.with_suffix("")
-    package = "_world_in_" + str(module.parent).replace(".", "_")
-    if package not in sys.modules:
-        sys.modules[package] = ModuleType(package)
-        sys.modules[package].__path__ = [str(module.parent)]
-    return importlib.import_module(f"{package}.{module.name}")
+    if len(found := specs or classes) != 1:
+        choices = " or ".join(f"{called}:{each}" for each in found or ["NAME"])
+        raise InputError(f"say which world in {called} you mean, as in {choices}")
+    return found[0]

@@ -65,11 +65,13 @@ def likeliest(worlds: Mapping[str, World], acts: list[str]) -> list[str]:
 
 def _told_in(world: World) -> Iterator[Term]:
     """A world's percepts are known only by perceiving them, so play it at random."""
+    from acting.worlds.world_spec import spec_of
+
     dice = random.Random(0)
     for seed in range(_GAMES):
         world.reset(seed)
         actor = world.actors[0]
-        yield from world.briefing(actor)
+        yield from spec_of(world).told(world, actor)
         for _ in range(_STEPS):
             yield from world.observation_spec.percepts(world.observe(actor))
             if world.is_done(actor):

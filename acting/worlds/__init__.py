@@ -20,6 +20,7 @@ from acting.worlds.observation import BayesFilter, NotEnumerableError, Observati
 from acting.worlds.rewards import RewardAggregator
 from acting.worlds.specs import ActionSpec, ObservationSpec
 from acting.worlds.world import World
+from acting.worlds.world_spec import WorldSpec
 
 __all__ = [
     "ActionSpec",
@@ -38,6 +39,7 @@ __all__ = [
     "RandomModel",
     "RewardAggregator",
     "World",
+    "WorldSpec",
     "check_agent",
     "check_observation_function",
     "check_reward_aggregator",

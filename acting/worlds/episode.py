@@ -16,8 +16,8 @@ from acting.worlds.agent import Actor
 from acting.worlds.events import Ending, Stepped
 from acting.worlds.mind_model import FinishedError, MindModel
 from acting.worlds.program import Program
-from acting.worlds.specs import read_term
 from acting.worlds.world import World, WorldError, blamed_on_world
+from acting.worlds.world_spec import spec_of
 from kr.errors import InputError
 from kr.limits import Limits
 from kr.terms import Term
@@ -183,6 +183,10 @@ class Episode:
             "error" if self._broken else "world" if all_done else spent,
         )
 
+    def figures(self) -> dict[str, float]:
+        """The numbers that the world reports once play has stopped, such as `won`."""
+        return spec_of(self.world).figures_of(self.world)
+
     def _has_finished(self) -> bool:
         return bool(self._players) and all(player.finished for player in self._players)
 
@@ -196,7 +200,7 @@ class Episode:
             mind.subscribe(partial(callback, name), *kinds)
         with blamed_on_world("preparing a mind"):
             world.equip(mind, name)
-            briefing = [read_term(fact) for fact in world.briefing(name)]
+            briefing = spec_of(world).told(world, name)
         if isinstance(self._agent, Program):
             self._agent.load_into(mind)
         else:

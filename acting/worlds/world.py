@@ -64,9 +64,10 @@ class World(ABC):
     default_agent: Path | None = None
     #: Whether it is for the actors to say when the game is over, by ending their `main()`.
     ends_with_main = False
-    #: How the registry was asked for this world. It fills these in.
+    #: How this world was asked for, and the `WorldSpec` that made it, which fills these in.
     name = ""
     made_with: Mapping[str, Any] = {}
+    world_spec: object = None
 
     @abstractmethod
     def reset(self, seed: int) -> None:

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from thinkaloud import __version__
-from thinkaloud.cli import check, evaluate, plan, play, programs, repl, replay, wumpus
+from thinkaloud.cli import check, evaluate, plan, play, programs, released, repl, replay, worlds
 
 EXAMPLES = """\
 \b
 Examples:
-  thinkaloud wumpus --cave nrac05       watch an agent play, and hear why
+  thinkaloud play tiger                 watch an agent play, and hear why
   thinkaloud                            open the REPL
   thinkaloud run owls.snlog             run a program
   thinkaloud test examples/             check every `expect` under a folder
@@ -25,10 +25,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=EXAMPLES,
 )
-app.command()(wumpus.wumpus)
 app.command()(play.play)
-app.command(short_help="Score an agent over many caves, or compare two.")(evaluate.evaluate)
-app.command(short_help="Write random caves like those of UCI's tournament.")(evaluate.uci_caves)
+app.command(short_help="Score an agent over many games, or compare two.")(evaluate.evaluate)
+app.command()(worlds.worlds)
 app.command()(plan.plan)
 app.command()(repl.repl)
 app.command()(replay.replay)
@@ -36,6 +35,7 @@ app.command()(programs.run)
 app.command()(programs.test)
 app.command()(check.check)
 app.command("compile")(programs.compile_files)
+released.add_commands(app)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,4 +1,4 @@
-"""The commands for tournaments: `evaluate`, and `uci-caves` to make caves for it."""
+"""The `evaluate` command."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kr.errors import InputError
+from thinkaloud.cli import released
 from thinkaloud.cli.games import MaxActionsOption
-from thinkaloud.cli.options import JsonOption, LimitOption, SeedOption, limits_from
-from thinkaloud.cli.wumpus import NoiseOption, PitsOption, RulesOption, SizeOption, TellSizeOption
+from thinkaloud.cli.options import JsonOption, LimitOption, limits_from, with_groups
+from thinkaloud.cli.play import WORLD_HELP, WorldSettingOption, world_options
 from thinkaloud.process.exits import INTERRUPTED
 from thinkaloud.process.signals import deferred_interrupts
 from thinkaloud.views.output import Output
@@ -32,24 +33,19 @@ def _option(metavar: str, meaning: str, *names: str, **bounds: Any) -> Any:
     return typer.Option(*names, metavar=metavar, help=meaning, **bounds)
 
 
+@with_groups
 def evaluate(
+    *,
+    world: Annotated[str, _option("NAME", WORLD_HELP)] = released.WORLD,
+    option: WorldSettingOption = None,
     agent: Annotated[
         list[str] | None,
-        _option("NAME|FILE", "The agent; give two to compare them.  [default: cassie]"),
+        _option("NAME|FILE", "The agent; give two to compare them.  [default: the world's own]"),
     ] = None,
     episodes: Annotated[
-        int | None,
-        _option(
-            "N", "How many caves.  [default: 100, or all of --caves]", min=1, max=_MOST_EPISODES
-        ),
+        int | None, _option("N", "How many games.  [default: 100]", min=1, max=_MOST_EPISODES)
     ] = None,
-    seed: Annotated[int, _option("S", "The caves have the seeds S, S+1, and so on.")] = 0,
-    caves: Annotated[Path | None, _option("DIR", "Play the cave files in this folder.")] = None,
-    size: SizeOption = None,
-    pits: PitsOption = None,
-    rules: RulesOption = "textbook",
-    tell_size: TellSizeOption = False,
-    noise: NoiseOption = None,
+    seed: Annotated[int, _option("S", "The games have the seeds S, S+1, and so on.")] = 0,
     max_actions: MaxActionsOption = None,
     timeout: Annotated[float, _option("SECONDS", "A game that takes longer has hung.")] = 300,
     jobs: Annotated[
@@ -63,25 +59,24 @@ def evaluate(
     worst: Annotated[int, _option("N", "How many of the worst games to name.", min=0)] = 3,
     as_json: JsonOption = False,
     limit: LimitOption = None,
+    flags: released.TournamentFlags,
 ) -> None:
-    """Score an agent over many Wumpus caves, or compare two on the same caves.
+    """Score an agent over many games, or compare two on the same games.
 
     \b
     Examples:
-      thinkaloud evaluate --agent scout --episodes 200
-      thinkaloud evaluate --agent scout --agent cassie --size 5x5 --csv games.csv
-      thinkaloud evaluate --agent mine.snlog --caves worlds/ --plot scores.png
+      thinkaloud evaluate --world tiger --episodes 200
+      thinkaloud evaluate --world blocks --option blocks=6 --csv games.csv
+      thinkaloud evaluate --world garden.py:SPEC --agent new.snlog --agent old.snlog
     """
-    from acting.events import Warned
-    from domains.wumpus.cave import PIT_CHANCE, parse_size
-    from thinkaloud.evaluation.cave_folder import load_caves
-    from thinkaloud.evaluation.games import Settings, Tournament, enter
+    from domains.registry import find_spec
+    from thinkaloud.evaluation.games import Tournament, enter, settings_for
     from thinkaloud.evaluation.plot import check_plot, plot_scores
     from thinkaloud.evaluation.report import Report
     from thinkaloud.evaluation.scoresheet import Scoresheet
 
     started, output, limits = time.monotonic(), Output(as_json), limits_from(limit)
-    agents = agent or ["cassie"]
+    agents = agent or []
     if len(agents) > 2:
         raise InputError(f"give one agent, or two to compare, not {len(agents)}")
     if not 0 < timeout <= _MOST_SECONDS:
@@ -90,15 +85,17 @@ def evaluate(
         check_plot(plot)
         if csv is not None and os.path.realpath(csv) == os.path.realpath(plot):
             raise InputError(f"the plot would overwrite the scores in {csv}; name another file")
-    if caves is not None and (size is not None or pits is not None):
-        output.event(Warned("--size and --pits have no effect with --caves", None))
-        size = pits = None
-    shape, pits = parse_size("4x4" if size is None else size), PIT_CHANCE if pits is None else pits
-    settings = Settings(shape, pits, rules, tell_size, noise or 0, max_actions, limits)
-    contestants = enter(agents, settings)
-    files = [] if caves is None else load_caves(caves, episodes, limits, output.event)
-    count = len(files) or episodes or _USUAL_EPISODES
-    sheet = Scoresheet(Tournament(contestants, settings, seed, count, files), csv)
+    spec = find_spec(world)
+    if flags.apply_to(world, option):
+        settings = flags.settings(max_actions, limits, output)
+        made = spec.make(settings.options, limits=limits, name=world)
+    else:
+        made = spec.make(world_options(option), limits=limits, name=world)
+        settings = settings_for(made, option or [], max_actions, limits)
+    contestants, cases = enter(agents, made, limits), flags.cases(episodes, limits, output)
+    count = len(cases) or episodes or _USUAL_EPISODES
+    tournament = Tournament(contestants, settings, seed, count, cases, spec.figures is not None)
+    sheet = Scoresheet(tournament, csv)
     if sheet.results:
         _note(output, f"Resuming: {csv} already holds {_tally(sheet)}.")
 
@@ -120,29 +117,6 @@ def evaluate(
         for line in () if as_json else report.lines():
             output.line(line)
     raise typer.Exit(1 if report.failures() else 0)
-
-
-def uci_caves(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
-    count: Annotated[int, _option("N", "How many caves.", min=1, max=_MOST_EPISODES // 10)] = 1000,
-    seed: SeedOption = 0,
-) -> None:
-    """Write random caves with the sizes and pits of UCI's tournament, in its file format.
-
-    \b
-    Example: thinkaloud uci-caves worlds/ && thinkaloud evaluate --agent scout --caves worlds/
-    """
-    from domains.wumpus.uci import tournament_cave, uci_text
-
-    folder.mkdir(parents=True, exist_ok=True)
-    if any(folder.iterdir()):
-        raise InputError(
-            f"{folder} is not empty; name a new folder, so that nothing is overwritten"
-        )
-    for number in range(count):
-        text = uci_text(tournament_cave(seed + number))
-        (folder / f"world_{number}.txt").write_text(text, encoding="ascii")
-    Output(as_json=False).line(f"Wrote {count:,} cave{'s' if count > 1 else ''} to {folder}.")
 
 
 def _play_the_rest(

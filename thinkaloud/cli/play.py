@@ -11,6 +11,7 @@ from kr.errors import InputError
 from thinkaloud.cli.games import AgentOption, GameOptions, play_aloud
 from thinkaloud.cli.options import with_groups
 
+WORLD_HELP = "One that `thinkaloud worlds` lists, or module:name or file.py:name."
 WorldSettingOption = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="A keyword argument for the world."),
@@ -19,12 +20,7 @@ WorldSettingOption = Annotated[
 
 @with_groups
 def play(
-    world: Annotated[
-        str,
-        typer.Argument(
-            metavar="WORLD", help="wumpus, tiger, blocks, frozenlake, pddl or module:name."
-        ),
-    ],
+    world: Annotated[str, typer.Argument(metavar="WORLD", help=WORLD_HELP)],
     agent: AgentOption = None,
     option: WorldSettingOption = None,
     *,

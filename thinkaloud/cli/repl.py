@@ -10,8 +10,8 @@ import typer
 from kr.errors import InputError
 from thinkaloud.cli.games import AgentOption, GameOptions
 from thinkaloud.cli.options import with_groups
-from thinkaloud.cli.play import WorldSettingOption, world_options
-from thinkaloud.cli.wumpus import CaveOptions
+from thinkaloud.cli.play import WORLD_HELP, WorldSettingOption, world_options
+from thinkaloud.cli.released import GameFlags
 
 if TYPE_CHECKING:
     from acting.worlds.episode import Episode
@@ -25,16 +25,11 @@ def repl(
         list[str] | None,
         typer.Argument(metavar="[FILE]...", help="Programs to run first.", show_default=False),
     ] = None,
-    world: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="wumpus, tiger, blocks, frozenlake, pddl or module:name."
-        ),
-    ] = None,
+    world: Annotated[str | None, typer.Option(metavar="NAME", help=WORLD_HELP)] = None,
     agent: AgentOption = None,
     option: WorldSettingOption = None,
     *,
-    cave_options: CaveOptions,
+    flags: GameFlags,
     game: GameOptions,
 ) -> None:
     """Talk to a mind, or step through a game.
@@ -44,17 +39,13 @@ def repl(
     \b
     Examples:
       thinkaloud repl owls.snlog
-      thinkaloud repl --world wumpus --cave nrac05
+      thinkaloud repl --world blocks --option blocks=3
       echo "Owl(?who)?" | thinkaloud repl owls.snlog
     """
     from thinkaloud.views.lines import LineView
 
     view = LineView(game.output)
-    flag = next(iter(cave_options.given()), "").replace("_", "-")
-    if flag and world != "wumpus":
-        raise InputError(f"--{flag} needs --world wumpus")
-    if flag and option:
-        raise InputError(f"give --option or --{flag}, not both")
+    has_flags = flags.apply_to(world, option)
     if world is None:
         if agent or option or game.max_actions is not None:
             raise InputError("--agent, --option and --max-actions need a world: add --world NAME")
@@ -68,8 +59,8 @@ def repl(
 
     def new_episode() -> Episode:
         made = (
-            cave_options.world(game)
-            if flag
+            flags.world(game)
+            if has_flags
             else make_world(world, game.limits, **world_options(option))
         )
         return game.episode(made, agent or (None if made.default_agent else Program.empty()))

@@ -50,7 +50,7 @@ def replay(
 
     \b
     Examples:
-      thinkaloud wumpus --seed 3 --record run.jsonl
+      thinkaloud play tiger --seed 3 --record run.jsonl
       thinkaloud replay run.jsonl
       thinkaloud replay run.jsonl --html run.html
       thinkaloud replay run.jsonl --at 5 --repl

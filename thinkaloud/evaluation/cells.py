@@ -32,6 +32,16 @@ def whole_number(cell: str) -> int:
     return int(value)
 
 
+def number_like(cell: str, sample: str) -> float:
+    """A number, in a file whose decimal mark `sample` shows. Only that tells what 1,125 is."""
+    grouped = _GROUPED.fullmatch(cell.translate(_PLAIN))
+    if grouped and (grouped[2] or grouped[1] not in sample or cell.endswith("000")):
+        return whole_number(cell)
+    if math.isinf(value := number(cell)):
+        raise ValueError(f"{cell} is not finite")
+    return int(value) if value.is_integer() else value
+
+
 def is_rounding_of(cell: str, text: str) -> bool:
     """Whether a spreadsheet that took the text for a number could have saved it as this cell."""
     try:

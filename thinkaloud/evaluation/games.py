@@ -6,21 +6,21 @@ import hashlib
 import os
 import shlex
 import subprocess
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from acting.worlds.episode import Episode
 from acting.worlds.program import Program
+from acting.worlds.world import World, blamed_on_world
+from acting.worlds.world_spec import spec_of
 from domains.registry import find_agent
-from domains.wumpus.cave import PIT_CHANCE, Cave
-from domains.wumpus.world import WumpusWorld
 from kr.limits import USUAL_LIMITS, Limits
+from thinkaloud.evaluation.shipping import WorldCode
 
 KEY_LENGTH = 16
 UNFINISHED = ("crashed", "hung")
-OUTCOMES = ("gold", "left", "died", "timeout", *UNFINISHED)
 
 
 @dataclass(frozen=True)
@@ -33,71 +33,74 @@ class Contestant:
 
     @cached_property
     def fingerprint(self) -> str:
-        return _digest(list(self.program.sources.values()))
+        return digest(list(self.program.sources.values()))
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What all games share. Each field is also an option of `thinkaloud wumpus`."""
+    """What all games share. After `thinkaloud`, `command` and `flags` play one of them aloud."""
 
-    size: tuple[int, int] = (4, 4)
-    pits: float = PIT_CHANCE
-    rules: str = "textbook"
-    tell_size: bool = False
-    noise: float = 0
+    code: WorldCode
+    options: Mapping[str, Any]
+    command: Sequence[str]
+    flags: Sequence[str] = ()
     max_actions: int | None = None
     limits: Limits = USUAL_LIMITS
+    #: What tells these games from those of another world or other options, besides `flags`.
+    fingerprint: str = ""
+    #: The option, and the flag, to which a `Case` gives its value.
+    varied: str = ""
 
-    def world(self, cave: Cave | None = None) -> WumpusWorld:
-        return WumpusWorld(
-            cave,
-            size=self.size,
-            pits=self.pits,
-            rules=self.rules,
-            tell_size=self.tell_size,
-            noise=self.noise,
-            limits=self.limits,
-        )
-
-    def options(self) -> list[str]:
+    @cached_property
+    def words(self) -> list[str]:
         """The words of a command line that ask for these settings."""
-        words: list[str] = []
-        for name, value in _departures(self):
-            if name == "limits":
-                for limit, bound in _departures(self.limits):
-                    words += ["--limit", f"{limit}={bound}"]
-            elif name == "size":
-                words += ["--size", "{}x{}".format(*self.size)]
-            else:
-                words += ["--" + name.replace("_", "-"), *([] if value is True else [str(value)])]
+        words = list(self.flags)
+        if self.max_actions is not None:
+            words += ["--max-actions", str(self.max_actions)]
+        for name, bound in asdict(self.limits).items():
+            if bound != getattr(USUAL_LIMITS, name):
+                words += ["--limit", f"{name}={bound}"]
         return words
 
 
+class Case(NamedTuple):
+    """A file that sets one game apart, and what it holds."""
+
+    file: str = ""
+    value: object = None
+
+
 class Game(NamedTuple):
-    """One agent in one cave: the file's, or else the random cave of the seed."""
+    """One agent in the game of one seed."""
 
     contestant: Contestant
     settings: Settings
     seed: int
-    cave_file: str = ""
-    cave: Cave | None = None
+    case: Case = Case()
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        own = {self.settings.varied: self.case.value} if self.case.file else {}
+        return {**self.settings.options, **own}
 
     @property
     def key(self) -> str:
         """Changes with anything that could change the result."""
-        who = self.contestant
-        return _digest([who.label, who.fingerprint, self.settings.options(), self.seed, self.cave])
+        who, settings = self.contestant, self.settings
+        parts = [who.label, who.fingerprint, settings.words, self.seed, self.case.value]
+        return digest(parts + [settings.fingerprint] * bool(settings.fingerprint))
 
     @property
     def command(self) -> str:
         """The command that plays this game again, aloud."""
-        words = ["thinkaloud", "wumpus", "--agent", self.contestant.argument]
-        words += ["--cave", self.cave_file] if self.cave_file else []
-        words += [*self.settings.options(), "--seed", str(self.seed)]
+        words = ["thinkaloud", *self.settings.command, "--agent", self.contestant.argument]
+        words += [f"--{self.settings.varied}", self.case.file] if self.case.file else []
+        words += [*self.settings.words, "--seed", str(self.seed)]
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-class Result(NamedTuple):
+@dataclass(frozen=True)
+class Result:
     """How a game ended. One that crashed or hung has no score, and `problem` says why."""
 
     outcome: str
@@ -105,51 +108,62 @@ class Result(NamedTuple):
     actions: int | None = None
     seconds: float = 0.0
     problem: str = ""
+    figures: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Tournament:
-    """Every contestant plays every cave. Cave number n goes with the seed `first_seed + n`."""
+    """Every contestant plays every episode. Episode number n has the seed `first_seed + n`."""
 
     contestants: Sequence[Contestant]
     settings: Settings
     first_seed: int
     episodes: int
-    cave_files: Sequence[tuple[str, Cave]] = ()
+    cases: Sequence[Case] = ()
+    has_figures: bool = False
 
     def __len__(self) -> int:
         return self.episodes * len(self.contestants)
 
     def __getitem__(self, number: int) -> Game:
         episode, side = divmod(number, len(self.contestants))
-        source = self.cave_files[episode] if self.cave_files else ("", None)
-        return Game(self.contestants[side], self.settings, self.first_seed + episode, *source)
+        case = self.cases[episode] if self.cases else Case()
+        return Game(self.contestants[side], self.settings, self.first_seed + episode, case)
 
     def __iter__(self) -> Iterator[Game]:
         return map(self.__getitem__, range(len(self)))
 
 
-def enter(agents: Sequence[str], settings: Settings) -> list[Contestant]:
+def settings_for(
+    world: World, typed: Sequence[str], max_actions: int | None, limits: Limits
+) -> Settings:
+    """The settings of games in a world that was made from these `--option` texts."""
+    options = dict(world.made_with)
+    # A file is read once, and travels with each game.
+    if files := [name for name in spec_of(world).files if name in options]:
+        with blamed_on_world("giving its options"):
+            contents = world.options()
+        options |= {name: contents[name] for name in files if name in contents}
+    code = WorldCode.of(world.name)
+    command = ["play", world.name, *(word for each in typed for word in ("--option", each))]
+    fingerprint = digest([world.name, sorted(options.items()), code.sources])
+    return Settings(code, options, command, (), max_actions, limits, fingerprint)
+
+
+def enter(agents: Sequence[str], world: World, limits: Limits) -> list[Contestant]:
     """Load each agent once, so that a faulty file is one error and later edits change nothing."""
+    if not agents:
+        default = Episode(world).world.default_agent
+        assert default is not None
+        stem = os.path.splitext(os.path.basename(default))[0]
+        agents = [os.fspath(default) if os.path.isfile(stem) else stem]
     contestants = []
     for number, agent in enumerate(agents, 1):
-        world = settings.world()
-        episode = Episode(
-            world, find_agent(world, agent), narration="quiet", limits=settings.limits
-        )
+        episode = Episode(world, find_agent(world, agent), narration="quiet", limits=limits)
         label = f"{agent} ({number})" if agents.count(agent) > 1 else agent
         contestants.append(Contestant(label, agent, episode.program))
     return contestants
 
 
-def _departures(record: Settings | Limits) -> list[tuple[str, object]]:
-    """The fields that do not have their default value."""
-    return [
-        (field.name, value)
-        for field in fields(record)
-        if (value := getattr(record, field.name)) != field.default
-    ]
-
-
-def _digest(values: list[object]) -> str:
+def digest(values: list[object]) -> str:
     return hashlib.sha256(ascii(values).encode()).hexdigest()[:KEY_LENGTH]

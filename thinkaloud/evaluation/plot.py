@@ -24,7 +24,7 @@ def check_plot(path: Path) -> None:
 
 
 def plot_scores(scores: Mapping[str, Sequence[float]], path: Path) -> None:
-    """Draw each named agent's scores, given in the order of the caves."""
+    """Draw each named agent's scores, given in the order of the seeds."""
     import numpy as np
     from matplotlib.figure import Figure
 

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from acting.events import Json
-from thinkaloud.evaluation.games import UNFINISHED, Game, Result
+from thinkaloud.evaluation.games import Game, Result
 from thinkaloud.evaluation.scoresheet import Scoresheet
 from thinkaloud.evaluation.statistics import (
     Estimate,
     count_outcomes,
     estimate,
+    figures_in,
     paired_difference,
-    scores_of,
+    values_of,
 )
 from thinkaloud.session.wording import counted
 
 Played = tuple[Game, Result]
 
 _FAILURES_LISTED = 10
+_MOST_PLACES = 6
 
 
 class Report:
@@ -29,18 +33,19 @@ class Report:
         self._tournament = sheet.tournament
         self._labels = [contestant.label for contestant in sheet.tournament.contestants]
         self._results = [sheet.results_of(side) for side in range(len(self._labels))]
+        self._figures = figures_in(chain(*self._results))
         self._worst = worst
         self._seconds = seconds
 
     def scores(self) -> dict[str, list[float]]:
-        return dict(zip(self._labels, map(scores_of, self._results), strict=True))
+        return dict(zip(self._labels, map(values_of, self._results), strict=True))
 
     def failures(self) -> list[Played]:
         return [
             self._played(side, episode)
             for side, results in enumerate(self._results)
             for episode, result in enumerate(results)
-            if result.outcome in UNFINISHED
+            if result.score is None
         ]
 
     def events(self) -> Iterator[Json]:
@@ -55,8 +60,9 @@ class Report:
         agents = [self._summary(side) for side in range(len(self._labels))]
         summary = {"event": "summary", **agents[0]}
         if len(agents) > 1:
-            lead = paired_difference(*self._results)
-            difference = {"episodes": lead.games, "mean": lead.mean, "stderr": lead.stderr}
+            lead = self._lead()
+            difference: Json = {"episodes": lead.games, "mean": lead.mean, "stderr": lead.stderr}
+            difference |= self._means(self._lead)
             summary |= {"agents": agents, "difference": difference}
         yield summary
 
@@ -65,8 +71,14 @@ class Report:
             yield from self._lines_of(side)
             yield ""
         if len(self._labels) > 1:
-            lead = paired_difference(*self._results)
-            yield "{} minus {}, cave by cave: ".format(*self._labels) + _figure(lead, "cave")
+            first, second = self._labels
+            lead, unit = (
+                self._lead(),
+                self._tournament.settings.varied or "seed",
+            )
+            yield f"{first} minus {second}, {unit} by {unit}: {_figure(lead, unit)}"
+            for name in self._figures:
+                yield f"  {name:11} {_figure(self._lead(name), unit)}"
         if failures := self.failures():
             yield f"{counted(len(failures), 'game')} crashed or hung, and had no score to count:"
             for game, result in failures[:_FAILURES_LISTED]:
@@ -83,16 +95,18 @@ class Report:
             for outcome, count in count_outcomes(results).items()
         ]
         yield self._labels[side]
-        yield f"  mean score  {_figure(estimate(scores_of(results)), 'game')}"
+        yield f"  mean score  {_figure(estimate(values_of(results)), 'game')}"
+        for name in self._figures:
+            yield f"  {name:11} {_figure(estimate(values_of(results, name)), 'game')}"
         yield f"  outcomes    {', '.join(outcomes)}"
         yield f"  time        {_seconds_a_game(results) * 1000:,.0f} ms a game"
         for place, (game, result) in enumerate(self._worst_of(side)):
             heading = "" if place else "worst"
-            yield f"  {heading:12}{result.score:<6} {result.outcome:7} {game.command}"
+            yield f"  {heading:12}{result.score:<6.10g} {result.outcome:7} {game.command}"
 
     def _summary(self, side: int) -> Json:
         results = self._results[side]
-        scored, mean, stderr = estimate(scores_of(results))
+        scored, mean, stderr = estimate(values_of(results))
         return {
             "agent": self._labels[side],
             "episodes": len(results),
@@ -100,7 +114,17 @@ class Report:
             "mean": mean,
             "stderr": stderr,
             "outcomes": count_outcomes(results),
+            **self._means(lambda name: estimate(values_of(results, name))),
         }
+
+    def _lead(self, figure: str | None = None) -> Estimate:
+        return paired_difference(self._results[0], self._results[1], figure)
+
+    def _means(self, estimate_of: Callable[[str], Estimate]) -> Json:
+        """Each figure's mean by its name, and their standard errors."""
+        found = {name: estimate_of(name) for name in self._figures}
+        errors = {"stderrs": {name: each.stderr for name, each in found.items()}} if found else {}
+        return {name: each.mean for name, each in found.items()} | errors
 
     def _worst_of(self, side: int) -> list[Played]:
         scored = [
@@ -116,10 +140,11 @@ class Report:
 
 def _describe(played: Played) -> Json:
     game, result = played
+    varied = game.settings.varied
     return {
         "agent": game.contestant.label,
         "seed": game.seed,
-        "cave": game.cave_file or None,
+        **({varied: game.case.file or None} if varied else {}),
         "score": result.score,
         "outcome": result.outcome,
         "command": game.command,
@@ -129,8 +154,11 @@ def _describe(played: Played) -> Json:
 def _figure(found: Estimate, unit: str) -> str:
     if found.mean is None:
         return "none"
-    error = "" if found.stderr is None else f" (standard error {found.stderr:.1f})"
-    return f"{found.mean:.1f}{error} over {counted(found.games, unit)}"
+    # Enough places for two digits of the error, or with none, of the mean.
+    places = max(1, 1 - math.floor(math.log10(found.stderr or abs(found.mean) or 1)))
+    places = min(places, _MOST_PLACES)
+    error = "" if found.stderr is None else f" (standard error {found.stderr:.{places}f})"
+    return f"{found.mean:.{places}f}{error} over {counted(found.games, unit)}"
 
 
 def _seconds_a_game(results: list[Result]) -> float:

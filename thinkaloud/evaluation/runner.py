@@ -9,12 +9,14 @@ import contextlib
 import pickle
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import weakref
 from pathlib import Path
 
 from thinkaloud.evaluation.games import Game, Result
+from thinkaloud.evaluation.shipping import WorldCode
 
 # Starting there makes the worker import this very copy of the package, and nothing of the user's.
 _PACKAGE_ROOT = Path(__file__).parents[2]
@@ -23,18 +25,20 @@ _of_thread = threading.local()
 
 
 class Runner:
-    """Keeps one worker process, and replaces it when it is lost."""
+    """Keeps one worker process, and replaces it when it is lost or has imported another world."""
 
     def __init__(self) -> None:
         self._worker: subprocess.Popen[bytes] | None = None
+        self._code: WorldCode | None = None
 
     def play(self, game: Game, timeout: float) -> Result:
-        if self._worker is not None and self._worker.poll() is not None:
+        code = game.settings.code
+        if self._worker is not None and (self._worker.poll() is not None or code != self._code):
             self._lose_worker()
         started = time.monotonic()
         try:
             if self._worker is None:
-                self._start()
+                self._start(code)
                 started = time.monotonic()
             result = self._exchange((game, timeout), timeout)
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -53,16 +57,18 @@ class Runner:
         if worker := self._worker:
             worker.kill()
 
-    def _start(self) -> None:
+    def _start(self, code: WorldCode) -> None:
+        scratch = tempfile.TemporaryDirectory(prefix="thinkaloud-", ignore_cleanup_errors=True)
         self._worker = subprocess.Popen(
             [sys.executable, "-m", "thinkaloud.evaluation.worker"],
             cwd=_PACKAGE_ROOT,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        self._dismiss = weakref.finalize(self, _dismiss, self._worker)
+        self._dismiss = weakref.finalize(self, _dismiss, self._worker, scratch)
+        self._code = code
         # The first answer comes once its imports are done, which no game should be timed for.
-        self._exchange(None, _START_SECONDS)
+        self._exchange((code, scratch.name), _START_SECONDS)
 
     def _lose_worker(self) -> int:
         """Clear up after the worker, and give its exit status."""
@@ -71,7 +77,9 @@ class Runner:
         self._dismiss()
         return worker.returncode
 
-    def _exchange(self, request: tuple[Game, float] | None, timeout: float) -> object:
+    def _exchange(
+        self, request: tuple[Game, float] | tuple[WorldCode, str], timeout: float
+    ) -> object:
         worker = self._worker
         assert worker is not None and worker.stdin is not None and worker.stdout is not None
         timer = threading.Timer(timeout, worker.kill)
@@ -103,8 +111,8 @@ def _how_it_ended(status: int) -> str:
     return f"its process ended with status {status}"
 
 
-def _dismiss(worker: subprocess.Popen[bytes]) -> None:
+def _dismiss(worker: subprocess.Popen[bytes], scratch: tempfile.TemporaryDirectory[str]) -> None:
     worker.kill()
     # Leaving the block closes the pipes, which may be broken by now, and waits for the process.
-    with contextlib.suppress(OSError), worker:
+    with contextlib.suppress(OSError), scratch, worker:
         pass

@@ -14,9 +14,9 @@ from kr.errors import InputError, Place
 from kr.files import write_atomically
 from kr.syntax import decode
 from thinkaloud.evaluation import cells
-from thinkaloud.evaluation.games import KEY_LENGTH, OUTCOMES, UNFINISHED, Result, Tournament
+from thinkaloud.evaluation.games import KEY_LENGTH, UNFINISHED, Result, Tournament
 
-COLUMNS = ("agent", "seed", "cave", "score", "outcome", "actions", "seconds", "problem", "key")
+_LAST_COLUMNS = ("problem", "key")
 _DELIMITERS = ",;\t|"
 # Empty cells alone, or the line that tells Excel the delimiter.
 _NO_ROW = re.compile(r'[\s,;|"]*|"?sep=.*')
@@ -29,6 +29,9 @@ class Scoresheet:
         self.tournament = tournament
         self.results: dict[int, Result] = {}
         self._path = path
+        varied = [tournament.settings.varied] if tournament.settings.varied else []
+        self._columns = ["agent", "seed", *varied, "score", "outcome", "actions", "seconds"]
+        self._figures: dict[str, None] = {}
         if path is not None:
             with _reporting(path):
                 if path.exists():
@@ -37,17 +40,21 @@ class Scoresheet:
 
     def record(self, number: int, result: Result) -> None:
         self.results[number] = result
-        if self._path is not None:
+        if not result.figures.keys() <= self._figures.keys():
+            self._figures |= dict.fromkeys(result.figures)
+            self.tidy()
+        elif self._path is not None:
             with _reporting(self._path), self._path.open("ab") as file:
                 file.write(_as_csv([self._row(number)]).encode())
 
     def tidy(self) -> None:
         """Put the rows in the order of the games, replacing the file in one step."""
         if self._path is not None:
-            write_atomically(self._path, _as_csv([COLUMNS, *map(self._row, sorted(self.results))]))
+            heading = [*self._columns, *self._figures, *_LAST_COLUMNS]
+            write_atomically(self._path, _as_csv([heading, *map(self._row, sorted(self.results))]))
 
     def results_of(self, side: int) -> list[Result]:
-        """One contestant's results, cave by cave, once all are in."""
+        """One contestant's results, seed by seed, once all are in."""
         sides = len(self.tournament.contestants)
         return [self.results[number] for number in range(side, len(self.tournament), sides)]
 
@@ -56,11 +63,12 @@ class Scoresheet:
         return (
             _inert(game.contestant.label),
             game.seed,
-            _inert(game.cave_file),
+            *([_inert(game.case.file)] if game.settings.varied else []),
             result.score,
-            result.outcome,
+            _inert(result.outcome),
             result.actions,
             f"{result.seconds:.4f}",
+            *map(result.figures.get, self._figures),
             _inert(result.problem),
             game.key,
         )
@@ -69,11 +77,13 @@ class Scoresheet:
         """Take over the finished games. A file that holds anything else is never overwritten."""
         if not path.is_file():
             raise InputError(f"{path} is not an ordinary file, so it cannot hold the scores")
-        rows = _rows_of(path)
+        columns = [*self._columns, *_LAST_COLUMNS]
+        figures, rows = _rows_of(path, columns, self.tournament.has_figures)
+        self._figures = dict.fromkeys(figures)
         numbers = {game.key: number for number, game in enumerate(self.tournament)} if rows else {}
         for line, row in rows.items():
             try:
-                result, key = _read(row), row["key"]
+                result, key = _read(row, figures), row["key"]
                 number = numbers[key] if key in numbers else self._with_rounded_key(row)
             except ValueError:
                 raise InputError(
@@ -82,11 +92,11 @@ class Scoresheet:
                 ) from None
             if number is None:
                 raise InputError(
-                    "this game is not part of this run (the agent, the caves or the settings "
+                    "this game is not part of this run (the agent, the world or the settings "
                     "differ); choose another file, or delete this one to start afresh",
                     Place(str(path), line),
                 )
-            if result.outcome not in UNFINISHED:
+            if result.score is not None:
                 self.results[number] = result
 
     def _with_rounded_key(self, row: dict[str, str]) -> int | None:
@@ -100,11 +110,14 @@ class Scoresheet:
         return None
 
 
-def _rows_of(path: Path) -> dict[int, dict[str, str]]:
-    """The rows below the heading by line number, whichever way a spreadsheet has saved them."""
+def _rows_of(
+    path: Path, columns: list[str], has_figures: bool
+) -> tuple[list[str], dict[int, dict[str, str]]]:
+    """The figures' names, and the rows by line number, however a spreadsheet has saved them."""
     refusal = InputError(
-        f"{path} exists and is not a file of scores, whose first line names just the columns "
-        f"{', '.join(COLUMNS)}; choose another name"
+        f"{path} exists and is not a file of scores for this world, whose first line names "
+        f"just the columns {', '.join(columns)}{' and its figures' * has_figures}; "
+        "choose another name"
     )
     try:
         # A power cut can leave zeros in place of the last rows.
@@ -117,18 +130,23 @@ def _rows_of(path: Path) -> dict[int, dict[str, str]]:
         if not _NO_ROW.fullmatch(line)
     }
     if not lines:
-        return {}
-    heading = lines.pop(min(lines)).lower()
+        return [], {}
+    heading = lines.pop(min(lines))
     delimiter = max(_DELIMITERS, key=heading.count)
-    names = _cells(heading, delimiter)
-    if sorted(names) != sorted(COLUMNS):
+    names = [
+        each.lower() if each.lower() in columns else each for each in _cells(heading, delimiter)
+    ]
+    figures = [
+        each for each in names if has_figures and each not in columns and each.isidentifier()
+    ]
+    if sorted(names) != sorted([*columns, *set(figures)]):
         raise refusal
     rows = {number: _cells(line, delimiter) for number, line in lines.items()}
     # What follows the last line end may be a row that an interruption cut short.
     last = text.count("\n") + 1
     if last in rows and len(dict(zip(names, rows[last], strict=False)).get("key", "")) < KEY_LENGTH:
         del rows[last]
-    return {number: dict(zip_longest(names, row, fillvalue="")) for number, row in rows.items()}
+    return figures, {n: dict(zip_longest(names, row, fillvalue="")) for n, row in rows.items()}
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -142,14 +160,16 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in row]
 
 
-def _read(row: dict[str, str]) -> Result:
-    outcome = row["outcome"]
-    if outcome not in OUTCOMES or len(row) > len(COLUMNS) or not row["key"]:
+def _read(row: dict[str, str], figures: list[str]) -> Result:
+    # A cell past the last column has no name.
+    if "" in row or not row["outcome"] or not row["key"]:
         raise ValueError(row)
-    if outcome in UNFINISHED:
+    outcome, seconds = re.sub(r"^'(?=[=+@-])", "", row["outcome"]), row["seconds"]
+    if outcome in UNFINISHED and not row["score"]:
         return Result(outcome)
-    score, actions = cells.whole_number(row["score"]), cells.whole_number(row["actions"])
-    return Result(outcome, score, actions, cells.number(row["seconds"]))
+    score, actions = cells.number_like(row["score"], seconds), cells.whole_number(row["actions"])
+    found = {name: cells.number_like(row[name], seconds) for name in figures if row[name]}
+    return Result(outcome, score, actions, cells.number(seconds), figures=found)
 
 
 def _as_csv(rows: Iterable[Sequence[object]]) -> str:

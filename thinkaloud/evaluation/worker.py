@@ -8,34 +8,34 @@ import pickle
 import signal
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from acting.worlds.episode import Episode
+from domains.registry import find_spec, make_world
 from kr.errors import ThinkaloudError
 from thinkaloud.evaluation.games import Game, Result
+from thinkaloud.evaluation.shipping import WorldCode
 from thinkaloud.process.collector import tune_collector
 
 
-def episode_of(game: Game) -> Episode:
+def play(game: Game, world_name: str) -> Result:
     """The same episode as `game.command` plays, in silence."""
-    settings = game.settings
-    return Episode(
-        settings.world(game.cave),
-        game.contestant.program,
-        seed=game.seed,
-        max_actions=settings.max_actions,
-        narration="quiet",
-        limits=settings.limits,
-    )
-
-
-def play(game: Game) -> Result:
-    started = time.perf_counter()
+    settings, started = game.settings, time.perf_counter()
     try:
-        ending = episode_of(game).play()
+        episode = Episode(
+            make_world(world_name, settings.limits, **game.options),
+            game.contestant.program,
+            seed=game.seed,
+            max_actions=settings.max_actions,
+            narration="quiet",
+            limits=settings.limits,
+        )
+        ending, figures = episode.play(), episode.figures()
     except Exception as error:
         return Result("crashed", seconds=time.perf_counter() - started, problem=_cause(error))
     seconds = time.perf_counter() - started
-    return Result(ending.outcome, round(ending.score), len(ending.actions), seconds)
+    return Result(ending.outcome, ending.score, len(ending.actions), seconds, figures=figures)
 
 
 def _cause(error: Exception) -> str:
@@ -49,17 +49,24 @@ def _serve() -> None:
     # Ctrl-C is for the command, which then stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune_collector()
-    requests, results = sys.stdin.buffer, sys.stdout.buffer
-    sys.stdout = sys.stderr
+    # Whatever a world prints, from Python or from C, must stay out of the results.
+    requests, results = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    sys.stdout, world_name = sys.stderr, ""
     with open(os.devnull, "w") as nowhere:
         while True:
             try:
                 request, result = pickle.load(requests), None
-                if request is not None:
+                if isinstance(request[0], WorldCode):
+                    world_name = request[0].settle(Path(request[1]))
+                    # If it cannot be imported, each game says so.
+                    with suppress(ThinkaloudError):
+                        find_spec(world_name)
+                else:
                     game, timeout = request
                     # Ends a hung game even if its runner has been killed meanwhile.
                     faulthandler.dump_traceback_later(timeout + 5, exit=True, file=nowhere)
-                    result = play(game)
+                    result = play(game, world_name)
                     faulthandler.cancel_dump_traceback_later()
                 pickle.dump(result, results)
                 results.flush()

@@ -1,6 +1,6 @@
 """Running a recorded run again, with what was typed into it typed again.
 
-A transcript may come from anyone. So its world must be ours or one that the user has named, its
+A transcript may come from anyone. So its world must be installed, or named by the user, its
 agent and statements are sealed off from the user's files, and it cannot raise the user's limits.
 """
 
@@ -17,7 +17,7 @@ from acting.transcripts.logbook import Entry, Logbook, Opening
 from acting.transcripts.reader import Transcript
 from acting.worlds.episode import Episode
 from acting.worlds.program import Program
-from domains.registry import WORLDS, find_agent, make_world
+from domains.registry import SHIPPED, find_agent, find_spec, named_worlds
 from kr.errors import InputError, Place, ThinkaloudError
 from kr.knowledge import Hypothesis
 from kr.limits import Limits
@@ -49,19 +49,19 @@ class Rerun:
         header, limits = self.transcript.header, self._limits()
         name, options = self.world or header["world"], header["options"]
         place = Place(self.transcript.file, 1)
-        if name not in WORLDS and self.world is None:
+        if self.world is None and name not in SHIPPED and name not in named_worlds():
             raise InputError(
                 f"this run was in the world {name[:200]}, and running it again would run that "
                 "Python. If you trust it, say so with --world MODULE:NAME",
                 place,
             )
-        # In place of rows, a cave could be the name of a file to read.
-        if name == "wumpus" and type(options.get("cave")) is not list:
-            raise InputError("header.options.cave must be a list of rows", place)
-        if name == "pddl" and not all(type(each) is dict for each in options.values()):
-            raise InputError("header.options must have the text of each file", place)
+        spec = find_spec(name)
+        for option in spec.files:
+            if type(options.get(option)) not in (list, dict, type(None)):
+                message = f"header.options.{option} must have the contents of a file, not its name"
+                raise InputError(message, place)
         try:
-            world = make_world(name, limits, **options)
+            world = spec.make(options, limits=limits, name=name)
         except InputError as error:
             raise error.at(place) from None
         if list(world.actors) != header["actors"]:

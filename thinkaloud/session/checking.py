@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import domains
 from acting.check import Given, Rehearsal, check
@@ -13,9 +12,6 @@ from acting.transcripts.logbook import Entry
 from kr.limits import Limits
 from kr.statements import Statement
 from kr.syntax import Document
-
-# Options under which a shipped world tells its agent more than it does by default.
-_FULLEST: dict[str, dict[str, Any]] = {"wumpus": {"tell_size": True, "noise": 0.1, "team": 2}}
 
 
 def new_rehearsal(limits: Limits) -> Rehearsal:
@@ -33,12 +29,12 @@ def given_to(program: Rehearsal, world: str | None) -> Given:
         return Given()
 
     from domains.pddl.names import REACH_GOAL
-    from domains.registry import WORLDS, make_world
+    from domains.registry import SHIPPED, make_world
 
     if REACH_GOAL in missing:
         return _given_by("pddl")
     # The acts of the PDDL world are those of whatever problem it is given, so they are no clue.
-    fixed = {name: make_world(name) for name in WORLDS if name != "pddl"}
+    fixed = {name: make_world(name) for name in SHIPPED if name != "pddl"}
     guesses = list(map(_given_by, likeliest(fixed, missing or described)))
     # An act that is only described can be performed with no world at all.
     if not missing or not guesses:
@@ -47,9 +43,10 @@ def given_to(program: Rehearsal, world: str | None) -> Given:
 
 
 def _given_by(world: str) -> Given:
-    from domains.registry import make_world
+    from domains.registry import find_spec
 
-    return given_by(make_world(world, **_FULLEST.get(world, {})))
+    spec = find_spec(world)
+    return given_by(spec.make(spec.fullest, name=world))
 
 
 def as_typed(

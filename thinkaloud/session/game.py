@@ -94,11 +94,11 @@ class GameSession(Session):
     def _given_to(self, program: Rehearsal) -> Given:
         """A world's percepts are found by playing it, so that is done in another one."""
         from acting.check.worlds import given_by
-        from domains.registry import WORLDS
+        from domains.registry import SHIPPED
         from thinkaloud.session.checking import given_to
 
         name = self._episode.describe()["world"]
-        if name in WORLDS or self._new_episode is None:
+        if name in SHIPPED or self._new_episode is None:
             return given_to(program, name)
         return given_by(self._new_episode().world)
 

@@ -21,7 +21,7 @@ from acting.worlds import (
     check_reward_aggregator,
     check_world,
 )
-from domains.registry import WORLDS, make_world
+from domains.registry import SHIPPED, make_world
 from domains.tiger.world import LISTEN, Ears, TigerWorld, tiger_filter
 from domains.wumpus.cave import Cave
 from domains.wumpus.events import Died, Moved, Tried
@@ -38,7 +38,7 @@ def variant(base, **methods):
     return type(f"Broken{base.__name__}", (base,), methods)
 
 
-@pytest.mark.parametrize("name", WORLDS)
+@pytest.mark.parametrize("name", SHIPPED)
 def test_a_random_model_plays_any_world(name):
     world = make_world(name)
     check_world(world, steps=20)

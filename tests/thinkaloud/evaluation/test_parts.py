@@ -7,26 +7,27 @@ from collections import Counter
 
 import pytest
 
+from domains.registry import make_world
 from domains.wumpus.cave_files import parse_cave
 from domains.wumpus.uci import tournament_cave, uci_text
 from kr.errors import InputError
 from kr.limits import Limits
-from thinkaloud.evaluation.games import Game, Result, Settings, Tournament, enter
+from thinkaloud.evaluation.games import Game, Result, Tournament, enter, settings_for
 from thinkaloud.evaluation.runner import Runner
 from thinkaloud.evaluation.scoresheet import Scoresheet
 from thinkaloud.evaluation.statistics import estimate, paired_difference
 
 WON, LEFT, HUNG = Result("gold", 990, 10, 0.5), Result("left", -1, 1, 0.25), Result("hung")
-USUAL = Settings()
 
 
-def tournament(folder, plan="climb()", settings=USUAL, seed=0):
+def tournament(folder, plan="climb()", limits=None, seed=0, **options):
     """Three games, for an agent whose file is gone by the time they are played."""
     file = folder / "agent.snlog"
     file.write_text(f"ActPlan(main(), {plan}).")
-    contestants = enter([str(file)], settings)
+    world, limits = make_world("wumpus", **options), limits or Limits()
+    contestants, settings = enter([str(file)], world, limits), settings_for(world, [], None, limits)
     file.unlink()
-    return Tournament(contestants, settings, seed, 3)
+    return Tournament(contestants, settings, seed, 3, has_figures=True)
 
 
 def test_resuming_keeps_finished_games_and_drops_a_torn_row(tmp_path):
@@ -39,9 +40,7 @@ def test_resuming_keeps_finished_games_and_drops_a_torn_row(tmp_path):
     assert Scoresheet(tournament(tmp_path), path).results == {1: LEFT}
 
 
-@pytest.mark.parametrize(
-    "change", [{"plan": "grab()"}, {"settings": Settings(tell_size=True)}, {"seed": 1}]
-)
+@pytest.mark.parametrize("change", [{"plan": "grab()"}, {"tell_size": True}, {"seed": 1}])
 def test_the_rows_of_another_run_are_neither_used_nor_lost(tmp_path, change):
     path = tmp_path / "games.csv"
     Scoresheet(tournament(tmp_path), path).record(0, WON)
@@ -103,7 +102,7 @@ def test_a_key_that_was_taken_for_a_number_is_still_known(tmp_path, monkeypatch,
         Scoresheet(tournament(tmp_path), path)
 
 
-@pytest.mark.parametrize("score", ["-1.000", "99.5", "nan", ""])
+@pytest.mark.parametrize("score", ["-1.000", "inf", "nan", ""])
 def test_a_score_in_doubt_is_not_guessed_at(tmp_path, score):
     path = tmp_path / "games.csv"
     Scoresheet(tournament(tmp_path), path).record(0, WON)
@@ -120,7 +119,7 @@ def test_a_cell_is_never_a_formula_or_a_second_line(tmp_path):
 
 def test_a_worker_that_dies_is_replaced(tmp_path):
     runner, quick = Runner(), tournament(tmp_path)[0]
-    endless = tournament(tmp_path, "main()", Settings(limits=Limits(acts=10**12)))[0]
+    endless = tournament(tmp_path, "main()", Limits(acts=10**12))[0]
     assert runner.play(quick, 60).score == -1
     threading.Timer(0.2, runner.interrupt).start()
     assert runner.play(endless, 60).outcome == "crashed"

@@ -13,7 +13,6 @@ from domains.wumpus.cave_files import CaveFile, describe_ignored, is_meant_as_ca
 from kr.errors import InputError
 from kr.limits import Limits
 from kr.syntax import read_text
-from thinkaloud.session.wording import counted
 
 # What people keep beside their caves, this command's own output included.
 _NOT_CAVES = re.compile(r"^\.|^readme|^licen[cs]e|\.(md|csv|svg|png|pdf|snlog)$", re.IGNORECASE)
@@ -37,7 +36,8 @@ def load_caves(
         raise InputError(f"{folder} holds no cave: no grid, and nothing in UCI's or WSU's format")
     if strays:
         names = ", ".join(strays[:_STRAYS_NAMED]) + ", ..." * (len(strays) > _STRAYS_NAMED)
-        warn(Warned(f"passed over {counted(len(strays), 'file')} with no cave: {names}", None))
+        files = f"{len(strays):,} file{'s' * (len(strays) > 1)}"
+        warn(Warned(f"passed over {files} with no cave: {names}", None))
     if most is not None and most > len(caves):
         warn(Warned(f"--episodes is {most:,}, but {folder} holds only {len(caves):,}", None))
     if ignored := [place for each in caves.values() for place in each.ignored_pits]:

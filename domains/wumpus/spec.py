@@ -1,0 +1,11 @@
+"""The Wumpus World, for the commands."""
+
+from acting.worlds.world_spec import WorldSpec
+from domains.wumpus.world import WumpusWorld
+
+SPEC = WorldSpec(
+    WumpusWorld,
+    agents="agents",
+    files=("cave",),
+    fullest={"tell_size": True, "noise": 0.1, "team": 2},
+)
