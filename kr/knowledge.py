@@ -10,7 +10,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -23,7 +23,7 @@ from kr.defaults.presumptions import Presumptions
 from kr.engine.compiler import compile_formula
 from kr.engine.demand import is_on_demand
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.questions import Questions
+from kr.engine.questions import Questions, Test
 from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Rule
 from kr.errors import ContradictionError, InputError, LimitError, Place
@@ -563,6 +563,26 @@ class KnowledgeBase:
         if self._announced != self._reasoner.version or not self._reasoner.settled:
             self.settle()
         return self._questions.solutions(pattern, bindings)
+
+    def test_for(self, literal: Term, bound: Container[Var]) -> Test | None:
+        """A quick way to ask whether a literal has a solution, for many values of the variables.
+
+        The values must be ground. None if there is no quicker way than `solutions`.
+        """
+        if self._may_sleep or self.defaults.held:
+            return None
+        reasoner = self._current()
+        test = self._questions.test_for(literal, bound)
+        version, grounder = reasoner.version, reasoner.grounder
+        if test is None:
+            return None
+
+        def guarded(bindings: Bindings) -> bool:
+            if reasoner.version == version and reasoner.settled and reasoner.grounder is grounder:
+                return test(bindings)
+            return bool(self.solutions(literal, bindings))
+
+        return guarded
 
     def _wake_for(self, question: Term) -> None:
         if type(split_sign(question)[0]) is Var:

@@ -317,10 +317,14 @@ def _with_sorted_members(formula: Term) -> Term:
 
 def is_too_big(term: Term, depth: int) -> bool:
     """Whether a term nests deeper than `depth`, or is huge through repeating its own parts."""
+    if type(term) is tuple and depth > 0 and _NESTING.isdisjoint(map(type, term)):
+        return False
     level = [term]
     for room in range(depth, -1, -1):
         wholes, level = level, []
         for whole in wholes:
+            if type(whole) is tuple and _NESTING.isdisjoint(map(type, whole)):
+                continue
             if type(whole) is TermList and (whole.depth > room + 1 or whole.size > _LARGEST_LIST):
                 return True
             level += [part for part in parts_of(whole) if type(part) in _NESTING]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING, TypeVar
 
 from acting.conditions.aggregates import Aggregate, own_variables
@@ -60,6 +61,8 @@ Attached = Callable[["Conditions", Compound], Iterable[Sequence[Term]]]
 
 _TRUE, _FALSE = conjunction(()), (ANDOR, 1, 0)
 _MAY_BIND = frozenset({EQUAL, ANDOR, "either", *TEST_NAMES})
+# So many rows are worth making a test for, to put to each in turn.
+_MANY = 12
 
 T = TypeVar("T")
 
@@ -377,7 +380,10 @@ class Conditions:
         """Start the first member, letting a test wait until a later one has bound its variables."""
         first = members[0]
         if type(first) is tuple and type(first[0]) is str and first[0] not in TEST_NAMES:
-            return iter(self.solve(first, found)), members[1:]
+            rows = self.solve(first, found)
+            if type(rows) is list and len(rows) >= _MANY and len(members) > 1:
+                return self._filtered(first, rows, members[1:])
+            return iter(rows), members[1:]
         for i, member in enumerate(members):
             if i + 1 < len(members) and functor_of(split_sign(member)[0]) in TESTS:
                 solutions: Iterable[Bindings] | None = solve_test(member, found)
@@ -388,6 +394,26 @@ class Conditions:
             if solutions is not None:
                 break
         return iter(solutions or ()), members[:i] + members[i + 1 :]
+
+    def _filtered(
+        self, first: Compound, rows: list[Bindings], members: Compound
+    ) -> tuple[Iterator[Bindings], Compound]:
+        """The rows of a belief that pass the next members, for as long as those bind nothing."""
+        passing, given = iter(rows), rows[0]
+        is_watched = self.on_asked.value is not None or self.kb.distinct_variables
+        if is_watched or self.is_special(first) or not all(map(is_ground, given.values())):
+            return passing, members
+        for position, member in enumerate(members):
+            is_unless = functor_of(member) == "unless" and self.form_of(member) is not None
+            literal = row_of(member)[1] if is_unless else member
+            atom = split_sign(literal)[0]
+            is_belief = not (self.is_worked_out(atom) or functor_of(atom) in ABOUT_ACTS)
+            binds = not is_unless and any(each not in given for each in free_variables(member))
+            test = self.kb.test_for(literal, given) if is_belief and not binds else None
+            if test is None:
+                return passing, members[position:]
+            passing = filterfalse(test, passing) if is_unless else filter(test, passing)
+        return passing, ()
 
     def _solve_or(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
         """Members that are worked out hold one by one; the rest hold as a believed disjunction."""

@@ -117,10 +117,10 @@ class Minesweeper(World):
 
 
 def _percepts(observation: Observation) -> list[Term]:
-    numbers, fresh = observation
+    rows, columns = observation[1].nonzero()
     return [
-        ("Shows", ("cell", column + 1, row + 1), int(numbers[row, column]))
-        for row, column in np.argwhere(fresh).tolist()
+        ("Shows", ("cell", column + 1, row + 1), observation.item(0, row, column))
+        for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
     ]
 
 

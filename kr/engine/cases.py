@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Container, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from kr.engine import solver
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import WIDE, Atom, Constraint, Literal, Network, support
-from kr.engine.problems import Problem
 from kr.engine.regions import Region
+from kr.engine.repairs import Neighbours, Repair, can_give, counted_by, is_long
 from kr.engine.tallies import Tally, tally_of
 from kr.limits import Limits
 
 _SMALL_REGION = 40
-_LOOSE_REGION = 16
-_MOST_FAILURES = 24
 
 
 class Cases:
@@ -30,6 +27,7 @@ class Cases:
         self._verdicts: dict[Region, dict[bool, frozenset[int]]] = {}
         # The atoms of the last total that could only be mended as a whole.
         self._tied: Container[Atom] = ()
+        self._neighbours = Neighbours(network)
 
     def find_conflict(self, explain: bool = True) -> list[Hypothesis] | None:
         """Mend the witness, or give hypotheses that cannot all hold (none unless `explain`)."""
@@ -42,13 +40,14 @@ class Cases:
     def mend(self) -> Region | None:
         """Make the witness a model, or give a region that has none. Nothing may be broken."""
         strained = self._network.strained
+        self._mend_nearby()
         while strained:
             constraint = strained[-1]
             if constraint.room >= 0 or not constraint.attached:
                 strained.pop()
                 continue
-            is_total = False
-            if isinstance(constraint, Tally) and (is_total := constraint.is_total):
+            is_total = isinstance(constraint, Tally) and constraint.is_total
+            if isinstance(constraint, Tally) and is_long(constraint):
                 self._make_room(constraint)
             if constraint.room < 0 and not self._relieve(constraint):
                 # A total is left out until it is strained itself, and then is seldom hard to mend.
@@ -62,50 +61,40 @@ class Cases:
                 assert constraint.room >= 0
         return None
 
+    def _mend_nearby(self) -> None:
+        """Mend short constraints with a few flips each, until one takes more."""
+        for constraint in self._network.strained[::-1]:
+            if constraint.room < 0 and constraint.attached and not is_long(constraint):
+                with Repair() as repair:
+                    if not repair.relieve(constraint):
+                        return
+                self._adopt(repair.flips)
+
     def _make_room(self, total: Tally) -> None:
-        """Uncount members of a strained total that little else depends on."""
+        """Uncount members of a long tally that little else depends on."""
         self._uncount_strays(total.pair)
-        leaning, failures = total.leaning or {}, 0
-        for member in list(leaning):
-            if total.room >= 0 or failures > _MOST_FAILURES:
-                break
-            if member.guessed and not member.forced and member.atom.source is not None:
-                if flips := self._uncounting(member):
-                    self._adopt(flips)
-                    self._tied, failures = (), 0
-                    continue
-                failures += 1
-            if member.guessed:
-                leaning[member] = leaning.pop(member)  # To be tried last the next time.
+        if total.room < 0:
+            with Repair() as repair:
+                repair.lighten(total)
+            if repair.flips:
+                self._adopt(repair.flips)
+                self._tied = ()
 
     def _uncount_strays(self, pair: list[Tally]) -> None:
         """A member that is counted for no reason takes room that the other bound may need."""
         lacking = -sum([each.room for each in pair])
-        if lacking > 0:
-            members = chain.from_iterable(reversed(each.leaning or {}) for each in pair)
-            for stray in list(islice(filter(_can_give, members), lacking)):
-                self._network.guess(stray.opposite)
-
-    def _uncounting(self, member: Literal) -> list[Literal]:
-        """A few flips that take a member off its total, and strain nothing more than it is."""
-        region = Region([member.atom], most=_LOOSE_REGION, totals=False)
-        if len(region.atoms) > _LOOSE_REGION:
-            return []
-        size, rows = region.problem
-        denial = (0, ((region.numbers[member.atom], 1),))
-        model = solver.find_model(Problem(size, (*rows, denial)), self._limits)
-        flips = [] if model is None else region.flips(model)
-        gains: Counter[Tally] = Counter()
-        for literal in flips:
-            if literal.atom.relation.counted:
-                gains[tally_of(literal.atom)] += 1 if literal.positive else -1
-        fits = all(gain <= max(0, tally.room) for tally, gain in gains.items())
-        return flips if fits and gains[tally_of(member.atom)] < 0 else []
+        likely = (each for new in self._network.forced[::-1] for each in counted_by(new.opposite))
+        members = chain.from_iterable(list(reversed(each.leaning or {})) for each in pair)
+        for member in chain(likely, members) if lacking > 0 else ():
+            if can_give(member) and tally_of(member.atom).pair is pair:
+                self._network.guess(member.opposite)
+                if not (lacking := lacking - 1):
+                    break
 
     def _relieve(self, constraint: Constraint) -> bool:
         """Flip one guess of a strained constraint, if that strains no other."""
         for literal in chain(self._lately_freed(constraint), constraint.literals):
-            if _can_give(literal) and constraint not in literal.opposite.occurs:
+            if can_give(literal) and constraint not in literal.opposite.occurs:
                 self._network.guess(literal.opposite)
                 return True
         return False
@@ -139,6 +128,10 @@ class Cases:
             found = region.solve(lambda problem: solver.consequences(problem, value, self._limits))
             verdicts[value] = frozenset(found)
         return abs(number) in verdicts[value]
+
+    def follows_nearby(self, literal: Literal) -> bool | None:
+        """The same, if a short search round the witness settles it and no region is at hand."""
+        return None if literal.atom in self._region_of else self._neighbours.is_certain(literal)
 
     def region(self, atom: Atom) -> Region:
         """The region of a live, unforced atom: the same object until it changes."""
@@ -197,13 +190,3 @@ class Cases:
             del self._readers[constraint][region]
             if not self._readers[constraint]:
                 del self._readers[constraint]
-
-
-def _can_give(literal: Literal) -> bool:
-    """Whether the witness could make a true literal false without straining anything."""
-    if literal.forced or not literal.guessed:
-        return False
-    for constraint, weight in literal.opposite.occurs.items():  # noqa: SIM110, for speed
-        if constraint.room < weight:
-            return False
-    return True

@@ -18,6 +18,7 @@ from kr.terms import (
     TEST,
     Bindings,
     Compound,
+    Op,
     Term,
     TermSet,
     Var,
@@ -29,6 +30,8 @@ from kr.terms import (
 Rows = list[Compound]
 Step = Callable[[Rows], Rows]
 Builder = Callable[[Compound], Term]
+
+_SMALL = 2**29
 
 
 class Layout:
@@ -69,6 +72,9 @@ class Layout:
                     return calculate(operator, operands)
                 return substitute(term, read(row))
 
+            if operator in (Op.PLUS, Op.MINUS) and term[1] in self.slots and type(term[2]) is int:
+                step = term[2] if operator is Op.PLUS else -term[2]
+                return _stepping(self.slots[term[1]], step, calculated)
             return calculated
         return lambda row: substitute(term, read(row))
 
@@ -76,11 +82,28 @@ class Layout:
         if len(terms) > 1 and all(term in self.slots for term in terms):
             return itemgetter(*[self.slots[term] for term in terms])
         builders = [self.builder(term) for term in terms]
+        # Spelling out the usual sizes saves a frame for each term that is built.
+        if len(builders) == 2:
+            first, second = builders
+            return lambda row: (first(row), second(row))
+        if len(builders) == 3:
+            first, second, third = builders
+            return lambda row: (first(row), second(row), third(row))
         return lambda row: tuple([build(row) for build in builders])
 
     def reader(self, term: Term) -> Callable[[Compound], Bindings]:
         known = [(each, self.slots[each]) for each in free_variables(term) if each in self.slots]
         return lambda row: {variable: row[slot] for variable, slot in known}
+
+
+def _stepping(slot: int, step: int, otherwise: Builder) -> Builder:
+    """The commonest calculation, as in `x + 1`, with no checks while the numbers are small."""
+
+    def stepped(row: Compound) -> Term:
+        value = row[slot]
+        return value + step if type(value) is int and abs(value) < _SMALL else otherwise(row)
+
+    return stepped if abs(step) < _SMALL else otherwise
 
 
 def constants_of(atoms: Sequence[Term]) -> Compound:

@@ -173,6 +173,7 @@ class Network:
         self.echoed = self.doubted = 0
         # How many literals have been forced, atoms stirred and constraints rewired, in all.
         self.work = 0
+        self._withdrawals = 0
         #: Reads the logs before they are cleared.
         self.reader: Callable[[], None] | None = None
         self.strained: list[Constraint] = []
@@ -296,9 +297,16 @@ class Network:
     def changed_atoms(self) -> list[Atom]:
         return [literal.atom for literal in self.withdrawn + self.forced] + self.stirred
 
+    @property
+    def version(self) -> int:
+        """Grows with every change, even of a guess."""
+        logged = len(self.forced) + len(self.withdrawn) + len(self.stirred) + len(self.rewired)
+        return self.work + self._withdrawals + logged
+
     def clear_logs(self) -> None:
         if self.reader:
             self.reader()
+        self._withdrawals += len(self.withdrawn)
         self.work += len(self.forced) + len(self.stirred) + len(self.rewired)
         self.forced, self.withdrawn, self.stirred, self.rewired = [], [], [], []
         self.echoed = self.doubted = 0

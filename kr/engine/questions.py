@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
+from typing import cast
 
 from kr.engine.backward import Backward
 from kr.engine.candidates import Candidates
@@ -29,6 +30,7 @@ from kr.terms import (
     ANDOR,
     CONNECTIVES,
     ENTAILS,
+    NOT,
     QUANTIFIERS,
     TESTS,
     Bindings,
@@ -43,6 +45,8 @@ from kr.terms import (
     parts_of,
     split_sign,
 )
+
+Test = Callable[[Bindings], bool]
 
 
 @lru_cache(maxsize=1024)
@@ -102,6 +106,8 @@ class Questions:
         atom = literal.atom
         if atom.source is not None:
             cases = self.reasoner.cases
+            if (verdict := cases.follows_nearby(literal)) is not None:
+                return verdict
             # In a large region, supposing the opposite often finds room for it close by. If it
             # finds none, the rest of the region is likely to be decided too, and worth knowing.
             if alone and not cases.is_at_hand(atom) and not self._refutes(literal.opposite.formula):
@@ -154,8 +160,11 @@ class Questions:
         may_chain = grounder.on_demand or grounder.rounds.cycles
         is_chained = may_chain and self.backward.applies(pattern)
         is_plain = not (is_chained or grounder.ranging_rules or grounder.ground.true_by_default)
-        if is_plain and type(pattern) is tuple and pattern[0] not in CONNECTIVES:
-            return self._solutions(pattern, bindings)
+        if is_plain and type(pattern) is tuple:
+            if pattern[0] not in CONNECTIVES:
+                return self._solutions(pattern, bindings)
+            if pattern[0] is NOT and (atom := grounder.ground.find(pattern[1])) is not None:
+                return [bindings] if self.believes_literal(atom.no, alone=True) else []
         found = self._among_known(pattern, bindings)
         if is_chained:
             found = _merged(pattern, found, bindings, self.backward.solutions(pattern))
@@ -165,6 +174,44 @@ class Questions:
             solve = partial(self._among_known, bindings={})
             unseen = Unseen(pattern, self.reasoner, self._places(), solve).solutions()
         return _merged(pattern, found, bindings, self._named(unseen))
+
+    def test_for(self, literal: Term, bound: Container[Var]) -> Test | None:
+        """Whether a literal has a solution, as a function of ground values for these variables.
+
+        It is for many calls with no change between them. None unless an index has the answer.
+        """
+        grounder, (pattern, positive) = self.reasoner.grounder, split_sign(literal)
+        ground, row = grounder.ground, parts_of(pattern)
+        unusual = grounder.on_demand or grounder.rounds.cycles or grounder.ranging_rules
+        if unusual or ground.true_by_default or type(pattern) is not tuple:
+            return None
+        free = [part for part in row if type(part) is Var and part not in bound]
+        is_flat = all(type(part) in (Var, str, int) for part in row) and type(row[0]) is str
+        relation = ground.relations.get((row[0], len(row)))
+        if not (is_flat and relation) or len(set(free)) < len(free) or (free and not positive):
+            return None
+        believes, parts = self.believes_literal, cast("tuple[Var, ...]", row)
+        if free:
+            known = tuple(i for i, part in enumerate(row) if i and part not in free)
+            buckets, key = relation.index(known).buckets, relation.index(known).key
+
+            def has_instance(bindings: Bindings) -> bool:
+                for atom in buckets.get(key(tuple(map(bindings.get, parts, parts))), ()):
+                    if atom.yes.forced:
+                        return True
+                    if atom.yes.guessed:
+                        return bool(self.solutions(literal, bindings))
+                return False
+
+            return has_instance
+
+        def holds(bindings: Bindings) -> bool:
+            atom = relation.atoms.get(tuple(map(bindings.get, parts, parts)))
+            if atom is None:
+                return not positive and bool(self.solutions(literal, bindings))
+            return believes(atom.yes if positive else atom.no, True)
+
+        return holds
 
     def _look_up(self, literal: Term, is_chained: bool) -> list[Bindings]:
         """The rules that are chained cover new terms, so there is no need to meet each."""

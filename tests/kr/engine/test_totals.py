@@ -9,6 +9,7 @@ import pytest
 
 from acting.events import Revised
 from kr.engine import problems, regions, solver, sums, tallies
+from kr.engine.cases import Cases
 from kr.syntax import parse_term, show
 from tests import ROOT
 from thinkaloud import ContradictionError, Limits, Mind, Truth
@@ -183,7 +184,7 @@ def test_a_question_near_a_clue_does_not_walk_the_whole_total(monkeypatch):
     for n in range(10, 40, 2):
         mind.tell(f"xor{{Mine({n}), Mine({n + 1})}}.")
         assert mind.ask(f"Mine({n})").truth is Truth.UNKNOWN
-    assert 0 < max(sizes) < 20
+    assert max(sizes, default=0) < 20
 
 
 def test_many_clues_that_fix_their_share_of_the_total():
@@ -204,5 +205,6 @@ def test_a_few_models_show_that_a_long_total_decides_nothing(monkeypatch):
     cells = "".join(f"Cell({n})." for n in range(1100))
     mind = Mind(cells + SAFE + "nexists(200, 200, 1100)(c)(Cell(c): Mine(c))." + CLUES)
     monkeypatch.setattr(solver.Search, "solve", counted)
+    monkeypatch.setattr(Cases, "follows_nearby", lambda *_: None)
     assert list(map(str, mind.ask("Safe(?c)"))) == ["Safe(2)"]
     assert max(models) < 200
