@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import deque
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -21,6 +22,9 @@ class Agent(ABC):
     Given a `Mind` as its model, it plays each game in a copy, which is `model.mind`.
     """
 
+    #: It changes the world at each turn, which a mere thing in the world does not.
+    has_transitions = True
+
     def __init__(
         self,
         observation_spec: ObservationSpec,
@@ -37,9 +41,15 @@ class Agent(ABC):
         #: The latest transitions. A model with a memory shares it, and so can learn from them.
         self.memory: deque[Transition] = getattr(model, "memory", deque(maxlen=MEMORY_SIZE))
 
+    @cached_property
+    def action_space(self) -> list[int]:
+        """The numbers of its actions, from 0."""
+        return list(range(len(self.action_spec)))
+
     @abstractmethod
     def reset(self) -> None:
-        """Get ready for a new game."""
+        """Get ready for a new game. An override calls this, to empty the memory."""
+        self.memory.clear()
 
     @abstractmethod
     def pov(self, world: World) -> Observation:
@@ -87,6 +97,7 @@ class Actor(Agent):
         return actor
 
     def reset(self) -> None:
+        super().reset()
         self.location = None
         self.model.reset()
 

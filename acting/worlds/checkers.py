@@ -19,7 +19,7 @@ import numpy as np
 from acting.worlds.agent import Actor, Agent
 from acting.worlds.mind_model import FinishedError
 from acting.worlds.models import RandomModel
-from acting.worlds.observation import NotEnumerableError, ObservationFunction
+from acting.worlds.observation import NotEnumerableError, ObservationFunction, hashable
 from acting.worlds.rewards import RewardAggregator
 from acting.worlds.world import World
 from kr.errors import ThinkaloudError
@@ -67,7 +67,11 @@ def check_agent(agent: Agent, world: Any, steps: int = 50) -> None:
 def _start_game(agent: Agent, world: Any) -> None:
     if isinstance(world, World):
         world.reset(0)
+    # What she remembers is hers, and the steps of the check stay there to be looked at.
+    remembered = list(agent.memory)
     agent.reset()
+    if not agent.memory:
+        agent.memory.extend(remembered)
     _require(not agent.is_done(world), agent, "is_done() must be false in a fresh game")
 
 
@@ -155,12 +159,12 @@ def check_observation_function(
             sensors,
             f"sample() must not give an observation of probability 0, {case}",
         )
-        counts = Counter(samples if observations else ())
+        counts = Counter(map(hashable, samples) if observations else ())
         for seen in observations or ():
             chance = sensors.probability(seen, state, action)
             slack = 5 * math.sqrt(_SAMPLES * chance * abs(1 - chance)) + 3
             _require(
-                abs(counts[seen] - _SAMPLES * chance) <= slack,
+                abs(counts[hashable(seen)] - _SAMPLES * chance) <= slack,
                 sensors,
                 f"sample() must give {seen!r} as often as probability() says, {case}",
             )
@@ -177,7 +181,7 @@ def _check_distribution(
     action: Any,
     case: str,
 ) -> None:
-    chances = {seen: sensors.probability(seen, state, action) for seen in observations}
+    chances = {hashable(seen): sensors.probability(seen, state, action) for seen in observations}
     total = sum(chances.values())
     _require(len(chances) == len(observations), sensors, "each observation must be listed once")
     _require(

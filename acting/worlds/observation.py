@@ -5,7 +5,8 @@ from __future__ import annotations
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Generic, TypeAlias, TypeVar
+from contextlib import suppress
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from kr.errors import InputError, ThinkaloudError
 
 State = TypeVar("State", bound=Hashable)
 Action = TypeVar("Action")
-Seen = TypeVar("Seen", bound=Hashable)
+Seen = TypeVar("Seen")
 Seed: TypeAlias = "random.Random | np.random.Generator | int"
 
 
@@ -24,6 +25,17 @@ def dice_from(seed: Seed) -> random.Random:
     return random.Random(
         int(seed.integers(2**63) if isinstance(seed, np.random.Generator) else seed)
     )
+
+
+def hashable(observation: Any) -> Any:
+    """The observation as a key, with tuples for arrays and lists.
+
+    >>> hashable(np.array([[1, 0], [0, 1]]))
+    ((1, 0), (0, 1))
+    """
+    if isinstance(observation, np.ndarray):
+        observation = observation.tolist()
+    return tuple(map(hashable, observation)) if isinstance(observation, list) else observation
 
 
 class NotEnumerableError(ThinkaloudError):
@@ -39,26 +51,36 @@ class ObservationFunction(ABC, Generic[State, Action, Seen]):
 
     def all_observations(self) -> Sequence[Seen]:
         """Every observation that any state can give, in a fixed order."""
-        raise NotEnumerableError(
-            f"{type(self).__name__} cannot enumerate its observations, "
-            "so it has no distribution, and needs a sample() of its own"
-        )
+        raise self._not_enumerable()
 
     @abstractmethod
     def probability(self, observation: Seen, state: State, action: Action) -> float:
         """The chance (or density) of this observation."""
 
     def distribution(self, state: State, action: Action) -> dict[Seen, float]:
-        """The observations that have a chance, each with that chance."""
+        """The observations that have a chance, each with that chance. An array is its tuple."""
+        if not self.can_enumerate():
+            raise self._not_enumerable()
         chances = (
             (seen, self.probability(seen, state, action)) for seen in self.all_observations()
         )
-        return {seen: chance for seen, chance in chances if chance > 0}
+        return {hashable(seen): chance for seen, chance in chances if chance > 0}
 
     def sample(self, state: State, action: Action, seed: Seed) -> Seen:
         """One observation, drawn with the caller's generator or from a number."""
         chances = self.distribution(state, action)
-        return dice_from(seed).choices(list(chances), list(chances.values()))[0]
+        drawn = dice_from(seed).choices(list(chances), list(chances.values()))[0]
+        if type(drawn) is tuple:
+            # It may be the key of an array.
+            with suppress(NotEnumerableError):
+                return next((e for e in self.all_observations() if hashable(e) == drawn), drawn)
+        return drawn
+
+    def _not_enumerable(self) -> NotEnumerableError:
+        return NotEnumerableError(
+            f"{type(self).__name__} cannot enumerate its observations, "
+            "so it has no distribution, and needs a sample() of its own"
+        )
 
 
 class BayesFilter(Generic[State, Action, Seen]):

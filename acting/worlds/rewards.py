@@ -8,14 +8,31 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Any, Self, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from inspect import isfunction
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Reward: TypeAlias = float | NDArray[np.float64]
 Event = TypeVar("Event")
+
+# Our keyword for the one argument of each method, and Maze's.
+_KEYWORDS = {
+    "summarize_reward": ("state", "maze_state"),
+    "clone_from": ("other", "reward_aggregator"),
+}
+
+
+def _by_either_keyword(method: Callable[..., Any], keywords: Sequence[str]) -> Callable[..., Any]:
+    @wraps(method)
+    def call(self: object, *given: object, **named: object) -> Any:
+        moved = [named.pop(each) for each in keywords if each in named] if named else ()
+        return method(self, *given, *moved, **named)
+
+    return call
 
 
 class RewardAggregator(ABC):
@@ -24,6 +41,13 @@ class RewardAggregator(ABC):
     #: Who is playing, in the order of the entries of a reward array.
     actors: tuple[str, ...] = ("agent",)
     _events: Sequence[Any] = ()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Whichever keywords a subclass was written with, it can be called with the others."""
+        super().__init_subclass__(**options)
+        for name, keywords in _KEYWORDS.items():
+            if isfunction(method := vars(cls).get(name)):
+                setattr(cls, name, _by_either_keyword(method, keywords))
 
     def get_interfaces(self) -> Sequence[type]:
         """The event classes that this aggregator wants. It is shown no others."""
@@ -57,6 +81,9 @@ class RewardAggregator(ABC):
     def clone_from(self, other: Self) -> None:
         """Take over the state of `other`, sharing nothing with it."""
         self.__dict__ = copy.deepcopy(other.__dict__)
+
+    if not TYPE_CHECKING:
+        clone_from = _by_either_keyword(clone_from, _KEYWORDS["clone_from"])
 
     def clone(self) -> Self:
         """An independent aggregator that continues with the same rewards."""

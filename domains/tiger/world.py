@@ -10,6 +10,7 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
@@ -21,6 +22,9 @@ from kr.terms import Compound
 DOORS = ("left", "right")
 LISTEN = ("listen",)
 ACCURACY = 0.85
+#: A door, None for silence, or the array that the world gives for one of those.
+Growl: TypeAlias = str | Observation | None
+_HEARD = ([1, 0], [0, 1], [0, 0])
 
 
 class Ears(ObservationFunction[str, Compound, str | None]):
@@ -32,7 +36,11 @@ class Ears(ObservationFunction[str, Compound, str | None]):
     def all_observations(self) -> Sequence[str | None]:
         return (*DOORS, None)
 
-    def probability(self, observation: str | None, state: str, action: Compound) -> float:
+    def probability(self, observation: Growl, state: str, action: Compound) -> float:
+        if isinstance(observation, np.ndarray):
+            if observation.tolist() not in _HEARD:
+                return 0.0
+            observation = self.all_observations()[_HEARD.index(observation.tolist())]
         if action != LISTEN or observation is None:
             return float(action != LISTEN and observation is None)
         return ACCURACY if observation == state else 1 - ACCURACY

@@ -13,6 +13,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from acting.worlds.rewards import RewardAggregator
 from acting.worlds.specs import Observation
 from domains.wumpus.drawing import draw_pixels, draw_text
 from domains.wumpus.picture import real_picture
@@ -32,7 +33,7 @@ class WumpusEnv(gymnasium.Env[Observation, Any]):
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         self.render_mode = checked_render_mode(render_mode)
-        self.world = WumpusWorld(**options)
+        self.world = world_for_env(**options)
         if len(self.world.actors) > 1:
             raise InputError("a team needs the PettingZoo environment, TeamWumpusEnv")
         (self._actor,) = self.world.actors
@@ -51,10 +52,16 @@ class WumpusEnv(gymnasium.Env[Observation, Any]):
         reward = 0.0 if over else float(self.world.step(self._actor, int(action)))
         done = self.world.is_done(self._actor)
         info = {"outcome": self.world.outcome()} if done else {}
-        return self.world.observe(self._actor), reward, done, False, info
+        is_cut = info.get("outcome") == "timeout"
+        return self.world.observe(self._actor), reward, done and not is_cut, is_cut, info
 
     def render(self) -> Any:
         return render_world(self.world, self.render_mode)
+
+
+def world_for_env(rewards: RewardAggregator | None = None, **options: Any) -> WumpusWorld:
+    """It gets its own aggregator, since a vector of environments gives them all the same one."""
+    return WumpusWorld(rewards=None if rewards is None else rewards.clone(), **options)
 
 
 def spaces_of(world: WumpusWorld) -> tuple[gymnasium.Space[Any], gymnasium.Space[Any]]:

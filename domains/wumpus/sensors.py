@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from acting.worlds.observation import ObservationFunction, Seed, dice_from
-from acting.worlds.specs import ObservationSpec
+from acting.worlds.specs import Observation, ObservationSpec
 from domains.wumpus.cave import Cave, Room
 from kr.errors import InputError
 
@@ -42,6 +44,10 @@ class Senses(NamedTuple):
     scream: bool
 
 
+#: What `WumpusWorld.observe` gives will do too.
+Reading: TypeAlias = Senses | Sequence[int] | Observation
+
+
 class ExactSensors(ObservationFunction[Situation, str | None, Senses]):
     """Senses that are never wrong. The action is None before the first one."""
 
@@ -51,8 +57,8 @@ class ExactSensors(ObservationFunction[Situation, str | None, Senses]):
     def all_observations(self) -> Sequence[Senses]:
         return [Senses(*flags) for flags in product((False, True), repeat=len(Senses._fields))]
 
-    def probability(self, observation: Senses, state: Situation, action: str | None) -> float:
-        return float(observation == _truth(state))
+    def probability(self, observation: Reading, state: Situation, action: str | None) -> float:
+        return float(_senses(observation) == _truth(state))
 
     def sample(self, state: Situation, action: str | None, seed: Seed) -> Senses:
         return _truth(state)
@@ -66,8 +72,8 @@ class NoisySensors(ExactSensors):
             raise InputError(f"noise is a chance between 0 and 1, not {noise}")
         self.noise = noise
 
-    def probability(self, observation: Senses, state: Situation, action: str | None) -> float:
-        truth = _truth(state)
+    def probability(self, observation: Reading, state: Situation, action: str | None) -> float:
+        observation, truth = _senses(observation), _truth(state)
         chance = float(observation[2:] == truth[2:])
         for reported, real in zip(observation[:2], truth[:2], strict=True):
             chance *= 1 - self.noise if reported == real else self.noise
@@ -79,6 +85,15 @@ class NoisySensors(ExactSensors):
         return Senses(
             breeze != (dice.random() < self.noise), stench != (dice.random() < self.noise), *rest
         )
+
+
+def _senses(reading: Reading) -> Senses:
+    if isinstance(reading, Senses):
+        return reading
+    if np.shape(reading) != PERCEPTS.shape:
+        names = ", ".join(Senses._fields)
+        raise InputError(f"an observation has one entry for each of {names}, not {reading!r:.60}")
+    return Senses(*np.asarray(reading).tolist())
 
 
 def _truth(state: Situation) -> Senses:

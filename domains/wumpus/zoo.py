@@ -16,8 +16,8 @@ from domains.wumpus.gym import (
     checked_render_mode,
     render_world,
     spaces_of,
+    world_for_env,
 )
-from domains.wumpus.world import WumpusWorld
 from kr.errors import InputError
 
 try:
@@ -44,7 +44,7 @@ class TeamWumpusEnv(ParallelEnv):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         self.render_mode = checked_render_mode(render_mode)
-        self.world = WumpusWorld(team=team, **options)
+        self.world = world_for_env(team=team, **options)
         self.max_cycles = max_cycles
         self.possible_agents = list(self.world.actors)
         self.agents: list[str] = []
@@ -85,11 +85,12 @@ class TeamWumpusEnv(ParallelEnv):  # type: ignore[misc]
         self._cycles += 1
         out_of_time = self._cycles >= self.max_cycles
         self.agents = [] if out_of_time else [name for name in playing if not world.is_done(name)]
+        ended = [name for name in playing if world.explorers[name].fate not in (None, "timeout")]
         return (
             {name: world.observe(name) for name in playing},
             {name: float(totals[world.actors.index(name)]) for name in playing},
-            {name: world.is_done(name) for name in playing},
-            {name: out_of_time and not world.is_done(name) for name in playing},
+            {name: name in ended for name in playing},
+            {name: name not in ended and name not in self.agents for name in playing},
             self._infos(playing),
         )
 
