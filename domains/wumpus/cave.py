@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+from domains.wumpus.rules import rules_named
 from kr.errors import InputError, LimitError
 from kr.limits import USUAL_LIMITS, Limits, how_to_raise
 
 Room: TypeAlias = tuple[int, int]
 
 HOME: Room = (0, 0)
-RULES = ("textbook", "cassie")
 PIT_CHANCE = 0.2
 DIRECTIONS = ("north", "east", "south", "west")  # clockwise, and in the order of `beside`
 
@@ -58,7 +58,7 @@ class Cave:
         dice = random.Random(f"cave {seed}")
         rooms = [(x, y) for y in range(height) for x in range(width)][1:]
         wumpus, gold = dice.choice(rooms), dice.choice(rooms)
-        spared = (wumpus, gold) if rules == "cassie" else ()
+        spared = (wumpus, gold) if rules_named(rules).spares_rooms else ()
         dug = tuple(room for room in rooms if dice.random() < pits and room not in spared)
         return cls(width, height, dug, wumpus, gold)
 
@@ -133,5 +133,4 @@ def check_recipe(width: int, height: int, pits: float, rules: str, limits: Limit
         raise InputError("a random cave needs a room besides home, so at least 2x1 or 1x2")
     if not 0 <= pits <= 1:
         raise InputError(f"the chance of a pit is between 0 and 1, not {pits}")
-    if rules not in RULES:
-        raise InputError(f"the rules are {' or '.join(RULES)}, not {rules!r}")
+    rules_named(rules)

@@ -9,24 +9,30 @@ from acting.worlds.rewards import Reward, RewardAggregator
 from domains.wumpus.cave import HOME, Room
 from domains.wumpus.events import CaveEvent, Died, Left, Moved, Shot, Tried
 
-_COSTS: dict[type[CaveEvent], float] = {Tried: 1, Shot: 10, Died: 1000}
+_COSTS: dict[type[CaveEvent], float] = {Tried: 1, Died: 1000}
 _PRIZE = 1000
 
 
 class StandardScore(RewardAggregator):
     """An action costs 1, the arrow 10 more and death 1000. Leaving with the gold pays 1000."""
 
+    arrow: float = 10
+
+    def __init__(self, arrow: float = arrow) -> None:
+        self.arrow = arrow
+
     def get_interfaces(self) -> Sequence[type]:
         return (Tried, Shot, Died, Left)
 
     def summarize_reward(self, state: Any = None) -> Reward:
         return self.per_actor(
-            (event.actor, _worth(event)) for event in self.query_events(CaveEvent)
+            (event.actor, self._worth(event)) for event in self.query_events(CaveEvent)
         )
 
-
-def _worth(event: CaveEvent) -> float:
-    return _PRIZE * event.with_gold if isinstance(event, Left) else -_COSTS[type(event)]
+    def _worth(self, event: CaveEvent) -> float:
+        if isinstance(event, Shot):
+            return -self.arrow
+        return _PRIZE * event.with_gold if isinstance(event, Left) else -_COSTS[type(event)]
 
 
 class ExplorationBonus(RewardAggregator):

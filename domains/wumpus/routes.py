@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice, pairwise
 
 from acting.driver import Asker, Driver
@@ -24,17 +24,20 @@ from kr.terms import Compound, Term
 
 Pose = tuple[int, int, int]  # x, y, and the heading's place in DIRECTIONS
 CellTest = Callable[[int, int], bool]
+Turns = dict[int, Term]
 
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
-_ACT_OF_TURN = {0: ("forward",), 1: ("right",), 3: ("left",)}
+# The act for each number of quarter turns clockwise.
+_ACTS: Turns = {0: ("forward",), 1: ("right",), 3: ("left",)}
+_MIRRORED_ACTS: Turns = {0: ("forward",), 1: ("left",), 3: ("right",)}
 _USAGE = "a route takes (cell(x, y), direction, Through, Goal, ?to, ?route, ?steps)"
 
 
-def attach(mind: Mind) -> None:
+def attach(mind: Mind, is_mirrored: bool = False) -> None:
     """Give the mind `Route` and `Nearest`."""
-    driver = Driver(mind)
-    driver.attach("Route", _routes)
-    driver.attach("Nearest", _nearest)
+    driver, turns = Driver(mind), _MIRRORED_ACTS if is_mirrored else _ACTS
+    driver.attach("Route", partial(_routes, turns))
+    driver.attach("Nearest", partial(_nearest, turns))
 
 
 def shortest_paths(start: Pose, is_open: CellTest, is_goal: CellTest) -> Iterator[list[Pose]]:
@@ -65,7 +68,7 @@ def shortest_paths(start: Pose, is_open: CellTest, is_goal: CellTest) -> Iterato
                 yield path[::-1]
 
 
-def _routes(mind: Asker, arguments: Compound) -> Iterator[Compound]:
+def _routes(turns: Turns, mind: Asker, arguments: Compound) -> Iterator[Compound]:
     match arguments:
         case (("cell", int(x), int(y)), facing, str(through), str(goal), _, _, _) if (
             facing in DIRECTIONS
@@ -74,11 +77,11 @@ def _routes(mind: Asker, arguments: Compound) -> Iterator[Compound]:
         case _:
             raise InputError(f"{_USAGE}, not ({', '.join(map(show, arguments))})")
     for path in shortest_paths(start, _asking(mind, through), _asking(mind, goal)):
-        yield (*arguments[:4], ("cell", *path[-1][:2]), _as_act(path[:-1]), len(path) - 1)
+        yield (*arguments[:4], ("cell", *path[-1][:2]), _as_act(path[:-1], turns), len(path) - 1)
 
 
-def _nearest(mind: Asker, arguments: Compound) -> Iterator[Compound]:
-    return islice(_routes(mind, arguments), 1)
+def _nearest(turns: Turns, mind: Asker, arguments: Compound) -> Iterator[Compound]:
+    return islice(_routes(turns, mind, arguments), 1)
 
 
 def _asking(mind: Asker, predicate: str) -> CellTest:
@@ -96,6 +99,6 @@ def _asking(mind: Asker, predicate: str) -> CellTest:
     return holds
 
 
-def _as_act(path: list[Pose]) -> Term:
-    acts = [_ACT_OF_TURN[(after[2] - before[2]) % 4] for before, after in pairwise(path)]
+def _as_act(path: list[Pose], turns: Turns) -> Term:
+    acts = [turns[(after[2] - before[2]) % 4] for before, after in pairwise(path)]
     return ("snsequence", *acts) if acts else ("noop",)

@@ -7,5 +7,5 @@ SPEC = WorldSpec(
     WumpusWorld,
     agents="agents",
     files=("cave",),
-    fullest={"tell_size": True, "noise": 0.1, "team": 2},
+    fullest={"tell_size": True, "noise": 0.1, "team": 2, "rules": "uci"},
 )

@@ -36,6 +36,7 @@ from domains.wumpus.cave import (
 from domains.wumpus.cave_files import load_cave, parse_cave
 from domains.wumpus.events import Bumped, CaveEvent, Died, Grabbed, Left, Moved, Shot, Tried
 from domains.wumpus.rewards import StandardScore
+from domains.wumpus.rules import rules_named
 from domains.wumpus.sensors import PERCEPTS, ExactSensors, NoisySensors, Senses, Situation
 from kr.errors import InputError
 from kr.limits import USUAL_LIMITS, Limits
@@ -49,12 +50,13 @@ FAULTY_NOISE = 0.3
 
 @dataclass(slots=True)
 class Explorer:
-    """The real state of one actor. `fate` becomes "gold", "left" or "died"."""
+    """The real state of one actor. `fate` becomes "gold", "left", "died" or "timeout"."""
 
     name: str
     sensors: ObservationFunction[Situation, str | None, Senses]
     room: Room = HOME
     heading: int = DIRECTIONS.index("east")
+    actions: int = 0
     has_arrow: bool = True
     has_gold: bool = False
     bumped: bool = False
@@ -106,12 +108,13 @@ class WumpusWorld(World):
         width, height = parse_size(str(size)) if isinstance(size, str | int) else size
         self._recipe = (width, height, pits, rules, limits)
         check_recipe(width, height, pits, rules, limits if cave is None else USUAL_LIMITS)
+        self._rules_name, self._rules = rules, rules_named(rules)
         self._given_cave = cave
         self._tell_size = tell_size
         self._noise = (FAULTY_NOISE if faulty else 0) if noise is None else noise
         self._faulty = faulty
         self.default_agent = AGENTS / ("team.snlog" if team > 1 else "cassie.snlog")
-        self.rewards = StandardScore() if rewards is None else rewards
+        self.rewards = StandardScore(self._rules.arrow) if rewards is None else rewards
         self.reset(0)
 
     def reset(self, seed: int) -> None:
@@ -135,6 +138,7 @@ class WumpusWorld(World):
         explorer.last_action = name
         self.events = [Tried(actor, name)]
         getattr(self, f"_{name}")(explorer)
+        self._count_action(explorer)
         self._sense(explorer)
         self.rewards.receive(self.events)
         return self.rewards.summarize_reward(self)
@@ -146,6 +150,8 @@ class WumpusWorld(World):
         told: list[Term] = []
         if self._tell_size:
             told.append(("Size", self.cave.width, self.cave.height))
+        if self._rules.is_mirrored:
+            told.append(("Mirrored", "turns"))
         if self._is_noisy(actor):
             told.append(("Noise", number(Fraction(str(self._noise)))))
         if len(self.actors) > 1:
@@ -153,7 +159,7 @@ class WumpusWorld(World):
         return told
 
     def equip(self, mind: Mind, actor: str) -> None:
-        routes.attach(mind)
+        routes.attach(mind, self._rules.is_mirrored)
 
     def locate(self, actor: str) -> Room:
         return self.explorers[actor].room
@@ -179,7 +185,7 @@ class WumpusWorld(World):
             "noise": self._noise,
             "team": len(self.actors),
             "faulty": list(self._faulty),
-        }
+        } | ({"rules": self._rules_name} if self._rules.is_mirrored else {})
 
     def clone(self) -> Self:
         twin = copy.copy(self)
@@ -210,6 +216,14 @@ class WumpusWorld(World):
         for explorer in self.explorers.values():
             self._sense(explorer)
 
+    def _count_action(self, explorer: Explorer) -> None:
+        """A course stops a game by its own score, whatever the rewards are."""
+        rules = self._rules
+        explorer.actions += 1
+        cost = explorer.actions + (0 if explorer.has_arrow else rules.arrow)
+        if explorer.actions >= rules.last_action or cost >= rules.last_cost:
+            explorer.fate = explorer.fate or "timeout"
+
     def _forward(self, explorer: Explorer) -> None:
         room = beside(explorer.room)[explorer.heading]
         if room not in self.cave:
@@ -224,10 +238,14 @@ class WumpusWorld(World):
             self.events.append(Died(explorer.name, "pit" if fell else "wumpus"))
 
     def _left(self, explorer: Explorer) -> None:
-        explorer.heading = (explorer.heading - 1) % len(DIRECTIONS)
+        self._turn(explorer, -1)
 
     def _right(self, explorer: Explorer) -> None:
-        explorer.heading = (explorer.heading + 1) % len(DIRECTIONS)
+        self._turn(explorer, 1)
+
+    def _turn(self, explorer: Explorer, rightward: int) -> None:
+        clockwise = -rightward if self._rules.is_mirrored else rightward
+        explorer.heading = (explorer.heading + clockwise) % len(DIRECTIONS)
 
     def _grab(self, explorer: Explorer) -> None:
         if explorer.room == self.cave.gold and not self.gold_taken:

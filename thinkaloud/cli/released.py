@@ -30,7 +30,10 @@ PitsOption = Annotated[
 ]
 RulesOption = Annotated[
     str,
-    typer.Option(metavar="textbook|cassie", help="Under cassie, no pit holds the gold or wumpus."),
+    typer.Option(
+        metavar="textbook|cassie|uci|wsu",
+        help="Under cassie, no pit holds the gold or wumpus. uci and wsu are those courses' rules.",
+    ),
 ]
 TellSizeOption = Annotated[bool, typer.Option("--tell-size", help="Tell the agent the size.")]
 NoiseOption = Annotated[
