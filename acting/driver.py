@@ -16,6 +16,7 @@ from acting.executive.run import Run
 from acting.form import Form, Kind
 from acting.language import FORMS
 from acting.mind import Mind
+from acting.statements.declaring import drawings
 from acting.statements.interpreter import parse_source
 from acting.statements.loader import Files
 from acting.statements.tracing import DEEPEST_INDENT, TOPICS, describe_link
@@ -24,7 +25,7 @@ from kr.errors import Place
 from kr.journal import Snapshot
 from kr.knowledge import Arbiter
 from kr.limits import Limits
-from kr.statements import Perform, PriorTable, Statement, terms_of
+from kr.statements import Draw, Perform, PriorTable, Statement, terms_of
 from kr.terms import Bindings, Compound, Term, subterms
 
 __all__ = ["DEEPEST_INDENT", "FORMS", "TOPICS", "Asker", "Driver", "Run", "describe_link"]
@@ -76,6 +77,10 @@ class Driver:
 
     def tell(self, formulas: Iterable[Term]) -> None:
         self.atomically(lambda: [self._kb.tell(formula) for formula in formulas])
+
+    def retract(self, formulas: Iterable[Term]) -> None:
+        if held := [each for formula in formulas for each in self._kb.stating(formula)]:
+            self.atomically(lambda: self._kb.disbelieve(held))
 
     def run_text(self, program: str, file: str) -> None:
         """Run a program that is in no file. Messages cite it by this name."""
@@ -176,6 +181,9 @@ class Driver:
             elif type(part) is tuple and type(name := part[0]) is str:
                 symbols[name] += [len(part) - 1] * (len(part) - 1 not in symbols[name])
         return symbols
+
+    def drawings(self) -> list[Draw]:
+        return drawings(self._interpreter)
 
     def default_names(self) -> list[str]:
         return [each.name for each in self._kb.defaults.statements() if each.name]

@@ -60,6 +60,16 @@ def find_agent(world: World, name: str | Path) -> Path:
     return find_file(name, "agent", spec_of(world).agent_files(world), ".snlog")
 
 
+def spec_that_draws(world: World) -> WorldSpec:
+    """A world's own spec or, if that has no scene, that of a shipped world that it is a kind of."""
+    spec = spec_of(world)
+    for kind in () if spec.scene or spec.truth else type(world).__mro__:
+        package, name, *_ = (*kind.__module__.split("."), "")
+        if package == "domains" and name in SHIPPED:
+            return find_spec(name)
+    return spec
+
+
 def _load(name: str) -> tuple[ModuleType, object]:
     is_theirs = ":" in name or name.endswith(".py")
     target = name if is_theirs else SHIPPED.get(name) or _installed(name)

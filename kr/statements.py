@@ -92,6 +92,14 @@ class CaseFrame(NamedTuple):
     text: str | None = None
 
 
+class Draw(NamedTuple):
+    """`draw SHAPE [for C]`."""
+
+    place: Place
+    shape: Term
+    range: Term | None = None
+
+
 class Skipped(NamedTuple):
     """Something of SNePS's that is not run; `reason` becomes a warning."""
 
@@ -363,7 +371,7 @@ Command: TypeAlias = (
 )
 Loading: TypeAlias = Load | LoadTable
 Declaration: TypeAlias = Gloss | NamedCondition | Prior | PriorOne | PriorTable | CaseFrame
-Statement: TypeAlias = Tell | Ask | Declaration | Command | Skipped | Replies
+Statement: TypeAlias = Tell | Ask | Declaration | Draw | Command | Skipped | Replies
 S = TypeVar("S", bound=Statement)
 
 

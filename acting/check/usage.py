@@ -30,6 +30,7 @@ from kr.statements import (
     Attach,
     ChangeContext,
     Cost,
+    Draw,
     Expect,
     Fluent,
     Gloss,
@@ -135,7 +136,9 @@ class Usage:
 
     def add(self, site: Site) -> None:
         self.sites.append(site)
-        if isinstance(site.statement, Tell | Taken | Normally | ChangeContext | NamedCondition):
+        if isinstance(
+            site.statement, Tell | Taken | Normally | ChangeContext | NamedCondition | Draw
+        ):
             self._beliefs.append(site)
         else:
             self._statement(site)
@@ -181,6 +184,8 @@ class Usage:
                 self._pattern(proposition, _variables(proposition))
                 if among is not None:
                     self._condition(among, _variables(proposition))
+            case Draw(_, shape, among) if among is not None:
+                self._needs(shape, self._question(among, _NONE), "a drawing")
             case AskSolutions(_, patterns):
                 self._pattern((GROUP, *patterns), _NONE)
             case AskPlan(_, goal):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from acting.events import Listed
 from acting.executive.context import ActContext
 from acting.form import Form
+from acting.shapes import vet
 from acting.statements.interpreter import Interpreter
 from acting.statements.tracing import TOPICS
 from kr.chance.catalogue import AnyPrior
@@ -16,6 +17,7 @@ from kr.statements import (
     CaseFrame,
     Clear,
     Display,
+    Draw,
     Fluent,
     Gloss,
     NamedCondition,
@@ -27,7 +29,7 @@ from kr.statements import (
     Tell,
     Trace,
 )
-from kr.syntax import show
+from kr.syntax import show, show_statement
 from kr.terms import functor_of, parts_of
 
 _SNEPS_TOPICS = ("parsing", "translation")
@@ -54,6 +56,16 @@ def spent(interpreter: Interpreter, statement: Spent) -> None:
 
 def gloss(interpreter: Interpreter, statement: Gloss) -> None:
     interpreter.kb.glossary.add(statement)
+
+
+def draw(interpreter: Interpreter, statement: Draw) -> None:
+    vet(statement)
+    if (text := show_statement(statement)) not in interpreter.drawings:
+        interpreter.drawings.put(text, (len(interpreter.drawings), statement))
+
+
+def drawings(interpreter: Interpreter) -> list[Draw]:
+    return [statement for _, statement in sorted(interpreter.drawings.values())]
 
 
 def case_frame(interpreter: Interpreter, statement: CaseFrame) -> None:
@@ -127,6 +139,7 @@ def clear(interpreter: Interpreter, statement: Clear) -> None:
     if statement.word.startswith("set-mode"):
         kb.glossary.entries.empty()
         interpreter.conditions.named.empty()
+        interpreter.drawings.empty()
         kb.settings.put("uvbr", "on")
     if statement.word == "set-mode-3":
         kb.settings.put("br-mode", "auto")

@@ -14,9 +14,9 @@ from acting.statements.tracing import Tracer
 from acting.statements.vocabulary import Vocabulary
 from acting.statements.wffs import Wffs
 from kr.errors import StackError, ThinkaloudError
-from kr.journal import Cell
+from kr.journal import Cell, Table
 from kr.limits import Limits
-from kr.statements import ChangeContext, Replies, Statement, Taken, Tell, terms_of
+from kr.statements import ChangeContext, Draw, Replies, Statement, Taken, Tell, terms_of
 from kr.syntax import parse_program, show_statement
 from kr.syntax.saved import parse_saved
 from kr.terms import Term
@@ -51,6 +51,8 @@ class Interpreter:
         self.vocabulary = Vocabulary(runtime.journal, runtime.conditions)
         self.tracer = Tracer(runtime)
         self.display = Cell(runtime.journal, "normal", minor=False)
+        #: The `draw` statements by their text, each with its position.
+        self.drawings: Table[str, tuple[int, Draw]] = Table(runtime.journal)
 
     def atomically(self, work: Callable[[], T]) -> T:
         """Do the work, and check what it told. If that raises, the mind is left as it was."""

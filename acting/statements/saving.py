@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 from acting.statements import solutions
-from acting.statements.declaring import attachments
+from acting.statements.declaring import attachments, drawings
 from acting.statements.interpreter import Interpreter
 from acting.statements.loader import beside
 from kr.contexts import DEFAULT_CONTEXT
@@ -105,6 +105,7 @@ def saved_text(interpreter: Interpreter) -> str:
         "Hypotheses, from old to new. An act took on those marked `taken`.": _contexts(kb),
         "Conditions": (each for listed in interpreter.conditions.named.values() for each in listed),
         "Defaults": kb.defaults.in_order(),
+        "Its scene": drawings(interpreter),
         "The instances that each whendo has fired on": (Spent(_NOWHERE, *each) for each in fired),
         "Where its random choices have got to": [RandomState(_NOWHERE, _dice(interpreter))],
     }

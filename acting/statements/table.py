@@ -25,6 +25,7 @@ _DECLARATIONS: dict[type, Callable[[Interpreter, Any], None]] = {
     kinds.Taken: declaring.taken,
     kinds.Spent: declaring.spent,
     kinds.Gloss: declaring.gloss,
+    kinds.Draw: declaring.draw,
     kinds.CaseFrame: declaring.case_frame,
     kinds.NamedCondition: declaring.condition,
     kinds.Prior: declaring.prior,

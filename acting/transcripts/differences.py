@@ -31,10 +31,17 @@ def first_difference(
     transcript: Transcript, events: Iterable[Json], aspect: Aspect | None = None
 ) -> Difference | None:
     """Compare everything, or one aspect. No more of `events` is taken than is needed."""
-    fresh = (event for event in events if aspect is None or event["event"] in aspect)
+    # A recording from before its world had a scene cannot be faulted for having none.
+    has_scenes = any(e["event"] == "scene" and not is_old for _, e, is_old in transcript.lines)
+
+    def counts(event: Json) -> bool:
+        kind = event["event"]
+        return has_scenes or kind != "scene" if aspect is None else kind in aspect
+
+    fresh = filter(counts, events)
     step = transcript.first_step
-    for number, recorded in transcript.lines:
-        if aspect is None or recorded["event"] in aspect:
+    for number, recorded, _ in transcript.lines:
+        if counts(recorded):
             now = next(fresh, None)
             if now is None or _seen(recorded, aspect) != _seen(now, aspect):
                 return Difference(number, step, recorded, now)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -20,46 +21,70 @@ from voluptuous import (
 )
 
 from acting.events import NARRATION
+from acting.shapes import COLOURS, FACINGS
 
 FORMAT = "thinkaloud-transcript"
 VERSION = 1
+_HEX = "#[0-9a-fA-F]{3,8}"
 
 
 def _must_be(wanted: str, test: Callable[[Any], bool]) -> Msg:
     return Msg(truth(test), wanted)
 
 
-def _one_of(*words: str | None) -> In:
+def one_of(*words: str | None) -> In:
     return In(words, f"one of {', '.join(filter(None, words))}")
 
 
 _WHOLE = _must_be("a whole number", lambda n: type(n) is int)
-_COUNT = _must_be("a whole number, 0 or more", lambda n: type(n) is int and 0 <= n < 2**53)
+COUNT = _must_be("a whole number, 0 or more", lambda n: type(n) is int and 0 <= n < 2**53)
 _NUMBER = _must_be("a number", lambda n: type(n) in (int, float) and abs(n) < 1e300)
-_CHANCE = _must_be("a chance from 0 to 1", lambda n: type(n) in (int, float) and 0 <= n <= 1)
+CHANCE = _must_be("a chance from 0 to 1", lambda n: type(n) in (int, float) and 0 <= n <= 1)
 _FILE = _must_be("a file name", lambda name: type(name) is str and name.isprintable())
 _LOAD = ExactSequence([str, str, _FILE], msg="three file names")
-_FACING = _one_of("north", "east", "south", "west", None)
+_AXIS = _must_be("a whole number", lambda n: type(n) is int and abs(n) < 2**53)
+_PAINT = _must_be(
+    f"one of {', '.join(COLOURS)} and paper, or a colour such as #f7c531",
+    lambda c: c in (*COLOURS, "paper") or (type(c) is str and bool(re.fullmatch(_HEX, c))),
+)
 
-_SPOT: dict[Any, Any] = {"x": _COUNT, "y": _COUNT}
+_REASONS: dict[Any, Any] = {Optional("formulas"): [str]}
+_MARK = {
+    "kind": str,
+    Optional("name"): str,
+    Optional("sign"): str,
+    Optional("colour"): one_of(*COLOURS),
+    Optional("chance"): CHANCE,
+    **_REASONS,
+}
+_PLACE = {
+    "name": str,
+    "x": _AXIS,
+    "y": _AXIS,
+    Optional("width"): _must_be("a width", lambda n: type(n) is int and 0 < n < 2**53),
+    Optional("title"): str,
+    Optional("marks"): [_MARK],
+    **_REASONS,
+}
+_PATH = {"d": str, Optional("fill"): _PAINT, Optional("stroke"): _PAINT, Optional("width"): _NUMBER}
 _FILES = {"sources": {Extra: str}, "loads": [_LOAD]}
 _TYPED = {
     "text": str,
     "file": _FILE,
-    "line": _COUNT,
-    Optional("choices"): [[_COUNT]],
+    "line": COUNT,
+    Optional("choices"): [[COUNT]],
     Optional("files"): _FILES,
-    Optional("paused"): _COUNT,
-    Optional("most"): _COUNT,
+    Optional("paused"): COUNT,
+    Optional("most"): COUNT,
     Optional("error"): str,
 }
 _BELIEF = {
-    "id": _COUNT,
+    "id": COUNT,
     "formula": str,
     "english": str,
     "by": str,
-    Optional("premises"): [_COUNT],
-    Optional("rules"): [_COUNT],
+    Optional("premises"): [COUNT],
+    Optional("rules"): [COUNT],
     Optional("place"): str,
 }
 
@@ -69,7 +94,7 @@ _HEADER = {
     "actors": [str],
     Optional("options"): dict,
     Optional("max_actions"): _WHOLE,
-    Optional("narration"): _one_of(*NARRATION),
+    Optional("narration"): one_of(*NARRATION),
     Optional("limits"): {Extra: _NUMBER},
     Optional("agent"): {"file": _FILE, **_FILES},
     Optional("repl"): {
@@ -77,7 +102,7 @@ _HEADER = {
         "load": [_FILE],
         "reacted": bool,
         "earlier": [_TYPED],
-        "step": _COUNT,
+        "step": COUNT,
     },
 }
 
@@ -90,17 +115,23 @@ _EVENTS = {
     "beliefs": {
         Optional("gained"): [_BELIEF],
         Optional("reproved"): [_BELIEF],
-        Optional("dropped"): [{"id": _COUNT, "formula": str, "why": str, "because": [_COUNT]}],
+        Optional("dropped"): [{"id": COUNT, "formula": str, "why": str, "because": [COUNT]}],
     },
-    "picture": {
+    "scene": {
         Optional("real"): bool,
-        Optional("rooms"): [{**_SPOT, "marks": [str], Optional("chances"): {Extra: _CHANCE}}],
-        Optional("gone"): [_SPOT],
-        Optional("agents"): [{"name": str, **_SPOT, "facing": _FACING, "has": [str]}],
-        Optional("wumpus_dead"): bool,
+        Optional("places"): [_PLACE],
+        Optional("gone"): [str],
+        Optional("agents"): [
+            {"name": str, "place": str, Optional("facing"): one_of(*FACINGS, None), **_REASONS}
+        ],
+        Optional("links"): [{"from": str, "to": str, Optional("text"): str, **_REASONS}],
+        Optional("notes"): [str],
+        Optional("key"): [{"name": str, "sign": str, "colour": one_of(*COLOURS)}],
+        Optional("focus"): Maybe(str, "text"),
+        Optional("icons"): {Extra: [_PATH]},
     },
     "step": {
-        "step": _COUNT,
+        "step": COUNT,
         "action": str,
         "reward": _NUMBER,
         "score": _NUMBER,
@@ -117,9 +148,9 @@ _EVENTS = {
 }
 
 # Unknown fields are let through, since a later release may add them.
-_schema = partial(Schema, required=True, extra=ALLOW_EXTRA)
-HEADER = _schema(_HEADER)
-EVENTS = {kind: _schema(fields) for kind, fields in _EVENTS.items()}
+schema_of = partial(Schema, required=True, extra=ALLOW_EXTRA)
+HEADER = schema_of(_HEADER)
+EVENTS = {kind: schema_of(fields) for kind, fields in _EVENTS.items()}
 
 _OUR_WORDS = {
     "required key not provided": "given",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,10 +14,14 @@ from kr.errors import InputError, Place
 from kr.limits import Limits
 from kr.syntax import read_text
 
+#: For each kind of event that is no longer written, what turns it into one of today's.
+Upgrades = Mapping[str, Callable[[Json], Json]]
+
 
 class NumberedEvent(NamedTuple):
     number: int
     event: Json
+    is_upgraded: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,11 +46,13 @@ class Transcript:
         return next((line.event for line in self.lines[-1:] if line.event["event"] == "end"), None)
 
 
-def read_transcript(path: str | os.PathLike[str], limits: Limits | None = None) -> Transcript:
-    return parse_transcript(read_text(path, limits), os.fspath(path))
+def read_transcript(
+    path: str | os.PathLike[str], limits: Limits | None = None, upgrades: Upgrades | None = None
+) -> Transcript:
+    return parse_transcript(read_text(path, limits), os.fspath(path), upgrades)
 
 
-def parse_transcript(text: str, file: str) -> Transcript:
+def parse_transcript(text: str, file: str, upgrades: Upgrades | None = None) -> Transcript:
     """A last line that breaks off is left out, since that is how a killed run ends."""
     places = [Place(file, n, 1, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not places:
@@ -63,11 +70,16 @@ def parse_transcript(text: str, file: str) -> Transcript:
             if place is places[-1] and _breaks_off(place.text, text.endswith("\n")):
                 break
             raise
+        upgrade = (upgrades or {}).get(str(event.get("event"))) if type(event) is dict else None
+        try:
+            event = upgrade(event) if upgrade else event
+        except InputError as error:
+            raise error.at(place) from None
         if _is_known(event, transcript.header, place):
             if event["event"] == "step" and event["step"] != (steps := steps + 1):
                 message = f"this is step {event['step']}, but step {steps} comes next"
                 raise InputError(f"{message}; lines are missing or out of order", place)
-            transcript.lines.append(NumberedEvent(place.line, event))
+            transcript.lines.append(NumberedEvent(place.line, event, upgrade is not None))
     return transcript
 
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import PurePath
-from typing import Protocol
 
 from acting.driver import Driver
 from acting.events import Believed, Dropped, Event, Failed, Hinted, Json, Perceived, Revised, Said
 from acting.executive.runtime import Runtime
 from acting.explaining.narrating import why_given_up
 from acting.mind import Mind
+from acting.scenes.scene import Scene
+from acting.scenes.studio import Studio
 from acting.transcripts.format import FORMAT, VERSION
 from acting.transcripts.ledger import Ledger
 from acting.transcripts.logbook import SOLE_ACTOR, Entry, Logbook, Opening
@@ -21,16 +22,9 @@ from acting.worlds.world import blamed_on_world
 from kr.errors import ThinkaloudError
 from kr.knowledge import Loss
 from kr.limits import Limits
+from kr.statements import Draw
 from kr.syntax import show
 from kr.terms import Term, functor_of, split_sign
-
-
-class Artist(Protocol):
-    """Draws a world. Each method gives the fields of a `picture` event: what has changed."""
-
-    def real(self) -> Json: ...
-
-    def believed(self, actor: str, mind: Mind, changes: Mapping[Term, bool]) -> Json: ...
 
 
 class Recorder:
@@ -41,9 +35,11 @@ class Recorder:
         log: Logbook,
         write: Callable[[Json], object],
         words: Callable[[Event], list[str]],
-        artist: Artist | None = None,
+        studio: Studio,
     ) -> None:
-        self._log, self._write, self._words, self._artist = log, write, words, artist
+        self._log, self._write, self._words, self._studio = log, write, words, studio
+        self._scenes: dict[str | None, Scene] = {}
+        self._drawings: dict[str, list[Draw]] = {}
         self._minds: dict[str, Mind] = {}
         self._names = FileNames(self._loaded)
         self._actors = log.episode.world.actors if log.episode else (SOLE_ACTOR,)
@@ -168,12 +164,20 @@ class Recorder:
         for actor, mind in self._minds.items():
             fields, changes = self._ledgers[actor].update()
             self._emit("beliefs", actor, fields)
-            if self._artist and changes:
-                self._emit("picture", actor, self._artist.believed(actor, mind, changes))
+            drawings = self._studio.drawings(mind)
+            is_stale = changes or drawings != self._drawings.get(actor, [])
+            if is_stale and drawings and Driver(mind).is_settled:
+                self._drawings[actor] = drawings
+                self._draw(actor, self._studio.believed(actor, mind))
 
     def _draw_world(self) -> None:
-        if self._artist and (fields := self._artist.real()):
-            self._emit("picture", None, {"real": True, **fields})
+        self._draw(None, self._studio.real(self._minds[self._actors[0]]))
+
+    def _draw(self, actor: str | None, scene: Scene) -> None:
+        if fields := scene.changes_since(self._scenes.get(actor, Scene())):
+            icons = {"icons": self._studio.icons} if self._studio.icons and not self._scenes else {}
+            self._emit("scene", actor, ({} if actor else {"real": True}) | fields | icons)
+            self._scenes[actor] = scene
 
     def _end(self, error: ThinkaloudError | None) -> Json:
         episode = self._log.episode

@@ -107,6 +107,10 @@ class Episode:
         self._begin_turn(0)
 
     @property
+    def has_started(self) -> bool:
+        return bool(self._players)
+
+    @property
     def program(self) -> Program:
         """The agent's source, with what it loads."""
         self.start()

@@ -45,6 +45,12 @@ class WorldSpec:
     briefing: Sequence[Term] | Callable[[Any], Iterable[Term]] = ()
     #: Gives numbers by name for a world whose game has stopped. `evaluate` averages each.
     figures: Callable[[Any], Mapping[str, float | None]] | None = None
+    #: `draw` statements, which are put to each agent's beliefs.
+    scene: str = ""
+    #: Gives the facts of a world as it really is, to be drawn by the same statements.
+    truth: Callable[[Any], Iterable[Term]] | None = None
+    #: For the viewer: SVG paths to draw in place of a mark's sign, by the mark's name.
+    icons: Mapping[str, Sequence[Mapping[str, Any]]] = field(default_factory=dict)
     #: The options that name files. `World.options` must give their contents instead.
     files: Sequence[str] = ()
     #: The options under which the agent is told the most, for `check`.
@@ -60,6 +66,10 @@ class WorldSpec:
             )
         if self.figures is not None and not callable(self.figures):
             raise InputError('figures is a function, such as lambda world: {"won": world.won}')
+        if self.truth is not None and not callable(self.truth):
+            raise InputError('truth is a function, such as lambda world: [("At", world.room)]')
+        if not isinstance(self.scene, str):
+            raise InputError('scene is text, such as "draw agent(?room) for At(?room)"')
         # Two frames up, past the dataclass's `__init__`, is whoever states the spec.
         self._folder = Path(sys._getframe(2).f_globals.get("__file__", "here")).absolute().parent
 

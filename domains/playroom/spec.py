@@ -1,6 +1,8 @@
 """The playroom, for the commands."""
 
-from acting.worlds.world_spec import WorldSpec
+from dataclasses import replace
+
+from domains.blocks import spec
 from domains.playroom.world import Playroom
 
-SPEC = WorldSpec(Playroom, figures=lambda world: {"won": world.outcome() == "built"})
+SPEC = replace(spec.SPEC, maker=Playroom)

@@ -1,8 +1,6 @@
-"""A picture of a cave as plain text, or as pixels."""
+"""What Gymnasium's `render` gives: a cave as plain text, or as pixels."""
 
 from __future__ import annotations
-
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,21 +8,8 @@ from numpy.typing import NDArray
 from domains.wumpus.cave import Room
 from domains.wumpus.picture import Picture
 
-#: Some text, and the mark that it stands for: a key for whoever adds colour.
-Span: TypeAlias = tuple[str, str]
-
-LEGEND = {
-    "visited": ".",
-    "safe": "o",
-    "unknown": "?",
-    "pit": "P",
-    "wumpus": "W",
-    "dead wumpus": "w",
-    "gold": "G",
-    "wall": "#",
-}
-_ARROWS = {"north": "^", "east": ">", "south": "v", "west": "<", None: "@"}
-ROOM_WIDTH = 4
+_SIGNS = {"pit": "P", "wumpus": "W", "dead wumpus": "w", "gold": "G"}
+_ARROWS = {"north": "^", "east": ">", "south": "v", "west": "<"}
 
 _TILE = 32
 _PIXELS = {
@@ -38,28 +23,17 @@ _PIXELS = {
 }
 
 
-def draw_spans(picture: Picture, most: tuple[int, int] | None = None) -> list[list[Span]]:
-    """The lines of a map with numbered axes. `most` crops it round the first agent."""
-    rooms = _room_spans(picture)
-    if not rooms:
-        return []
-    centre = next(((agent["x"], agent["y"]) for agent in picture["agents"]), (0, 0))
-    xs = _window([x for x, _ in rooms], centre[0], most and most[0])
-    ys = _window([y for x, y in rooms if x in xs], centre[1], most and most[1])
-    lines = [[("   " + "".join(f"{x:^{ROOM_WIDTH}}" for x in xs), "axis")]]
-    for y in ys:
-        line = [(f"{y:>2} ", "axis")]
-        for x in xs:
-            spans = rooms.get((x, y), [])[: ROOM_WIDTH - 1]
-            before = int(len(spans) < ROOM_WIDTH - 1)
-            line += [(" " * before, ""), *spans, (" " * (ROOM_WIDTH - before - len(spans)), "")]
-        lines.append(line)
-    return lines
-
-
 def draw_text(picture: Picture) -> str:
-    """The map, without colour."""
-    return "\n".join("".join(text for text, _ in line).rstrip() for line in draw_spans(picture))
+    """The map, with numbered axes."""
+    signs = _signs(picture)
+    width, height = (1 + max(axis) for axis in zip(*signs, strict=True))
+    lines = ["   " + "".join(f"{x:^4}" for x in range(width))]
+    for y in range(height):
+        rooms = (signs[x, y][:3] for x in range(width))
+        lines.append(
+            f"{y:>2} " + "".join(f"{' ' * (len(each) < 3)}{each}".ljust(4) for each in rooms)
+        )
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def draw_pixels(picture: Picture) -> NDArray[np.uint8]:
@@ -84,7 +58,7 @@ def draw_pixels(picture: Picture) -> NDArray[np.uint8]:
             if thing in room["marks"]:
                 paint(room["x"], room["y"], shape, _as_it_is(thing, picture))
     for agent in picture["agents"]:
-        turns = ("east", "north", "west", "south").index(agent["facing"] or "east")
+        turns = ("east", "north", "west", "south").index(agent["facing"])
         paint(agent["x"], agent["y"], np.rot90(pointing_east, turns), "agent")
     return image
 
@@ -93,24 +67,12 @@ def _as_it_is(mark: str, picture: Picture) -> str:
     return "dead wumpus" if mark == "wumpus" and picture["wumpus_dead"] else mark
 
 
-def _room_spans(picture: Picture) -> dict[Room, list[Span]]:
-    rooms: dict[Room, list[Span]] = {}
+def _signs(picture: Picture) -> dict[Room, str]:
+    signs = {(room["x"], room["y"]): "" for room in picture["rooms"]}
     for agent in picture["agents"]:
-        rooms.setdefault((agent["x"], agent["y"]), []).append((_ARROWS[agent["facing"]], "agent"))
+        signs[agent["x"], agent["y"]] += _ARROWS[agent["facing"]]
     for room in picture["rooms"]:
-        spans, marks = rooms.setdefault((room["x"], room["y"]), []), room["marks"]
-        shown = [_as_it_is(mark, picture) for mark in ("pit", "wumpus", "gold") if mark in marks]
-        if "wall" in marks:
-            shown = ["wall"]
-        elif not shown and not spans:
-            shown = [next((mark for mark in ("visited", "safe") if mark in marks), "unknown")]
-        spans += [(LEGEND[mark], mark) for mark in shown]
-    return rooms
-
-
-def _window(values: list[int], centre: int, most: int | None) -> range:
-    first, last = min(values), max(values)
-    if most is None or last - first < most:
-        return range(first, last + 1)
-    start = max(first, min(centre - most // 2, last - most + 1))
-    return range(start, start + most)
+        at, marks = (room["x"], room["y"]), room["marks"]
+        things = (_as_it_is(mark, picture) for mark in ("pit", "wumpus", "gold") if mark in marks)
+        signs[at] = signs[at] + "".join(_SIGNS[each] for each in things) or "o"
+    return signs

@@ -1,11 +1,4 @@
-"""Caves as JSON-able pictures, which the terminal, the REPL and the viewer all draw.
-
-    {"rooms": [{"x": 0, "y": 0, "marks": ["visited", "safe"]}, ...],
-     "agents": [{"name": "agent", "x": 0, "y": 0, "facing": "east", "has": ["arrow"]}],
-     "wumpus_dead": false}
-
-The marks are "visited", "safe", "pit", "wumpus", "gold" and "wall". A room with none is unknown.
-"""
+"""A cave as it is, for `render`. The marks are "safe", "pit", "wumpus" and "gold"."""
 
 from __future__ import annotations
 
@@ -25,7 +18,7 @@ class AgentPicture(TypedDict):
     name: str
     x: int
     y: int
-    facing: str | None
+    facing: str
     has: list[str]
 
 

@@ -24,6 +24,7 @@ from kr.statements import (
     Clear,
     Cost,
     Display,
+    Draw,
     EnterContext,
     Expect,
     Fluent,
@@ -306,6 +307,10 @@ class StatementBuilder:
             raise self.error("a probability is a number from 0 to 1", node)
         return chance
 
+    def _drawing(self) -> Statement:
+        shape, *among = self.parts
+        return Draw(self.place, self.terms.term(shape), *map(self.formula, among))
+
     def _frame(self) -> Statement:
         name, *slots, last = self.words
         text = None
@@ -334,6 +339,7 @@ _RULES: dict[str, Callable[[StatementBuilder], Statement]] = {
     "prior": StatementBuilder._prior,
     "prior_one": StatementBuilder._prior_one,
     "prior_table": StatementBuilder._prior_table,
+    "drawing": StatementBuilder._drawing,
     "frame": StatementBuilder._frame,
 }
 

@@ -29,6 +29,7 @@ def spellings(*terminals: str) -> dict[str, str]:
 COMMAND_TERMINALS = spellings(
     *(terminal for terminal in _DEFINITIONS if terminal.endswith("_COMMAND")),
     *("SHOW", "GLOSS", "CONDITION", "PRIOR", "DEFINE_FRAME", "NORMALLY", "SOLUTIONS", "PLAN"),
+    "DRAW",
 )
 COMMANDS = tuple(COMMAND_TERMINALS)
 PUNCTUATION = spellings(

@@ -21,6 +21,7 @@ from kr.statements import (
     ChangeContext,
     Command,
     Cost,
+    Draw,
     Gloss,
     Load,
     LoadTable,
@@ -244,6 +245,8 @@ def show_statement(statement: Statement) -> str:
         case CaseFrame(_, name, slots, text):
             ending = "" if text is None else f" {quote(text)}"
             return f"define-frame {_symbol(name)}({' '.join(map(_symbol, slots))}){ending}"
+        case Draw(_, shape, among):
+            return f"draw {show(shape)}" + ("" if among is None else f" for {show(among)}")
         case Skipped(_, reason):
             return f"; {reason}"
         case Replies(_, words):

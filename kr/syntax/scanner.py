@@ -56,7 +56,7 @@ _COMMAND_WORD = re.compile(
 # which never parsed, so that no older program changes its meaning.
 _LATER_COMMANDS = frozenset(
     {"part", "random-state", "normally", "prefer", "abandon", "solutions", "best", "cost"}
-    | {"plan", "planner", "likeliest"}
+    | {"plan", "planner", "likeliest", "draw"}
 )
 _OPERAND_FOLLOWS = re.compile(r'[^\S\n]+(?:[?-]?["\w]|[~{\[])')
 # But `normally (A) => B.` and `best or{B}.` did parse, so these are tried as formulas first.
@@ -307,7 +307,7 @@ class _Scanner:
                 return _INFIX_WORDS[name]
             if name in _OPERATOR_WORDS:
                 return _OPERATOR_WORDS[name]
-            if name in _PRIOR_WORDS and self.command == "PRIOR":
+            if name in _PRIOR_WORDS and self.command in ("PRIOR", "DRAW"):
                 return _PRIOR_WORDS[name]
         if bracket == "(" and name in BEFORE_BRACKETS:
             return BEFORE_BRACKETS[name]
@@ -357,6 +357,8 @@ class _Scanner:
         if self.text.startswith("given", offset) and self._takes_evidence(offset):
             return True
         if self.command in ("GLOSS", "DEFINE_FRAME") and first == '"' and indented:
+            return True
+        if self.command == "DRAW" and re.match(r"for\s", self.text[offset : offset + 4]):
             return True
         if self.brackets_owed:
             return first in "({"

@@ -102,9 +102,8 @@ def play_aloud(world: World, agent: str | None, options: GameOptions) -> None:
 
 def _view_for(episode: Episode, output: Output) -> LineView:
     """The best view for where the output is going."""
-    from domains.wumpus.world import WumpusWorld
-    from thinkaloud.views.cave import CaveView
+    from thinkaloud.views.frames import FrameView
     from thinkaloud.views.lines import LineView
 
-    has_map = isinstance(episode.world, WumpusWorld) and sys.stdout.isatty() and not output.as_json
-    return CaveView(episode, output) if has_map else LineView(output)
+    is_watched = sys.stdout.isatty() and not output.as_json and episode.narration != "quiet"
+    return FrameView(episode, output) if is_watched else LineView(output)

@@ -56,7 +56,7 @@ def replay(
       thinkaloud replay run.jsonl --at 5 --repl
       thinkaloud replay run.jsonl --verify --agent mine.snlog
     """
-    from acting.transcripts.reader import read_transcript
+    from thinkaloud.replay.released import open_transcript
     from thinkaloud.replay.timeline import Timeline
 
     # On its own, --agent can only be asking where that agent departs.
@@ -68,7 +68,7 @@ def replay(
     if speed is not None and not speed > 0:
         raise InputError(f"--speed is a number of steps a second, above 0, not {speed:g}")
     output, limits = Output(as_json), limits_from(limit)
-    transcript = read_transcript(file, limits)
+    transcript = open_transcript(file, limits)
     timeline = Timeline(transcript)
     frame = None if at is None else timeline.frame_of(at)
     if html is not None:

@@ -9,10 +9,10 @@ from importlib.resources import files
 from typing import Any
 
 from acting.events import Json
-from thinkaloud.replay.timeline import CaveHistory, Timeline
+from thinkaloud.replay.timeline import SceneHistory, Timeline
 from thinkaloud.views.output import printable
 
-_SCRIPTS = ("record.js", "cave.js", "beliefs.js", "viewer.js")
+_SCRIPTS = ("record.js", "scene.js", "beliefs.js", "viewer.js")
 
 
 def page_of(timeline: Timeline, frame: int = 0) -> str:
@@ -58,15 +58,13 @@ def _data(timeline: Timeline) -> Json:
         "frames": frames,
         "minds": minds,
         "real": _view(timeline.real),
+        "icons": list(timeline.icons.items()),
         "revisions": revisions,
     }
 
 
-def _view(view: CaveHistory) -> Json:
-    fields = ("name", "x", "y", "facing", "has")
-    agents = [(frame, [{f: one[f] for f in fields} for one in now]) for frame, now in view.agents]
-    rooms = [[x, y, history] for (x, y), history in view.rooms.items()]
-    return {"rooms": rooms, "agents": agents, "wumpusDead": view.wumpus_dead}
+def _view(view: SceneHistory) -> Json:
+    return {"places": list(view.places.items()), **view.wholes}
 
 
 def _legible(value: Any) -> Any:

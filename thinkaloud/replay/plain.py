@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from domains.wumpus.drawing import Span, draw_spans
 from thinkaloud.replay.timeline import Frame, Line, Timeline
+from thinkaloud.views.scenes import Span, scene_lines, text_of
 
-_LARGEST_MAP = (64, 64)
+_LARGEST_MAP = (260, 64)
 
 
 def narration(timeline: Timeline, frame: Frame) -> list[Span]:
@@ -29,6 +29,6 @@ def plain_lines(timeline: Timeline, only: int | None = None) -> Iterator[str]:
     for frame in timeline.frames[only or 0 : last + 1]:
         yield from (text for text, _ in narration(timeline, frame))
     for actor, view in timeline.views.items():
-        if lines := draw_spans(view.picture(last), _LARGEST_MAP):
-            yield f"\nThe cave as {actor if timeline.is_team else 'the agent'} believes it to be:"
-            yield from ("".join(text for text, _ in line).rstrip() for line in lines)
+        if lines := scene_lines(view.at(last), *_LARGEST_MAP, actor):
+            yield f"\nThe world as {actor if timeline.is_team else 'the agent'} believes it to be:"
+            yield from map(text_of, lines)

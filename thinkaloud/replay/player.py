@@ -15,19 +15,20 @@ from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.output import ColorDepth
 
-from domains.wumpus.drawing import LEGEND, ROOM_WIDTH, Span, draw_spans
 from thinkaloud.replay.plain import narration
 from thinkaloud.replay.timeline import Timeline
 from thinkaloud.views.output import in_colour, printable
+from thinkaloud.views.scenes import Span, key_of, scene_lines, width_of
 
+_ROOM_FOR_WORDS = 36
 _SLOWEST, _FASTEST = 0.25, 64.0
 _KEYS = "left/right step  space play  +/- speed  home/end  r real  {}q quit"
 _STYLES = {
-    **dict.fromkeys(("axis", "wall", "unknown", "past", "keys"), "fg:ansibrightblack"),
-    **dict.fromkeys(("pit", "wumpus", "error", "failed"), "fg:ansired"),
+    **dict.fromkeys(("axis", "grey", "past", "keys"), "fg:ansibrightblack"),
+    **dict.fromkeys(("error", "failed"), "fg:ansired"),
     **dict.fromkeys(("agent", "action", "end"), "bold"),
-    **dict.fromkeys(("gold", "typed"), "fg:ansiyellow"),
-    "safe": "fg:ansigreen",
+    **{name: f"fg:ansi{name}" for name in ("red", "green", "yellow", "blue", "cyan", "magenta")},
+    "typed": "fg:ansiyellow",
     "status": "reverse",
 }
 
@@ -69,11 +70,11 @@ class Player:
     def screen(self, columns: int, rows: int) -> list[list[Span]]:
         """A status line, the map beside the narration so far, and the keys."""
         height = max(3, rows - 3)
-        left = self._map(columns // 2, height)
-        margin = max((2 + sum(len(text) for text, _ in line) for line in left), default=0)
+        left = self._map(max(columns // 2, columns - _ROOM_FOR_WORDS), height)
+        margin = max((2 + width_of(line) for line in left), default=0)
         right = self._recent(max(10, columns - margin - 1), height)
         body = [
-            [*spans, (" " * (margin - sum(len(text) for text, _ in spans)), ""), words or ("", "")]
+            [*spans, (" " * (margin - width_of(spans)), ""), words or ("", "")]
             for spans, words in ((a or [], b) for a, b in zip_longest(left, right))
         ]
         keys = _KEYS.format("tab agent  " * self.timeline.is_team)
@@ -136,14 +137,18 @@ class Player:
     def _map(self, width: int, height: int) -> list[list[Span]]:
         actor = self.actor or self.timeline.thinker(self.frame)
         view = self.timeline.real if self.shows_real else self.timeline.views[actor]
-        key = [f"{sign} {mark}" for mark, sign in LEGEND.items()]
-        pairs = [f"{one:<11}{other}" for one, other in zip(key[::2], key[1::2], strict=True)]
-        most = (max(3, (width - 3) // ROOM_WIDTH), max(3, height - 3 - len(pairs)))
-        drawn = draw_spans(view.picture(self.frame), most)
+        scene = view.at(self.frame)
+        key = ", ".join(each.replace(" ", "\u00a0") for each in key_of(scene))
+        below = [
+            piece
+            for words in (printable(" ".join(scene.notes)), key)
+            for piece in textwrap.wrap(words, min(width, _ROOM_FOR_WORDS) - 2)
+        ]
+        drawn = scene_lines(scene, width - 2, max(3, height - 3 - len(below)), actor)
         whose = " ".join(printable(actor).split())[:12] if self.timeline.is_team else "the agent"
         heading = "As it really is" if self.shows_real else f"As {whose} believes it"
-        legend = [[(pair, "keys")] for pair in pairs]
-        return [[(heading, "action")], *drawn, [], *legend][:height] if drawn else []
+        legend = [[(piece, "keys")] for piece in below]
+        return [[(heading, "action")], *drawn, [], *legend][:height] if drawn or scene.notes else []
 
     def _recent(self, width: int, height: int) -> list[Span]:
         """The lines up to this frame's last, as many as fit."""

@@ -6,16 +6,14 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from acting.events import Json
+from acting.scenes.scene import WHOLES, Scene
 from acting.transcripts.reader import Transcript
 from acting.worlds.events import plain_number
 from kr.errors import InputError
 from thinkaloud.session.wording import STOPS, result_line
-
-if TYPE_CHECKING:
-    from domains.wumpus.picture import Picture
 
 #: The values that something has had, each with the frame in which it began.
 History = list[tuple[int, Any]]
@@ -48,30 +46,24 @@ class Frame:
 
 
 @dataclass
-class CaveHistory:
-    """A cave over time: as one actor believed it, or as it was."""
+class SceneHistory:
+    """A scene over time: as one actor believed it, or as it was."""
 
-    rooms: defaultdict[tuple[int, int], History] = field(default_factory=lambda: defaultdict(list))
-    agents: History = field(default_factory=list)
-    wumpus_dead: History = field(default_factory=list)
+    places: defaultdict[str, History] = field(default_factory=lambda: defaultdict(list))
+    wholes: dict[str, History] = field(default_factory=lambda: {name: [] for name in WHOLES})
 
     def change(self, frame: int, event: Json) -> None:
-        for room in event.get("gone", ()):
-            self.rooms[room["x"], room["y"]].append((frame, None))
-        for room in event.get("rooms", ()):
-            drawn = {"marks": room["marks"], "chances": room.get("chances", {})}
-            self.rooms[room["x"], room["y"]].append((frame, drawn))
-        for name, history in (("agents", self.agents), ("wumpus_dead", self.wumpus_dead)):
-            if name in event:
-                history.append((frame, event[name]))
+        for name in event.get("gone", ()):
+            self.places[name].append((frame, None))
+        for place in event.get("places", ()):
+            self.places[place["name"]].append((frame, place))
+        for name in event.keys() & WHOLES:
+            self.wholes[name].append((frame, event[name]))
 
-    def picture(self, frame: int) -> Picture:
-        rooms = ((room, value_at(history, frame)) for room, history in self.rooms.items())
-        return {
-            "rooms": [{"x": x, "y": y, "marks": now["marks"]} for (x, y), now in rooms if now],
-            "agents": value_at(self.agents, frame) or [],
-            "wumpus_dead": bool(value_at(self.wumpus_dead, frame)),
-        }
+    def at(self, frame: int) -> Scene:
+        places = {name: value_at(history, frame) for name, history in self.places.items()}
+        wholes = {name: value_at(history, frame) for name, history in self.wholes.items()}
+        return Scene(_given(places), **_given(wholes))
 
 
 class Timeline:
@@ -81,8 +73,9 @@ class Timeline:
         header = self.header = transcript.header
         self.actors: list[str] = header["actors"]
         self.frames = [Frame(transcript.first_step, self.actors[0])]
-        self.real = CaveHistory()
-        self.views = {actor: CaveHistory() for actor in self.actors}
+        self.real = SceneHistory()
+        self.icons: Json = {}
+        self.views = {actor: SceneHistory() for actor in self.actors}
         #: For each actor and number, the belief's entries in the transcript's `beliefs` events.
         self.beliefs: dict[str, dict[int, History]] = {actor: {} for actor in self.actors}
         self.revisions: list[tuple[int, str, Json]] = []
@@ -127,7 +120,8 @@ class Timeline:
                 )
             case "typed":
                 self._add_typed(event, actor)
-            case "picture":
+            case "scene":
+                self.icons |= event.get("icons", {})
                 (self.real if event.get("real") else self.views[actor]).change(now, event)
             case "beliefs":
                 self._add_beliefs(event, self.beliefs[actor])
@@ -180,6 +174,10 @@ class Timeline:
 
     def _say(self, kind: str, actor: str | None, text: str) -> None:
         self.frames[-1].lines.append(Line(kind, actor, text))
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _is_told_in(failure: Line, error: str) -> bool:

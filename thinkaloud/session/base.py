@@ -21,7 +21,7 @@ from kr.syntax import COMMANDS, parse_program, parse_term, show
 from kr.terms import Term, functor_of
 from thinkaloud.process.exits import INTERRUPTED, as_error
 from thinkaloud.session.entries import command_in, count_in, gather, take_nothing
-from thinkaloud.session.events import Abridged, Emit, Errored, InGame, Note, Tone
+from thinkaloud.session.events import Abridged, Emit, Errored, InGame, Mapped, Note, Tone
 from thinkaloud.session.history import History
 from thinkaloud.session.wording import clipped
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from acting.check import Given, Rehearsal
     from thinkaloud.session.recording import Recording
 
-GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "map", "inside")
+GAME_COMMANDS = ("step", "think", "continue", "break", "unbreak", "stack", "inside")
 NO_FILES = "this mind came from a transcript, so there are no files to reload"
 _LABEL_WIDTH = 100
 
@@ -62,6 +62,7 @@ class Session(ABC):
             "undo": self._undo,
             "reload": self._reload,
             "record": self._record,
+            "map": self._map,
             "quit": self._quit,
             "exit": self._quit,
         }
@@ -248,12 +249,28 @@ class Session(ABC):
         self._appoint_arbiter(given_up)
         self.history.record(self.driver, statement, self._given_up, self._execute)
 
+    def _map(self, argument: str) -> None:
+        from thinkaloud.session.drawing import studio_for
+
+        if argument not in ("", "real"):
+            raise InputError("`map` takes nothing for what is believed, or `real` for the truth")
+        studio = studio_for(self.log.episode)
+        if not studio.drawings(self.mind):
+            self._note(
+                "Nothing here is drawn: see `help draw`. `list-asserted-wffs` shows what I hold."
+            )
+        elif argument and not studio.has_truth:
+            self._note("No world tells how things really are. `map` draws what I believe.")
+        else:
+            scene = studio.real(self.mind) if argument else studio.believed(self.name, self.mind)
+            self._emit(Mapped(scene, is_real=bool(argument)))
+
     def _as_misspelt_command(self, entry: Entry) -> InputError | None:
         word = next(iter(entry.text.split()), "")
         place = Place(entry.file, entry.line)
         if word in GAME_COMMANDS and word not in self.commands:
             return InputError(
-                f"`{word}` needs a world: try `thinkaloud repl --world wumpus`", place
+                f"`{word}` needs a world: try `thinkaloud repl --world blocks`", place
             )
         if word in ("help()", "quit()", "exit()"):
             return InputError(f"`{word[:-2]}` takes no brackets", place)

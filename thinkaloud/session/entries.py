@@ -13,7 +13,16 @@ _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^;])*+')
 # As in the language, a command's word is only a symbol where a formula goes on after it.
 _REST_OF_FORMULA = re.compile(r"(?:and\s|or\s|\S?=>)\s*\S")
 # These print nothing, so no reader is kept waiting while the next line is awaited.
-_DECLARATIONS = ("condition", "prior", "gloss", "define-frame", "expect", "normally", "cost")
+_DECLARATIONS = (
+    "condition",
+    "prior",
+    "gloss",
+    "define-frame",
+    "expect",
+    "normally",
+    "cost",
+    "draw",
+)
 
 
 def command_in(text: str, names: Container[str]) -> tuple[str, str] | None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from acting.events import Answered, Event, Json, located
+from acting.scenes.scene import Scene
 from kr.errors import ThinkaloudError
 
 if TYPE_CHECKING:
@@ -64,11 +65,11 @@ class Mapped(Event):
     """A map of the world, as it is or as it is believed to be."""
 
     name = "map"
-    picture: Mapping[str, Any]
+    scene: Scene
     is_real: bool
 
     def details(self) -> Json:
-        return dict(self.picture)
+        return self.scene.changes_since(Scene())
 
 
 @dataclass(slots=True)

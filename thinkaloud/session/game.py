@@ -13,9 +13,6 @@ from acting.form import Kind
 from acting.mind import Mind
 from acting.transcripts.logbook import Logbook, Opening
 from acting.worlds.episode import Episode
-from domains.wumpus.beliefs import believed_picture
-from domains.wumpus.picture import real_picture
-from domains.wumpus.world import WumpusWorld
 from kr.errors import InputError, ThinkaloudError
 from kr.statements import Perform, Statement
 from kr.syntax import parse_term, show
@@ -23,8 +20,9 @@ from kr.terms import Term, functor_of, split_sign
 from thinkaloud.session.base import NO_FILES, Session
 from thinkaloud.session.breakpoints import Breakpoint
 from thinkaloud.session.commentary import commentate, game_over
+from thinkaloud.session.drawing import studio_for
 from thinkaloud.session.entries import count_in, take_nothing
-from thinkaloud.session.events import Emit, Mapped
+from thinkaloud.session.events import Emit
 from thinkaloud.session.history import History
 from thinkaloud.session.stepper import Stepper
 from thinkaloud.session.wording import counted
@@ -60,7 +58,6 @@ class GameSession(Session):
             "break": self._break,
             "unbreak": self._unbreak,
             "stack": self._stack,
-            "map": self._map,
             "inside": self._inside,
         }
 
@@ -79,7 +76,7 @@ class GameSession(Session):
         return self._actor if len(episode.world.actors) > 1 else Path(episode.program.file).stem
 
     def invitation(self) -> str:
-        has_map = isinstance(self._episode.world, WumpusWorld)
+        has_map = bool(studio_for(self._episode).drawings(self.mind))
         return f"Try `step`, {'`map`, ' * has_map}`stack`, `continue`, or any question."
 
     def _world_progress(self) -> int:
@@ -293,13 +290,3 @@ class GameSession(Session):
         others = [each for each in actors if each != self._actor]
         company = f"With me: {', '.join(others)}." if others else "I am alone here."
         self._note(f"You are inside {self.name}. {company}")
-
-    def _map(self, argument: str) -> None:
-        world, actor = self._episode.world, self._actor
-        if argument not in ("", "real"):
-            raise InputError("`map` takes nothing for what is believed, or `real` for the truth")
-        if not isinstance(world, WumpusWorld):
-            self._note("This world has no map. `list-asserted-wffs` shows what I hold.")
-            return
-        picture = real_picture(world) if argument else believed_picture(self.mind, actor)
-        self._emit(Mapped(picture, is_real=bool(argument)))

@@ -12,20 +12,15 @@ from acting.transcripts.logbook import Logbook
 from acting.transcripts.recorder import Recorder
 from acting.transcripts.writer import Writer
 from kr.errors import InputError, ThinkaloudError
+from thinkaloud.session.drawing import studio_for
 from thinkaloud.session.wording import SHOWN, words_for
 
-_SOURCE_SUFFIXES = (".snlog", ".cave", ".py")
+_SOURCE_SUFFIXES = (".snlog", ".pddl", ".py", ".cave")
 
 
 def recorder_of(log: Logbook, write: Callable[[Json], object]) -> Recorder:
-    """A recorder that words events as the terminal does, and draws the worlds that have a map."""
-    if log.episode is None:
-        return Recorder(log, write, _words)
-    from domains.wumpus.sketch import Sketcher
-    from domains.wumpus.world import WumpusWorld
-
-    world = log.episode.world
-    return Recorder(log, write, _words, Sketcher(world) if isinstance(world, WumpusWorld) else None)
+    """A recorder that words events as the terminal does."""
+    return Recorder(log, write, _words, studio_for(log.episode))
 
 
 class Recording:

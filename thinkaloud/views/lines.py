@@ -5,7 +5,6 @@ from __future__ import annotations
 import shutil
 from bisect import bisect_right
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
 
 from acting.causes import ActFailedError
 from acting.events import Answered, Event, Failed, Said
@@ -14,9 +13,6 @@ from kr.syntax import show_statement
 from thinkaloud.session.events import Abridged, Errored, GameOver, InGame, Mapped, Note
 from thinkaloud.session.wording import STOPS, result_line, words_for
 from thinkaloud.views.output import Output
-
-if TYPE_CHECKING:
-    from domains.wumpus.picture import Picture
 
 _TONES = {"aside": "dim", "alert": "yellow", "heading": "bold", "example": "cyan"}
 _STOPS = STOPS | {"max-actions": "Play stopped at the limit; raise it with --max-actions N."}
@@ -79,10 +75,10 @@ class LineView:
                 self.output.line("\n".join(event.lines(width)), _TONES.get(tone))
             case Abridged(first):
                 self._show_screenful(first)
-            case Mapped(picture, is_real):
+            case Mapped(scene, is_real):
                 from thinkaloud.views.maps import print_map
 
-                print_map(cast("Picture", picture), is_real)
+                print_map(scene, is_real)
             case GameOver():
                 self._show_ending(event)
             case _:

@@ -1,4 +1,4 @@
-"""A map of a cave, with text beside it."""
+"""A scene, with text beside it."""
 
 from __future__ import annotations
 
@@ -8,45 +8,39 @@ import textwrap
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from domains.wumpus.drawing import LEGEND, ROOM_WIDTH, Span, draw_spans
-from domains.wumpus.picture import Picture
+from acting.scenes.scene import Scene
 from thinkaloud.views.output import in_colour, printable
+from thinkaloud.views.scenes import key_of, scene_lines, width_of
 
-# Its spaces do not break, so that a sign stays on one line with its meaning.
-MAP_KEY = ", ".join(f"{sign} {mark}".replace(" ", "\u00a0") for mark, sign in LEGEND.items())
-REAL_CAVE = "The cave as it really is."
+AS_IT_IS = "The world as it really is."
 
-_MARK_STYLES = {
-    "axis": "dim",
-    "wall": "dim",
-    "unknown": "dim",
-    "safe": "green",
-    "pit": "red",
-    "wumpus": "red",
-    "gold": "yellow",
-    "agent": "bold",
-}
-_NARROWEST_MAP = 3 + 5 * ROOM_WIDTH
-_TALLEST_MAP = 12
+_STYLES = {"axis": "dim", "grey": "dim", "agent": "bold", "plain": ""}
+_NARROWEST_MAP = 23
+_TALLEST_MAP = 20
 _NARROWEST_TEXT = 30
 
 
-def print_map(picture: Picture, is_real: bool) -> None:
-    heading = REAL_CAVE if is_real else "The cave as I believe it to be."
-    print_beside(picture, [(heading, ""), (MAP_KEY, "dim")])
+def key_line(scene: Scene) -> str:
+    """Its spaces do not break, so that a sign stays on one line with its meaning."""
+    return ", ".join(each.replace(" ", "\u00a0") for each in key_of(scene))
 
 
-def print_beside(picture: Picture | None, text: Sequence[tuple[str, str]]) -> None:
-    """Print a map, with `(line, style)` pairs wrapped to fit on its right, or else below it."""
+def print_map(scene: Scene, is_real: bool) -> None:
+    heading = AS_IT_IS if is_real else "The world as I believe it to be."
+    print_beside(
+        scene, [(heading, ""), *((note, "") for note in scene.notes), (key_line(scene), "dim")]
+    )
+
+
+def print_beside(scene: Scene | None, text: Sequence[tuple[str, str]]) -> None:
+    """Print a scene, with `(line, style)` pairs wrapped to fit on its right, or else below it."""
     from rich.console import Console
     from rich.text import Text
 
     columns = shutil.get_terminal_size().columns
-    is_stacked = columns < _NARROWEST_MAP + _NARROWEST_TEXT
-    map_columns = columns if is_stacked else columns // 2
-    most = (max(3, (map_columns - 3) // ROOM_WIDTH), _TALLEST_MAP)
-    left: list[list[Span]] = draw_spans(picture, most) if picture else []
-    margin = 2 + max([_NARROWEST_MAP, *(sum(len(sign) for sign, _ in line) for line in left)])
+    left = scene_lines(scene, columns - 1, _TALLEST_MAP) if scene else []
+    margin = 2 + max([_NARROWEST_MAP, *map(width_of, left)])
+    is_stacked = columns - margin < _NARROWEST_TEXT
     room = columns - 1 - (0 if is_stacked else margin)
     right = [
         Text(piece, style)
@@ -54,14 +48,12 @@ def print_beside(picture: Picture | None, text: Sequence[tuple[str, str]]) -> No
         for piece in textwrap.wrap(printable(line), max(10, room), subsequent_indent="  ")
     ]
     console = Console(color_system="standard" if in_colour(sys.stdout) else None, soft_wrap=True)
-    drawn = [
-        Text.assemble(*((sign, _MARK_STYLES.get(mark, "")) for sign, mark in line)) for line in left
-    ]
+    drawn = [Text.assemble(*((sign, _STYLES.get(c, c)) for sign, c in line)) for line in left]
     if is_stacked:
         lines = drawn + right
     else:
         pairs = zip_longest(drawn, right, fillvalue=Text())
-        lines = [row + " " * (margin - len(row)) + words for row, words in pairs]
+        lines = [row + " " * (margin - row.cell_len) + words for row, words in pairs]
     for line in lines:
         line.rstrip()
     console.print(Text("\n").join(lines), end="\n\n")

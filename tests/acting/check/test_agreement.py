@@ -50,6 +50,7 @@ STATEMENTS = [
     *("load saved.csv as Q(?x, 1)", "load rows.csv"),
     *("normally @F", "normally c: @F", "normally @C: @K => @A", "prefer c to @C", "abandon @C"),
     *("@K => @A.", "unless(@A) => @A.", "cost @A @V", "solutions @A", "best @F"),
+    *("draw mark(?x, m) for @F", "draw label(a, @V)", "draw @A"),
     *("plan @F", "plan best @A", "planner built-in", "planner other"),
 ]
 SLOTS = {

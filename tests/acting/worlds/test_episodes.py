@@ -10,11 +10,11 @@ from acting.worlds import Actor, Episode, MindModel, check_agent
 from acting.worlds.program import Program
 from domains.registry import make_world
 from domains.tiger.world import LISTEN, TigerWorld, tiger_filter
-from domains.wumpus.beliefs import believed_picture
-from domains.wumpus.drawing import draw_text
 from domains.wumpus.world import WumpusWorld
 from kr.errors import InputError
 from thinkaloud import Mind, Truth
+from thinkaloud.session.drawing import studio_for
+from thinkaloud.views.scenes import scene_lines, text_of
 
 
 @pytest.fixture
@@ -96,15 +96,20 @@ def test_a_world_with_no_agent_asks_for_one():
         Episode(world)
 
 
+def map_of(episode):
+    scene = studio_for(episode).believed(episode.actor, episode.mind)
+    return [*map(text_of, scene_lines(scene, 80, 20))]
+
+
 def test_single_acts_can_be_performed_and_the_map_follows():
     episode = Episode(WumpusWorld("nrac05"))
     episode.mind.perform("snsequence(go(east), go(south), go(west), go(south))")
     assert episode.world.locate("agent") == (0, 2)
-    assert draw_text(believed_picture(episode.mind)).splitlines() == [
+    assert map_of(episode) == [
         "    0   1   2",
         " 0  .   .   o",
-        " 1  .   .   ?",
-        " 2  v   ?",
+        " 1  .   .~  ?",
+        " 2  v~  ?",
         " 3  ?",
     ]
     with pytest.raises(ActFailedError, match="the game is over"):
@@ -116,7 +121,7 @@ def test_stepping_and_looking_at_the_map_do_not_change_the_game():
     while not episode.is_over:
         if episode.run.step() is not None or episode.run.finished:
             episode.step()
-            believed_picture(episode.mind)
+            map_of(episode)
     assert episode.ending() == Episode(WumpusWorld("nrac05"), seed=4).play()
 
 

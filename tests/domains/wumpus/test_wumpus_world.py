@@ -11,9 +11,7 @@ from gymnasium.utils.env_checker import check_env
 
 from acting.worlds import check_world
 from domains.wumpus.cave_files import load_cave
-from domains.wumpus.drawing import draw_spans
 from domains.wumpus.events import Bumped, Died, Grabbed, Left, Moved, Shot
-from domains.wumpus.picture import real_picture
 from domains.wumpus.rewards import ExplorationBonus, StandardScore
 from domains.wumpus.world import ACTIONS, WumpusWorld
 from kr.errors import InputError
@@ -132,17 +130,6 @@ def test_rendering():
     before = pixels.render()
     pixels.step(1)
     assert before.shape == (128, 128, 3) and not np.array_equal(before, pixels.render())
-
-
-def test_a_large_map_is_cropped_round_the_agent():
-    world = WumpusWorld([". " * 20] * 20)
-    play(world, "forward " * 9)
-    lines = draw_spans(real_picture(world), most=(3, 2))
-    assert ["".join(text for text, _ in line).split() for line in lines] == [
-        ["8", "9", "10"],
-        ["0", "o", ">", "o"],
-        ["1", "o", "o", "o"],
-    ]
 
 
 def test_pettingzoo_accepts_the_team():

@@ -10,6 +10,7 @@ from voluptuous import Extra
 
 from acting.transcripts.format import EVENTS, HEADER
 from acting.transcripts.reader import parse_transcript
+from domains.wumpus.released import PictureReader
 from kr.errors import InputError
 from tests import ROOT
 from thinkaloud.replay.page import page_of
@@ -37,7 +38,7 @@ def test_a_file_of_version_1_still_replays(command):
         "main() ended before the game did.",
         "Outcome: timeout. Score -2 after 2 actions.",
         "",
-        "The cave as the agent believes it to be:",
+        "The world as the agent believes it to be:",
         "    0   1",
         " 0  .   @",
     ]
@@ -67,13 +68,13 @@ def test_a_file_cut_anywhere_reads_up_to_its_last_whole_line():
     for length in range(len(LINES[0]) + 1, len(VERSION_1) - 1, 7):
         text = VERSION_1[:length]
         whole = sum(line in LINES for line in text.splitlines())
-        assert len(parse_transcript(text, "x").lines) == whole - 1
+        assert len(parse_transcript(text, "x", {"picture": PictureReader()}).lines) == whole - 1
 
 
 def test_a_cut_file_says_so_and_verifies_as_far_as_it_goes(command, curated):
     text = (curated / "tiger.jsonl").read_text()
     Path("x.jsonl").write_text(text[: text.index('"step":3')])
-    assert command("replay x.jsonl").out.endswith("the run was cut short.\n")
+    assert "the run was cut short.\n" in command("replay x.jsonl").out
     status, out, _ = command("replay x.jsonl --verify")
     assert status == 0 and "(2 actions), as far as it goes" in out
     assert "Growl(2" in command("replay x.jsonl --repl", "Growl(2, ?side)?").out

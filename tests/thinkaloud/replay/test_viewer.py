@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from acting.transcripts.reader import read_transcript
 from thinkaloud.replay.page import page_of
+from thinkaloud.replay.released import open_transcript
 from thinkaloud.replay.timeline import Timeline
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -31,7 +31,7 @@ def view(browser, curated, tmp_path):
 
     def open_page(name, frame=0):
         path = tmp_path / "x.jsonl" if name == "x" else curated / f"{name}.jsonl"
-        timeline = Timeline(read_transcript(path))
+        timeline = Timeline(open_transcript(path))
         file.write_text(page_of(timeline, frame), encoding="utf-8")
         page.goto(file.as_uri())
         return page, timeline
@@ -42,7 +42,7 @@ def view(browser, curated, tmp_path):
 
 
 def room(page, x, y):
-    return page.locator(f"figure:visible [data-room='{x},{y}']")
+    return page.locator(f"figure:visible [data-place='cell({x}, {y})']")
 
 
 def test_the_timeline_moves_the_map_the_narration_and_the_chain(view):
@@ -56,7 +56,7 @@ def test_the_timeline_moves_the_map_the_narration_and_the_chain(view):
     page.keyboard.press("ArrowLeft")
     assert "not on the map" in room(page, 1, 1).text_content()
     page.click("#real")
-    assert room(page, 2, 1).text_content() == "(2, 1): pit"
+    assert room(page, 2, 1).text_content().startswith("(2, 1): pit")
     page.locator("#scrub").fill("30")
     page.select_option("#speed", "60")
     page.click("#play")
@@ -77,11 +77,12 @@ def test_a_room_or_a_belief_gives_its_proof(view):
 
 def test_chances_and_revisions(view):
     page, timeline = view("risk")
-    (x, y), frame, chance = next(
-        (place, frame, drawn["chances"]["pit"])
-        for place, history in timeline.views["agent"].rooms.items()
-        for frame, drawn in history
-        if drawn and "pit" in drawn["chances"]
+    x, y, frame, chance = next(
+        (place["x"], place["y"], frame, mark["chance"])
+        for history in timeline.views["agent"].places.values()
+        for frame, place in history
+        for mark in (place or {}).get("marks", ())
+        if mark["kind"] == "chance"
     )
     page.locator("#scrub").fill(str(frame))
     assert f"{round(chance * 100)}%" in room(page, x, y).locator("text").all_text_contents()
@@ -106,9 +107,13 @@ def test_a_team_has_a_view_for_each_and_fits_a_phone(view):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_a_world_with_no_picture_in_light_and_dark(view):
-    page, _ = view("tiger", 1)
-    assert not page.is_visible("#cave") and "growl 1" in page.inner_text("#inspector")
+def test_a_world_with_no_scene_in_light_and_dark(view, doctored):
+    def undraw(lines):
+        lines[1:] = [line for line in lines[1:] if line["event"] != "scene"]
+
+    doctored("tiger", undraw)
+    page, _ = view("x", 1)
+    assert not page.is_visible("#scene") and "growl 1" in page.inner_text("#inspector")
     background = "getComputedStyle(document.body).backgroundColor"
     light = page.evaluate(background)
     page.emulate_media(color_scheme="dark")
@@ -122,9 +127,9 @@ def test_an_agent_that_keeps_no_map_is_shown_in_the_real_cave(view, command, tmp
     (tmp_path / "blind.snlog").write_text("ActPlan(main(), forward()).")
     command("wumpus --cave nrac05 --agent blind.snlog --record x.jsonl")
     page, _ = view("x")
-    assert room(page, 2, 1).text_content() == "(2, 1): pit"
+    assert room(page, 2, 1).text_content().startswith("(2, 1): pit")
     page.click("#believed")
-    assert "no beliefs to map" in page.inner_text("#carrying")
+    assert "no beliefs to map" in page.inner_text("#notes")
 
 
 def test_recorded_text_stays_text(view, doctored):
@@ -133,13 +138,21 @@ def test_recorded_text_stays_text(view, doctored):
     def plant(lines):
         lines[0]["world"] = nasty
         belief = {"id": 0, "formula": nasty, "english": nasty, "by": nasty, "premises": [0, 99]}
-        lines[1:-1] = [{"event": "say", "text": nasty}, {"event": "beliefs", "gained": [belief]}]
+        mark = {"kind": "mark", "name": nasty, "sign": nasty, "colour": "red"}
+        place = {"name": nasty, "title": nasty, "x": 0, "y": 0, "marks": [mark]}
+        icons = {"__proto__": [{"d": nasty}]}
+        lines[1:-1] = [
+            {"event": "say", "text": nasty},
+            {"event": "beliefs", "gained": [belief]},
+            {"event": "scene", "places": [place], "notes": [nasty], "key": [mark], "icons": icons},
+        ]
 
     doctored("tiger", plant)
     page, _ = view("x")
     page.click(".belief")
-    for part in ("h1", "#narration", "#inspector"):
+    for part in ("h1", "#narration", "#inspector", "#notes", "#legend"):
         assert nasty.replace("\x1b", r"\x1b") in page.inner_text(part)
+    page.click("figure:visible .tile")
     assert page.locator("img").count() == 0
 
 
@@ -153,10 +166,10 @@ def test_a_step_in_a_large_cave_redraws_only_what_changed(view, doctored):
 
     doctored("published", enlarge)
     page, _ = view("x")
-    page.evaluate("document.querySelectorAll('.room rect').forEach((r) => r.classList.add('old'))")
+    page.evaluate("document.querySelectorAll('.tile rect').forEach((r) => r.classList.add('old'))")
     page.keyboard.press("ArrowRight")
-    assert page.locator("figure:visible .room rect.old").count() == 32 * 32 - 1
-    assert room(page, 31, 31).text_content() == "(31, 31): gold"
+    assert page.locator("figure:visible .tile rect.old").count() == 32 * 32 - 1
+    assert room(page, 31, 31).text_content().startswith("(31, 31): gold")
 
 
 def test_a_presumption_is_marked_as_one(view, command):
@@ -169,3 +182,24 @@ def test_a_presumption_is_marked_as_one(view, command):
     assert marked == ["Flies(a), presumably", "Free(a), presumably"] and "Free(b)" in rows
     page.click("text=Free(a), presumably")
     assert "why i presume it" in page.inner_text("#inspector").lower()
+
+
+def test_a_block_moves_to_its_pile_and_gives_its_proof(view):
+    page, timeline = view("blocks")
+    page.emulate_media(reduced_motion="reduce")
+    a, b, table = (page.locator(f"figure:visible [data-place={n}]") for n in ("a", "b", "table"))
+    page.locator("#scrub").fill(str(len(timeline.frames) - 1))
+    boxes = [each.bounding_box() for each in (a, b, table)]
+    assert len({round(box["x"]) for box in boxes}) == 1
+    assert boxes[0]["y"] < boxes[1]["y"] < boxes[2]["y"]
+    a.click()
+    assert "On(a, b)" in page.inner_text("#inspector")
+
+
+def test_roads_are_lines_and_one_way_streets_have_heads(view, command):
+    roads = "Road(a, b). Road(b, a). Road(b, c).\ndraw link(?p, ?q) for Road(?p, ?q)"
+    command("repl", f"record x.jsonl\n{roads}")
+    page, _ = view("x")
+    page.keyboard.press("End")
+    assert [page.locator(each).count() for each in (".link", ".link .head")] == [2, 1]
+    assert not page.is_visible("#real")

@@ -19,7 +19,7 @@ each_topic = pytest.mark.parametrize("topic", topics(), ids=lambda topic: topic.
 def test_every_word_has_one_topic():
     names = topic_names()
     assert [
-        each for each in (*COMMANDS, *KEYWORDS, *FORMS, *GAME_COMMANDS) if each not in names
+        each for each in (*COMMANDS, *KEYWORDS, *FORMS, *GAME_COMMANDS, "map") if each not in names
     ] == []
     assert len(names) == len(set(names))
 

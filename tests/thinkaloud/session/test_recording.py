@@ -13,11 +13,10 @@ from acting.transcripts.reader import read_transcript
 from acting.worlds import Episode
 from acting.worlds.events import Stepped
 from domains.registry import find_agent, make_world
-from domains.wumpus.beliefs import believed_picture
-from domains.wumpus.picture import real_picture
 from domains.wumpus.world import AGENTS
 from thinkaloud import Truth
 from thinkaloud.replay.timeline import Timeline, value_at
+from thinkaloud.session.drawing import studio_for
 from thinkaloud.session.recording import Recording
 
 GAMES = [
@@ -37,14 +36,8 @@ def held(timeline, actor, frame):
     return {key: belief for key, belief in now.items() if belief and "by" in belief}
 
 
-def plain(picture):
-    signs = ("breeze", "stench")
-    marks = {(r["x"], r["y"]): [m for m in r["marks"] if m not in signs] for r in picture["rooms"]}
-    return (
-        {room: each for room, each in marks.items() if each},
-        picture["agents"],
-        picture["wumpus_dead"],
-    )
+def plain(scene):
+    return scene.places, scene.agents, scene.notes
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game[0])
@@ -56,8 +49,8 @@ def test_recording_changes_nothing_and_has_the_pictures_and_beliefs_of_the_game(
     unrecorded.play()
 
     def look(actor, _stepped):
-        pictures.append((actor, believed_picture(recorded.minds[actor], actor)))
-        truths.append(real_picture(recorded.world))
+        pictures.append((actor, studio_for(recorded).believed(actor, recorded.minds[actor])))
+        truths.append(studio_for(recorded).real(recorded.mind))
 
     recorded.subscribe(look, Stepped)
     recording = Recording(Logbook(recorded), tmp_path / "run.jsonl")
@@ -67,9 +60,8 @@ def test_recording_changes_nothing_and_has_the_pictures_and_beliefs_of_the_game(
 
     timeline = Timeline(read_transcript(tmp_path / "run.jsonl"))
     for frame, (actor, picture) in enumerate(pictures):
-        assert plain(timeline.views[actor].picture(frame)) == plain(picture)
-        assert all((r["x"], r["y"]) in timeline.views[actor].rooms for r in picture["rooms"])
-        assert plain(timeline.real.picture(frame + 1)) == plain(truths[frame])
+        assert plain(timeline.views[actor].at(frame)) == plain(picture)
+        assert plain(timeline.real.at(frame + 1)) == plain(truths[frame])
         beliefs = held(timeline, actor, frame)
         for belief in beliefs.values():
             assert {*belief.get("premises", ()), *belief.get("rules", ())} <= beliefs.keys()

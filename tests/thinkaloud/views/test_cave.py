@@ -13,7 +13,7 @@ def test_a_terminal_gets_the_map_beside_the_narration_with_no_escapes(command, m
     _, out, _ = command("wumpus --cave nrac05 --agent a.snlog", a_snlog=agent)
     assert "[red]\\x1b[2J" in out and "\x1b" not in out
     assert any(line.startswith(" 0  >   o ") and line[20:].strip() for line in out.splitlines())
-    assert " 3  P   o   o   W" in out and max(map(len, out.splitlines())) <= 80
+    assert " 3  P   o~  os  W" in out and max(map(len, out.splitlines())) <= 80
 
 
 @pytest.mark.parametrize("columns", [24, 40, 53, 80])
@@ -22,5 +22,5 @@ def test_the_map_and_narration_fit_the_terminal(command, monkeypatch, columns):
     monkeypatch.setenv("NO_COLOR", "1")
     monkeypatch.setenv("COLUMNS", str(columns))
     _, out, _ = command("wumpus --size 20x3 --pits 0 --max-actions 30")
-    frames = out[: out.index("The cave as it")].splitlines()
+    frames = out[: out.index("The world as it")].splitlines()
     assert max(map(len, frames)) <= columns and "\x1b" not in out

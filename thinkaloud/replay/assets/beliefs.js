@@ -135,25 +135,21 @@ class Beliefs {
     ];
   }
 
-  aboutRoom({ x, y }, picture, frame) {
-    const cell = `cell(${x}, ${y})`;
-    const held = (formulas) => formulas.map((each) => this.byFormula.get(each))
+  // `place` is null if she has not mapped it. `here` has the agents in it, and the links from it.
+  aboutPlace(name, title, place, here, frame) {
+    const marks = place?.marks ?? [];
+    const formulas = [...marks, place ?? {}, ...here].flatMap((each) => each.formulas ?? []);
+    const reasons = [...new Set(formulas)].map((each) => this.byFormula.get(each))
       .filter((belief) => belief && this.holds(belief, frame));
-    const contents = ["pit", "wumpus", "gold"].map((thing) => `Holds(${cell}, ${thing})`);
-    let verdicts = held([`Wall(${cell})`]);
-    if (!verdicts.length) verdicts = held([...contents, `Safe(${cell})`]);
-    const isOpen = !verdicts.length;
-    if (isOpen) verdicts = held(contents.map((each) => `~${each}`));
-    const chances = Object.entries(picture?.chances ?? {})
-      .map(([thing, chance]) => ` The chance of ${thing === "pit" ? "a" : "the"} ${thing} is ${percent(chance)}.`);
-    const doubt = picture ? `I do not know whether it is safe.${chances.join("")}` : "It is not on my map.";
+    const remarks = place ? marks.filter(({ kind }) => kind === "chance").map((mark) => `I see a ${wordsFor(mark)}.`) : ["It is not on my map."];
+    const mention = new RegExp(`(^|[ ({[])${name.replace(/[^\w\s]/g, "\\$&")}($|[,)}\\]])`);
     const others = this.all.filter((belief) =>
-      belief.formula.includes(cell) && this.holds(belief, frame) && !verdicts.includes(belief));
+      mention.test(belief.formula) && this.holds(belief, frame) && !reasons.includes(belief));
     return [
-      element("h2", "", `Room (${x}, ${y})`),
-      ...(isOpen ? [element("p", "", doubt)] : []),
-      ...verdicts.map((belief) => this.proof(belief.id, frame)),
-      ...this.listed("Also about this room", others),
+      element("h2", "", title),
+      ...remarks.map((remark) => element("p", "", remark)),
+      ...reasons.map((belief) => this.proof(belief.id, frame)),
+      ...this.listed("Also about this place", others),
     ];
   }
 }

@@ -27,7 +27,7 @@ function element(tag, className, ...children) {
   return made;
 }
 
-// The pieces of a sentence, arranged so that no line breaks inside a room's "(x, y)".
+// The pieces of a sentence, arranged so that no line breaks inside a place's "(x, y)".
 const prose = (text) =>
   text.split(/(\(-?\d+, -?\d+\))/).map((piece, i) => (i % 2 ? element("span", "place", piece) : piece));
 
@@ -38,7 +38,7 @@ function button(className, onClick, ...children) {
 }
 
 function shape(tag, attributes, ...children) {
-  const made = document.createElementNS(byId("safe").namespaceURI, tag);
+  const made = document.createElementNS(byId("pawn").namespaceURI, tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
   return made;

@@ -4,34 +4,31 @@ const FRAMES_NARRATED = 20;
 const TABS = ["beliefs", "proof", "revisions"];
 const ICONS = { Play: "M6 3v14l11-7z", Pause: "M5 4h3.5v12H5zM11.5 4H15v12h-3.5z" };
 
-// `actor` is whose mind is inspected, and `chosen` a room, a belief or a revision of theirs.
+// `actor` is whose mind is inspected, and `chosen` a place, a belief or a revision of theirs.
 const state = { frame: 0, actor: 0, real: false, zoomed: false, tab: "beliefs", chosen: null, timer: null };
 
 const inspect = (chosen, more = {}) => show({ chosen, tab: "proof", ...more });
 const minds = run.minds.map((mind) => new Beliefs(mind, (id) => inspect({ id })));
-const chooseRoom = (actor, x, y) => {
-  inspect({ x, y }, actor < 0 ? {} : { actor });
+const choosePlace = (actor, place) => {
+  inspect({ place }, actor < 0 ? {} : { actor });
   byId("mind").scrollIntoView({ block: "nearest" });
 };
-const boards = run.minds.map((mind, actor) => new Board(mind.view, actor, chooseRoom));
-const realBoard = new Board(run.real, -1, chooseRoom);
+const boards = run.minds.map((mind, actor) => new Board(mind.view, actor, choosePlace));
+const realBoard = new Board(run.real, -1, choosePlace);
 
-// An agent with words of its own would have an empty map throughout, so the real cave is shown first.
-const keepsNoMap = run.minds.every(({ view }) => !view.rooms.length && !view.agents.some(([, now]) => now.length));
+// An agent with words of its own would have an empty map throughout, so the real one is shown first.
+const keepsNoMap = run.minds.every(({ view }) => !view.places.length && !view.notes.length);
 
 const pressed = (target, isOn) => target.setAttribute("aria-pressed", isOn);
 const nameOf = (actor) => (isTeam && actor >= 0 ? [painted(element("b", "", `${run.minds[actor].name}: `), actor)] : []);
 
-function drawCave() {
+function drawScene() {
   const shown = state.real ? [realBoard] : state.zoomed ? [boards[state.actor]] : boards;
   for (const board of [realBoard, ...boards]) board.node.hidden = !shown.includes(board);
   for (const board of shown) board.draw(state);
   byId("boards").style.gridTemplateColumns = `repeat(${Math.ceil(Math.sqrt(shown.length))}, 1fr)`;
-  const { name, view } = run.minds[state.actor];
-  const agent = valueAt((state.real ? run.real : view).agents, state.frame)?.find((each) => each.name === name);
-  const carried = agent?.has.map((thing) => `the ${thing}`).join(" and ");
-  const caption = carried ? `${isTeam ? `${name} has` : "Has"} ${carried}` : "";
-  byId("carrying").textContent = keepsNoMap && !state.real ? "This agent has no beliefs to map" : caption;
+  const notes = valueAt((state.real ? run.real : run.minds[state.actor].view).notes, state.frame) ?? [];
+  byId("notes").textContent = keepsNoMap && !state.real ? "This agent has no beliefs to map" : notes.join(" ");
   pressed(byId("believed"), !state.real);
   pressed(byId("real"), state.real);
   pressed(byId("zoom"), state.zoomed);
@@ -82,11 +79,17 @@ function revisionRows() {
 
 function proofRows() {
   const { chosen, frame, actor } = state;
-  if (!chosen) return [element("p", "quiet", `Click ${hasPicture ? "a room or " : ""}a belief to see its proof.`)];
+  if (!chosen) return [element("p", "quiet", `Click ${hasScene ? "a place or " : ""}a belief to see its proof.`)];
   if (chosen.revision) return minds[actor].aboutRevision(chosen.revision);
   if ("id" in chosen) return minds[actor].aboutBelief(chosen.id, frame);
-  const room = boards[actor].rooms.find(({ x, y }) => x === chosen.x && y === chosen.y);
-  return minds[actor].aboutRoom(chosen, room && valueAt(room.history, frame), frame);
+  const known = boards[actor].placeAt(chosen.place, frame);
+  const place = known ?? realBoard.placeAt(chosen.place, frame) ?? realGrid.get(chosen.place);
+  const { agents, links } = run.minds[actor].view;
+  const here = [
+    ...(valueAt(agents, frame) ?? []).filter((agent) => agent.place === chosen.place),
+    ...(valueAt(links, frame) ?? []).filter((link) => link.from === chosen.place),
+  ];
+  return minds[actor].aboutPlace(chosen.place, place ? titleOf(place) : chosen.place, known, here, frame);
 }
 
 function drawMind() {
@@ -113,7 +116,7 @@ function drawTimeline() {
 
 function show(changes) {
   Object.assign(state, changes);
-  if (hasPicture) drawCave();
+  if (hasScene) drawScene();
   drawMind();
   drawTimeline();
   // Last, since scrolling makes the browser lay the page out.
@@ -155,7 +158,7 @@ const KEYS = new Map(Object.entries({
   Home: () => go(0),
   End: () => go(lastFrame),
   " ": togglePlay,
-  r: () => show({ real: !state.real }),
+  r: () => byId("real").parentNode.hidden || show({ real: !state.real }),
   z: () => show({ zoomed: !state.zoomed }),
   d: toggleDark,
 }));
@@ -193,8 +196,9 @@ function connectControls() {
 }
 
 function furnish() {
-  document.querySelector("main").className = !hasPicture ? "no-picture" : isTeam ? "team" : "";
-  byId("cave").hidden = !hasPicture;
+  document.querySelector("main").className = !hasScene ? "no-scene" : isTeam ? "team" : "";
+  byId("scene").hidden = !hasScene;
+  byId("real").parentNode.hidden = !run.real.places.length && !run.real.notes.length;
   byId("doing").hidden = !run.hasWorld;
   byId("zoom").hidden = !isLarge && !isTeam;
   byId("actors").hidden = !isTeam;
@@ -203,7 +207,7 @@ function furnish() {
   byId("scrub").max = lastFrame;
   if (run.revisions.length) byId("tab-revisions").append(` (${run.revisions.length})`);
   run.minds.forEach(({ name }, actor) => {
-    const select = () => show({ actor, chosen: state.chosen && "x" in state.chosen ? state.chosen : null });
+    const select = () => show({ actor, chosen: state.chosen && "place" in state.chosen ? state.chosen : null });
     byId("actors").append(button("", select, name));
   });
   for (const frame of new Set(run.revisions.map(([at]) => at))) {
