@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
+from typing import Any
 
 from kr.errors import InputError
 from kr.statements import Draw
@@ -62,6 +65,29 @@ def read_scene(text: str) -> list[Draw]:
             raise error.at(statement.place) from None
         drawings.append(statement)
     return drawings
+
+
+def is_paint(colour: object) -> bool:
+    """Whether an icon may have this colour."""
+    return colour in (*COLOURS, "paper") or bool(re.fullmatch("#[0-9a-fA-F]{3,8}", str(colour)))
+
+
+def vet_icons(icons: Mapping[str, object]) -> None:
+    tests: dict[str, Callable[[Any], bool]] = {
+        "d": lambda d: type(d) is str,
+        "fill": is_paint,
+        "stroke": is_paint,
+    }
+    tests["width"] = lambda width: type(width) in (int, float) and 0 <= width <= 100
+    for name, paths in icons.items():
+        if not isinstance(paths, list | tuple) or not all(
+            isinstance(path, dict)
+            and "d" in path
+            and all(k in tests and tests[k](v) for k, v in path.items())
+            for path in paths
+        ):
+            example = '[{"d": "M20 20H80V80z", "fill": "red", "stroke": "#336699", "width": 2}]'
+            raise InputError(f"the icon {name} must be a list of paths, such as {example}")
 
 
 def _choices(wrong: Term, words: list[str]) -> str:

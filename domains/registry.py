@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import re
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -102,6 +103,8 @@ def _installed(name: str) -> str:
             raise InputError(f"several packages have a world called {name}; name {choices}")
     if Path(f"{name}.py").is_file():
         raise InputError(f"there is no world called {name!r}; for that file's, write {name}.py")
+    if re.search(r"[-_]v\d+$", name):
+        raise InputError(f"{name} needs names for its acts and percepts: wrap it in a GymWorld")
     error = unknown_name("world", name, sorted(known))
     raise InputError(f"{error.message} (name a world of your own as module:name or file.py:name)")
 

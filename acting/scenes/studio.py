@@ -8,8 +8,9 @@ from acting.mind import Mind
 from acting.scenes.painter import Painter
 from acting.scenes.scene import Scene
 from acting.shapes import read_scene
+from acting.worlds.specs import read_facts
 from acting.worlds.world import World, WorldError, blamed_on_world
-from acting.worlds.world_spec import WorldSpec, read_facts
+from acting.worlds.world_spec import WorldSpec
 from kr.errors import ThinkaloudError
 from kr.statements import Draw
 from kr.terms import Term

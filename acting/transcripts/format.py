@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -21,11 +20,10 @@ from voluptuous import (
 )
 
 from acting.events import NARRATION
-from acting.shapes import COLOURS, FACINGS
+from acting.shapes import COLOURS, FACINGS, is_paint
 
 FORMAT = "thinkaloud-transcript"
 VERSION = 1
-_HEX = "#[0-9a-fA-F]{3,8}"
 
 
 def _must_be(wanted: str, test: Callable[[Any], bool]) -> Msg:
@@ -43,10 +41,7 @@ CHANCE = _must_be("a chance from 0 to 1", lambda n: type(n) in (int, float) and 
 _FILE = _must_be("a file name", lambda name: type(name) is str and name.isprintable())
 _LOAD = ExactSequence([str, str, _FILE], msg="three file names")
 _AXIS = _must_be("a whole number", lambda n: type(n) is int and abs(n) < 2**53)
-_PAINT = _must_be(
-    f"one of {', '.join(COLOURS)} and paper, or a colour such as #f7c531",
-    lambda c: c in (*COLOURS, "paper") or (type(c) is str and bool(re.fullmatch(_HEX, c))),
-)
+_PAINT = _must_be("a colour, such as red or #f7c531", is_paint)
 
 _REASONS: dict[Any, Any] = {Optional("formulas"): [str]}
 _MARK = {

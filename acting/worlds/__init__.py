@@ -11,7 +11,6 @@ from acting.worlds.checkers import (
     check_agent,
     check_observation_function,
     check_reward_aggregator,
-    check_world,
 )
 from acting.worlds.episode import Episode
 from acting.worlds.mind_model import MindModel
@@ -20,6 +19,7 @@ from acting.worlds.observation import BayesFilter, NotEnumerableError, Observati
 from acting.worlds.rewards import RewardAggregator
 from acting.worlds.specs import ActionSpec, ObservationSpec
 from acting.worlds.world import World
+from acting.worlds.world_checker import check_world
 from acting.worlds.world_spec import WorldSpec
 
 __all__ = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import deque
 from functools import cached_property
+from os import PathLike
 from typing import Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from acting.worlds.mind_model import MindModel
 from acting.worlds.models import MEMORY_SIZE, Model, Transition
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
 from acting.worlds.world import World, blamed_on_world
+from kr.errors import InputError
 
 
 class Agent(ABC):
@@ -34,6 +36,11 @@ class Agent(ABC):
     ) -> None:
         self.observation_spec = observation_spec
         self.action_spec = action_spec
+        if isinstance(model, type | str | PathLike):
+            fix = (
+                f"{model.__name__}(...)" if isinstance(model, type) else "a Mind that has loaded it"
+            )
+            raise InputError(f"an agent's model is a Mind or a Model; give {fix}")
         if isinstance(model, Mind):
             model = MindModel(model.copy, observation_spec, action_spec)
         self.model = model
@@ -92,6 +99,8 @@ class Actor(Agent):
     @classmethod
     def of(cls, world: World, model: Model | Mind, name: str | None = None) -> Self:
         """An agent with the world's specs, who plays its first actor unless one is named."""
+        if isinstance(world, type):
+            raise InputError(f"an actor needs a world, not its class; give {world.__name__}()")
         actor = cls(world.observation_spec, world.action_spec, model)
         actor.name = world.actors[0] if name is None else name
         return actor

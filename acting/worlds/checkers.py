@@ -1,4 +1,4 @@
-"""Checks that users can run on their own agents, sensors, aggregators and worlds.
+"""Checks that users can run on their own agents, sensors and aggregators.
 
 Each returns nothing if all is well, and raises `ContractError` at the first broken promise.
 """
@@ -6,7 +6,6 @@ Each returns nothing if all is well, and raises `ContractError` at the first bro
 from __future__ import annotations
 
 import copy
-import json
 import math
 import random
 from collections import Counter
@@ -16,9 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from acting.worlds.agent import Actor, Agent
+from acting.worlds.agent import Agent
 from acting.worlds.mind_model import FinishedError
-from acting.worlds.models import RandomModel
 from acting.worlds.observation import NotEnumerableError, ObservationFunction, hashable
 from acting.worlds.rewards import RewardAggregator
 from acting.worlds.world import World
@@ -267,32 +265,3 @@ def _check_queries(
         for events in steps:
             aggregator.receive(events)
             aggregator.summarize_reward(state)
-
-
-def check_world(world: World, steps: int = 50) -> None:
-    """Play at random, checking the specs, the seed and `clone`."""
-    for spec in ("observation_spec", "action_spec"):
-        _require(hasattr(world, spec), world, f"a world must have an {spec}")
-    check_agent(Actor.of(world, RandomModel(len(world.action_spec))), world, steps)
-    try:
-        json.dumps(world.options())
-    except (TypeError, ValueError):
-        _require(False, world, "options() must be JSON-able")
-    for seed in range(5):
-        world.reset(seed)
-        twin = world.clone()
-        game = _random_game(world, seed, steps)
-        _require(game == _random_game(twin, seed, steps), world, "a clone must play on alike")
-        world.reset(seed)
-        _require(game == _random_game(world, seed, steps), world, "a seed must fix the game")
-
-
-def _random_game(world: World, seed: int, rounds: int) -> list[object]:
-    model = RandomModel(len(world.action_spec), seed)
-    agents = [Actor.of(world, model, name) for name in world.actors]
-    game: list[object] = []
-    for agent in agents * rounds:
-        if not agent.is_done(world):
-            state, *rest = agent.transition(world)
-            game.append((world.observation_spec.percepts(np.asarray(state)), rest))
-    return game

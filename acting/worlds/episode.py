@@ -16,8 +16,9 @@ from acting.worlds.agent import Actor
 from acting.worlds.events import Ending, Stepped
 from acting.worlds.mind_model import FinishedError, MindModel
 from acting.worlds.program import Program
+from acting.worlds.slips import vet_episode
 from acting.worlds.world import World, WorldError, blamed_on_world
-from acting.worlds.world_spec import spec_of
+from acting.worlds.world_spec import require_specs, spec_of
 from kr.errors import InputError
 from kr.limits import Limits
 from kr.terms import Term
@@ -51,9 +52,13 @@ class Episode:
         narration: str = "beliefs",
         limits: Limits | None = None,
     ) -> None:
+        vet_episode(world, agent)
         agent = agent or world.default_agent
         if agent is None:
-            raise InputError("this world has no agent of its own; name a program with --agent FILE")
+            raise InputError(
+                "this world has no agent of its own; name a program with --agent FILE, "
+                "or give its WorldSpec some agents"
+            )
         if narration not in NARRATION:
             raise InputError(f"narration is one of {', '.join(NARRATION)}, not {narration!r}")
         self.world = world
@@ -74,6 +79,7 @@ class Episode:
         with blamed_on_world("starting a game"):
             world.reset(seed)
             self._options = world.options()
+        require_specs(world, type(world).__name__)
 
     def describe(self) -> dict[str, Any]:
         """JSON-able settings which, with `program`, give this same game again."""

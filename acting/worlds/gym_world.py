@@ -30,6 +30,8 @@ class GymWorld(World):
         briefing: Iterable[Term] = (),
         agent: str | Path | None = None,
     ) -> None:
+        if isinstance(env, str):
+            raise InputError(f"GymWorld takes an environment; give gymnasium.make({env!r})")
         actions, observations = env.action_space, env.observation_space
         if not isinstance(actions, gymnasium.spaces.Discrete):
             raise InputError(f"the environment needs Discrete actions, not {actions}")

@@ -29,18 +29,28 @@ def read_term(given: object) -> Term:
     return to_term(given)
 
 
+def read_facts(facts: Iterable[object], source: str) -> list[Term]:
+    """Terms from a world's list of them."""
+    if facts is None or isinstance(facts, str):
+        raise TypeError(f'{source} must give a list of facts, such as ["Size(3)"], not {facts!r}')
+    return [read_term(fact) for fact in facts]
+
+
 class ObservationSpec:
     """The shape of an observation, and the percept literals that it stands for."""
 
     def __init__(
         self, shape: Sequence[int], decode: Callable[[Observation], Iterable[Term]]
     ) -> None:
+        if isinstance(shape, int):
+            raise InputError(f"a shape is a list of sizes; write ObservationSpec([{shape}], ...)")
         self.shape = tuple(shape)
         self._decode = decode
 
     @classmethod
     def flags(cls, propositions: Iterable[Term]) -> ObservationSpec:
         """One entry for each proposition, which is perceived false where the entry is 0."""
+        _refuse_one_text(propositions, "ObservationSpec.flags")
         literals = [(negate(each), each) for each in map(read_term, propositions)]
 
         def decode(observation: Observation) -> list[Term]:
@@ -54,13 +64,14 @@ class ObservationSpec:
 
     def percepts(self, observation: Observation) -> list[Term]:
         """What a mind comes to believe on this observation."""
-        return [read_term(each) for each in self._decode(observation)]
+        return read_facts(self._decode(observation), "the observation spec's function")
 
 
 class ActionSpec:
     """The acts that a world offers, numbered from 0. A bare name `left` is the act `left()`."""
 
     def __init__(self, acts: Iterable[str | Compound]) -> None:
+        _refuse_one_text(acts, "ActionSpec")
         self.acts: tuple[Compound, ...] = tuple(
             act if isinstance(act, tuple) else (act,) for act in map(read_term, acts)
         )
@@ -88,3 +99,9 @@ class ActionSpec:
         if not 0 <= action < len(self.acts):
             raise InputError(f"actions are numbered 0 to {len(self.acts) - 1}, not {action}")
         return self.acts[action]
+
+
+def _refuse_one_text(given: object, taker: str) -> None:
+    """Each letter would be taken for a name."""
+    if isinstance(given, str) and len(given) > 1:
+        raise InputError(f"{taker} takes a list; write {taker}([{given!r}])")

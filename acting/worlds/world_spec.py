@@ -15,8 +15,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from acting.shapes import vet_icons
 from acting.worlds.events import plain_number
-from acting.worlds.specs import ActionSpec, ObservationSpec, read_term
+from acting.worlds.specs import ActionSpec, ObservationSpec, read_facts
 from acting.worlds.world import World, WorldError, blamed_on_world
 from kr.errors import InputError, ThinkaloudError
 from kr.limits import Limits
@@ -27,6 +28,14 @@ Location = str | os.PathLike[str]
 # A figure stands beside these, in a summary or in a row of scores.
 _TAKEN = """actions agent agents difference episodes event key mean outcome outcomes problem score
 scored seconds seed stderr stderrs"""
+_METHODS = {
+    "reset": ["seed"],
+    "observe": ["actor"],
+    "step": ["actor", "action"],
+    "is_done": ["actor"],
+    "briefing": ["actor"],
+    "outcome": [],
+}
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -70,6 +79,7 @@ class WorldSpec:
             raise InputError('truth is a function, such as lambda world: [("At", world.room)]')
         if not isinstance(self.scene, str):
             raise InputError('scene is text, such as "draw agent(?room) for At(?room)"')
+        vet_icons(self.icons)
         # Two frames up, past the dataclass's `__init__`, is whoever states the spec.
         self._folder = Path(sys._getframe(2).f_globals.get("__file__", "here")).absolute().parent
 
@@ -147,9 +157,8 @@ class WorldSpec:
 
     def _checked(self, called: str, options: Mapping[str, Any]) -> dict[str, Any]:
         if missing := sorted(getattr(self.maker, "__abstractmethods__", ())):
-            needed = (f"{name}{inspect.signature(getattr(self.maker, name))}" for name in missing)
-            plain = (each.partition(" ->")[0].replace("'", "") for each in needed)
-            raise InputError(f"{called} must define {' and '.join(plain)}")
+            needed = (f"{name}({', '.join(['self', *_METHODS.get(name, [])])})" for name in missing)
+            raise InputError(f"{called} must define {' and '.join(needed)}")
         known = self.options
         listed = f"its options are: {', '.join(known) or 'none'}"
         takes_any = any(each.kind is each.VAR_KEYWORD for each in known.values())
@@ -190,6 +199,20 @@ def require_world(world: object, called: str) -> None:
             f"{called} must be a World, or a class or function that makes one, but it gives "
             f"{type(world).__name__} ({hint})"
         )
+    require_methods(world)
+    require_specs(world, called)
+
+
+def require_methods(world: World) -> None:
+    for name, arguments in _METHODS.items():
+        try:
+            inspect.signature(getattr(world, name)).bind(*arguments)
+        except TypeError:
+            usage = f"{name}({', '.join(['self', *arguments])})"
+            raise InputError(f"{type(world).__name__}.{name} must be a method: {usage}") from None
+
+
+def require_specs(world: World, called: str) -> None:
     for name, kind, example in (
         ("observation_spec", ObservationSpec, 'ObservationSpec.flags(["Dry(soil)"])'),
         ("action_spec", ActionSpec, 'ActionSpec(["water", "rest"])'),
@@ -200,13 +223,6 @@ def require_world(world: object, called: str) -> None:
             raise InputError(f"the {name} of {called} must be an {kind.__name__}, as in {example}")
     if isinstance(world.actors, str) or not world.actors:
         raise InputError(f'the actors of {called} must be a tuple of names, such as ("agent",)')
-
-
-def read_facts(facts: Iterable[object], source: str) -> list[Term]:
-    """Terms from a world's list of them."""
-    if facts is None or isinstance(facts, str):
-        raise TypeError(f'{source} must give a list of facts, such as ["Size(3)"], not {facts!r}')
-    return [read_term(fact) for fact in facts]
 
 
 def _agents_at(place: Path) -> list[Path]:

@@ -7,13 +7,25 @@ from typing import Annotated
 import typer
 
 from thinkaloud import __version__
-from thinkaloud.cli import check, evaluate, plan, play, programs, released, repl, replay, worlds
+from thinkaloud.cli import (
+    check,
+    evaluate,
+    new,
+    plan,
+    play,
+    programs,
+    released,
+    repl,
+    replay,
+    worlds,
+)
 
 EXAMPLES = """\
 \b
 Examples:
   thinkaloud play tiger                 watch an agent play, and hear why
   thinkaloud                            open the REPL
+  thinkaloud new garden                 start a world of your own
   thinkaloud run owls.snlog             run a program
   thinkaloud test examples/             check every `expect` under a folder
 """
@@ -28,6 +40,7 @@ app = typer.Typer(
 app.command()(play.play)
 app.command(short_help="Score an agent over many games, or compare two.")(evaluate.evaluate)
 app.command()(worlds.worlds)
+app.command()(new.new)
 app.command()(plan.plan)
 app.command()(repl.repl)
 app.command()(replay.replay)

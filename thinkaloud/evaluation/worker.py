@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import math
 import os
 import pickle
 import signal
@@ -12,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from acting.worlds.episode import Episode
+from acting.worlds.world import WorldError
 from domains.registry import find_spec, make_world
 from kr.errors import ThinkaloudError
 from thinkaloud.evaluation.games import Game, Result
@@ -32,10 +34,18 @@ def play(game: Game, world_name: str) -> Result:
             limits=settings.limits,
         )
         ending, figures = episode.play(), episode.figures()
+        if not math.isfinite(ending.score):
+            raise WorldError(f"step() must give finite rewards, but they come to {ending.score}")
     except Exception as error:
         return Result("crashed", seconds=time.perf_counter() - started, problem=_cause(error))
     seconds = time.perf_counter() - started
-    return Result(ending.outcome, ending.score, len(ending.actions), seconds, figures=figures)
+    return Result(
+        ending.outcome.strip() or "none",
+        ending.score,
+        len(ending.actions),
+        seconds,
+        figures=figures,
+    )
 
 
 def _cause(error: Exception) -> str:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import domains
 from acting.check import Given, Rehearsal, check
@@ -20,10 +21,12 @@ def new_rehearsal(limits: Limits) -> Rehearsal:
     return Rehearsal(limits, sorted({file.parent for file in agents}))
 
 
-def given_to(program: Rehearsal, world: str | None) -> Given:
+def given_to(
+    program: Rehearsal, world: str | None, options: Mapping[str, Any] | None = None
+) -> Given:
     """What the named world supplies, or else the shipped one that the program seems made for."""
     if world:
-        return _given_by(world)
+        return _given_by(world, options)
     missing, described = needs_a_body(program), plans_with(program)
     if not missing and not described:
         return Given()
@@ -42,11 +45,11 @@ def given_to(program: Rehearsal, world: str | None) -> Given:
     return min(guesses, key=lambda given: len(check(program, given)))
 
 
-def _given_by(world: str) -> Given:
+def _given_by(world: str, options: Mapping[str, Any] | None = None) -> Given:
     from domains.registry import find_spec
 
     spec = find_spec(world)
-    return given_by(spec.make(spec.fullest, name=world))
+    return given_by(spec.make(options or spec.fullest, name=world))
 
 
 def as_typed(

@@ -33,4 +33,5 @@ def game_over(episode: Episode) -> GameOver:
         with blamed_on_world("summing up"):
             return episode.world.epilogue()
 
-    return GameOver(episode.ending(), epilogue)
+    ending = episode.ending()
+    return GameOver(ending, epilogue, {} if ending.stopped == "error" else episode.figures())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -92,6 +92,7 @@ class GameOver(Event):
     name = "end"
     ending: Ending
     epilogue: Callable[[], str | None]
+    figures: Mapping[str, float]
 
     def details(self) -> Json:
-        return self.ending.details()
+        return self.ending.details() | ({"figures": dict(self.figures)} if self.figures else {})
