@@ -6,7 +6,7 @@ from itertools import islice
 
 from kr.errors import InputError
 from kr.syntax import show
-from kr.terms import ANDOR, EMPTY, LIST, THRESH, Private, Term, TermList, free_variables
+from kr.terms import ANDOR, EMPTY, LIST, THRESH, Private, Term, TermList, Var, free_variables
 
 _LONGEST = 300
 _MOST_MEMBERS = 40
@@ -41,7 +41,14 @@ def shortened(term: Term, room: int = _MOST_PARTS) -> Term:
 
 def unbound(term: Term, doing: str) -> InputError:
     """The error for a term that has a free variable where it may have none."""
-    return InputError(
-        f"?{free_variables(term)[0].name} has no value {doing} {show(term)}; "
-        "bind it first, in a condition or with withsome"
-    )
+    variable = free_variables(term)[0]
+    advice = subtraction_hint(variable) or "bind it first, in a condition or with withsome"
+    return InputError(f"?{variable.name} has no value {doing} {show(term)}; {advice}")
+
+
+def subtraction_hint(variable: Var) -> str | None:
+    """A name may have hyphens, so `?t-1` is one variable."""
+    name, hyphen, number = variable.name.rpartition("-")
+    if hyphen and number.isdigit():
+        return f"a subtraction needs spaces, as in `?{name} - {number}`"
+    return None

@@ -145,7 +145,10 @@ class _Account:
             yield f"So the chance is {quotient(low)}."
         else:
             yield f"So the chance is at least {quotient(low)}, and at most {quotient(high)}."
-            yield "It also turns on something that has no prior, and I do not guess."
+            what = "something that"
+            if missing := self._working.missing:
+                what = f"whether {self._english.clause(missing[0])}, which"
+            yield f"It also turns on {what} has no prior, and I do not guess."
 
 
 def _amount(value: Fraction, digits: int = 4) -> str:

@@ -8,7 +8,7 @@ from acting.form import Form
 from acting.shapes import vet
 from acting.statements.interpreter import Interpreter
 from acting.statements.tracing import TOPICS
-from kr.chance.catalogue import AnyPrior
+from kr.chance.catalogue import AnyPrior, given_in, parents_in
 from kr.errors import InputError, ParseError
 from kr.knowledge import SETTINGS
 from kr.matching import canonical
@@ -77,6 +77,12 @@ def condition(interpreter: Interpreter, statement: NamedCondition) -> None:
 
 
 def prior(interpreter: Interpreter, statement: AnyPrior) -> None:
+    for parent in parents_in(given_in(statement)):
+        if interpreter.conditions.is_special(parent):
+            raise InputError(
+                f"{show(parent)} is a condition, and a prior can be given only what may be "
+                "believed. Put conditions in the range, after `for`"
+            )
     interpreter.kb.priors.declare(statement)
 
 

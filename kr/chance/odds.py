@@ -10,13 +10,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import count
+from itertools import count, filterfalse
 from math import prod
 
 from kr.chance.budget import TooManyCasesError
 from kr.chance.catalogue import parents_in
 from kr.chance.coverage import Coverage
 from kr.chance.impossible import impossible
+from kr.chance.model import bearing
 from kr.chance.parts import Part
 from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey
@@ -115,11 +116,9 @@ class Odds:
                 model = part.model(atoms, best=True)
                 if not model.weight:
                     raise impossible(f"the likeliest {abridged(topic)}", [part])
-                for term in (term for atom, term in atoms.items() if not model.decides(atom)):
-                    raise InputError(
-                        f"the priors do not settle {abridged(term)}: in some draws none applies "
-                        "to it. Add a prior for the missing case"
-                    )
+                for atom in filterfalse(model.decides, atoms):
+                    causes = bearing(part.variables, [], [atom])[0]
+                    raise _unsettled(atoms[atom], part.missing(causes))
                 true = model.heaviest()
                 facts = [not_all(-atom if atom in true else atom)[0] for atom in atoms]
                 chances.append(part.model((), facts).weight / part.weight)
@@ -257,6 +256,15 @@ class Odds:
             members = [(code(member), 1) for member in rule.members]
             rows += at_most(rule.bound + excess * len(guards), guards + members)
         return rows
+
+
+def _unsettled(term: Term, missing: Sequence[Term]) -> InputError:
+    cause = (
+        f"{abridged(missing[0])} has no prior. Give it one"
+        if missing
+        else "in some draws none applies to it. Add a prior for the missing case"
+    )
+    return InputError(f"the priors do not settle {abridged(term)}: {cause}")
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import filterfalse
 
 from kr.chance.budget import TooManyCasesError
 from kr.chance.coverage import Node
@@ -55,6 +56,14 @@ class Part:
 
     def model(self, asked: Collection[int], rows: Sequence[Row] = (), best: bool = False) -> Model:
         return Model(self.variables, [*self.rows, *rows], asked, self.limits, best)
+
+    def missing(self, variables: Sequence[Variable]) -> list[Term]:
+        """The atoms that these variables are given, and that have no prior and are left open."""
+        parents = {atom for variable in variables for atom in variable.parents}
+        parents -= {atom for variable in self.variables for atom in variable.atoms}
+        if parents:
+            parents = set(filterfalse(self.model(sorted(parents)).decides, parents))
+        return [term for term, atom in self.numbers.items() if atom in parents]
 
     def model_for(self, atom: int) -> Model:
         """One that has the atom. A run of questions soon gets one model of everything."""

@@ -16,10 +16,12 @@ from kr.chance.distributions import (
     check_unquantified,
 )
 from kr.errors import InputError
+from kr.excerpts import subtraction_hint
+from kr.formulas import atoms_in
 from kr.journal import Cell, Journal, Table
-from kr.matching import is_ground, substitute
+from kr.matching import bindable_variables, is_ground, substitute
 from kr.statements import Prior, PriorOne, PriorTable
-from kr.terms import GROUP, Bindings, Term, Var, free_variables
+from kr.terms import EQUAL, GROUP, TESTS, Bindings, Term, Var, free_variables, functor_of
 
 
 class Priors:
@@ -100,10 +102,11 @@ def _check(prior: AnyPrior) -> None:
     bound = [] if prior.range is None else free_variables(prior.range)
     for variable in free_variables((GROUP, *members, *figures, given or 0)):
         if variable not in bound:
-            raise InputError(
-                f"nothing gives ?{variable.name} a value in this prior; "
-                f"bind it in the range, as in `for Room(?{variable.name})`"
-            )
+            name = f"?{variable.name}"
+            advice = subtraction_hint(variable) or f"bind it in the range, as in `for Room({name})`"
+            raise InputError(f"nothing gives {name} a value in this prior; {advice}")
+    if given is not None and prior.range is not None:
+        _check_listable([*members, *parents_in(given)], prior.range)
     check_members([member for member in members if is_ground(member)])
     for member in members:
         if not _is_plain(member):
@@ -114,6 +117,19 @@ def _check(prior: AnyPrior) -> None:
     known = [check(substitute(figure, {})) for figure in figures if is_ground(figure)]
     if isinstance(prior, PriorTable) and len(known) == len(figures):
         check_shares(known)
+
+
+def _check_listable(atoms: list[Term], among: Term) -> None:
+    """Evidence is followed both ways, so any one atom must lead to the instances that have it."""
+    listing = [atom for atom in atoms_in(among) if functor_of(atom) not in TESTS - {EQUAL}]
+    listed = free_variables((GROUP, *listing))
+    for variable in free_variables((GROUP, *atoms)):
+        if variable not in listed and any(variable not in bindable_variables(e) for e in atoms):
+            name = f"?{variable.name}"
+            raise InputError(
+                f"the range of this prior only tests {name}, and must list its values, "
+                f"as in `for Day({name})` or `for between(1, 100, {name})`"
+            )
 
 
 def _is_plain(atom: Term) -> bool:

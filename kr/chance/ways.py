@@ -63,6 +63,7 @@ class Worksheet:
             tuple(sorted(self._evidence(sources), key=lambda hypothesis: hypothesis.age)),
             ways if ways and len(ways) <= _MOST_WAYS else None,
             whole.weight,
+            missing=tuple(self._part.missing(self._variables)),
         )
 
     def _priors(self) -> Iterator[PriorUsed]:

@@ -56,6 +56,7 @@ class Working(NamedTuple):
     `ways` is None if there are too many to list. `total` is the weight of all the ways, listed or
     not, so that `bounds.low * total` is that of the ways in which the formula holds. If the
     formula is believed or believed false, `is_decided` is set, and there are no priors or ways.
+    `missing` has the atoms that a prior is given, and that nothing settles.
     """
 
     bounds: Bounds
@@ -64,3 +65,4 @@ class Working(NamedTuple):
     ways: tuple[Way, ...] | None
     total: Fraction
     is_decided: bool = False
+    missing: tuple[Term, ...] = ()

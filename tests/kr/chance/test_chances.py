@@ -111,6 +111,19 @@ MISTAKES = [
     ("chance unknown(A)", 1, "is a condition"),
     ("expect Chance(3, ?p).", 1, "not a proposition"),
     ("prior A 0.3\nA => B.\nexpect Chance(B, ?p).", 3, "from 0.3 to 1"),
+    ("prior R(?t) 0.7 given R(?t-1) for Day(?t)", 1, r"needs spaces, as in `\?t - 1`"),
+    ("prior R(?t) 0.7 given R(?t - 1) for ?t > 0", 1, r"only tests \?t"),
+    ("prior A 0.5 given unknown(B)", 1, "is a condition"),
+    ("condition C() := B\nprior A 0.5 given ~C()", 2, "is a condition"),
+    ("prior A 0.5 given all(x)(P(x) => Q(x))", 1, "has a quantifier"),
+    ("prior A 0.5 given A", 1, "cycle: A is given A"),
+    ("prior A 0.5 given B\nprior B 0.5 given ~A", 2, "B is given A, which is given B"),
+    ("E(1, 2). E(2, 1).\nprior S(?x) 0.5 given S(?y) for E(?x, ?y)\nchance S(1)", 2, "cycle"),
+    ("prior A 0.5\nprior B 1 given A\nprior B 1 given ~A\n~B.\nchance A", 5, "~B cannot happen"),
+    ("prior A 0.5\nprior B 0\nchance A given B", 3, "B cannot happen.*<text>:2"),
+    ("prior A 0.5\nB.\nchance A given ~B", 3, "contradicts B"),
+    ("prior A 0.5 given B\nprior A 0.2 given ~B\nlikeliest A", 3, "B has no prior"),
+    ("prior B 0.5\nprior A 0.5 given B\nlikeliest A", 3, "missing case"),
 ]
 
 
