@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -41,4 +42,17 @@ with tempfile.TemporaryDirectory() as scratch:
         if "</html>" not in page.read_text(encoding="utf-8"):
             sys.exit("the viewer's page is incomplete")
         page.unlink()
+
+    # A world in a package of its own, installed beside ours, with its source gone.
+    run(thinkaloud, "new", "orchard", cwd=home)
+    run(python, "-m", "pip", "install", "--no-deps", home / "orchard", cwd=home)
+    shutil.rmtree(home / "orchard")
+    run(thinkaloud, "worlds", cwd=work, expect="orchard\n  options  boxes\n  agents   agent")
+    run(thinkaloud, "check", "--world", "orchard", cwd=work, expect="keeps every promise")
+    world = ["orchard", "--option", "boxes=5"]
+    run(thinkaloud, "play", *world, "--record", "own.jsonl", cwd=work, expect="So the prize")
+    run(thinkaloud, "replay", "own.jsonl", cwd=work, expect="believes it to be")
+    run(thinkaloud, "replay", "own.jsonl", "--verify", cwd=work, expect="verified")
+    games = ["--episodes", "4", "--jobs", "2", "--json"]
+    run(thinkaloud, "evaluate", "--world", *world, *games, cwd=work, expect='"won": 1.0')
 print("The wheel works from a clean environment.")

@@ -3,8 +3,8 @@
 >>> ActionSpec(["listen", "open(left)"]).index(("open", "left"))
 1
 >>> import numpy as np
->>> ObservationSpec.flags([("Feel", "breeze")]).percepts(np.array([0]))
-[(NOT, ('Feel', 'breeze'))]
+>>> ObservationSpec.flags([("Dry", "soil")]).percepts(np.array([0]))
+[(NOT, ('Dry', 'soil'))]
 """
 
 from __future__ import annotations

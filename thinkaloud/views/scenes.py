@@ -113,7 +113,10 @@ class _Drawing:
         """The width of a cell. On a crowded grid, chances and badges give way."""
         if "title" in places[0]:
             return max(
-                -(-(width_of(self._signs(each, 10**6)) + 2) // int(each.get("width", 1)))
+                -(
+                    -(max(_USUAL_ROOM, width_of(self._signs(each, 0))) + 2)
+                    // int(each.get("width", 1))
+                )
                 for each in places
             )
         needed = max(width_of(self._signs(each, 0)) for each in places)

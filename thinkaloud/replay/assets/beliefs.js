@@ -141,10 +141,10 @@ class Beliefs {
     const formulas = [...marks, place ?? {}, ...here].flatMap((each) => each.formulas ?? []);
     const reasons = [...new Set(formulas)].map((each) => this.byFormula.get(each))
       .filter((belief) => belief && this.holds(belief, frame));
-    const remarks = place ? marks.filter(({ kind }) => kind === "chance").map((mark) => `I see a ${wordsFor(mark)}.`) : ["It is not on my map."];
+    const remarks = place ? marks.filter(({ kind }) => kind === "chance").map((mark) => `There is a ${wordsFor(mark)}.`) : ["It is not on my map."];
     const mention = new RegExp(`(^|[ ({[])${name.replace(/[^\w\s]/g, "\\$&")}($|[,)}\\]])`);
     const others = this.all.filter((belief) =>
-      mention.test(belief.formula) && this.holds(belief, frame) && !reasons.includes(belief));
+      !belief.isRule && mention.test(belief.formula) && this.holds(belief, frame) && !reasons.includes(belief));
     return [
       element("h2", "", title),
       ...remarks.map((remark) => element("p", "", remark)),

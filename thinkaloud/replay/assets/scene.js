@@ -36,7 +36,7 @@ const middleOf = ({ x, y, width = 1 }) => [(x + width / 2) * TILE, (y + 0.5) * T
 
 // Text at the largest size, up to `size`, that fits in a width.
 function fitted(text, x, y, size, width, attributes = {}) {
-  const fontSize = Math.min(size, (1.7 * width) / Math.max(1, text.length));
+  const fontSize = Math.min(size, (1.55 * width) / Math.max(1, text.length));
   return shape("text", { x, y, "font-size": fontSize, ...attributes }, text);
 }
 
@@ -63,7 +63,7 @@ function depict(place, isOccupied) {
     else if (things.length === 1) parts.push(figure(thing, 5, 5, 0.9));
     else parts.push(figure(thing, 2 + (42 * at) / (things.length - 1), 36 - 10 * (at % 2), 0.56));
   });
-  if (ground && !things.length && !isCrowded && !isNamed(place)) parts.push(figure(ground));
+  if (ground && !things.length && !isCrowded) parts.push(figure(ground));
   of("badge").slice(0, 2).forEach((badge, at) => parts.push(figure(badge, 5 + 60 * at, 5, 0.3)));
   chances.forEach(({ name, chance }, row) => {
     const y = chances.length + things.length > 1 ? 36 + 30 * row : 50;
@@ -76,7 +76,7 @@ function depict(place, isOccupied) {
   const hasCaption = isNamed(place) && (parts.length > 0 || isOccupied);
   inside.setAttribute("transform", `translate(${width / 2 - 50} 0)${hasCaption ? " translate(10 0) scale(.8)" : ""}`);
   const title = !isNamed(place) ? [] : [fitted(place.title, width / 2, hasCaption ? 83 : 50, hasCaption ? 16 : 30, width - 20)];
-  const tint = (of("mark")[0] ?? ground)?.colour ?? (things.length || isNamed(place) ? "plain" : "grey");
+  const tint = (of("mark").find(({ colour }) => colour !== "grey") ?? ground)?.colour ?? (things.length || isNamed(place) ? "plain" : "grey");
   return { tint, parts: [inside, ...title], words: marks.map(wordsFor).join(", ") };
 }
 

@@ -1,4 +1,4 @@
-"""A Wumpus game at a terminal."""
+"""A game at a terminal."""
 
 import sys
 
@@ -24,3 +24,15 @@ def test_the_map_and_narration_fit_the_terminal(command, monkeypatch, columns):
     _, out, _ = command("wumpus --size 20x3 --pits 0 --max-actions 30")
     frames = out[: out.index("The world as it")].splitlines()
     assert max(map(len, frames)) <= columns and "\x1b" not in out
+
+
+def test_an_agents_own_drawing_gets_a_frame_for_each_change(command, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("NO_COLOR", "1")
+    agent = """
+        draw label(1, ?n) for count(?door, Hear(?door), ?n)
+        ActPlan(main(), snsequence(listen(), open(left))).
+    """
+    lines = command("play tiger --agent a.snlog", a_snlog=agent).out.splitlines()
+    assert [line.split()[1] for line in lines if line.startswith(" 0 ")] == ["0", "1", "0"]
+    assert [line.split("> ")[1] for line in lines if "> " in line] == ["listen", "open(left)"]
