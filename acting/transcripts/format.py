@@ -90,6 +90,7 @@ _HEADER = {
     Optional("options"): dict,
     Optional("max_actions"): _WHOLE,
     Optional("narration"): one_of(*NARRATION),
+    Optional("own_dice"): bool,
     Optional("limits"): {Extra: _NUMBER},
     Optional("agent"): {"file": _FILE, **_FILES},
     Optional("repl"): {

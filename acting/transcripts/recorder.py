@@ -93,6 +93,8 @@ class Recorder:
             program = episode.program
             files = self._names.files(program.sources, program.loads)
             header["world"] = PurePath(header["world"]).name
+            if not episode.world.salts_seed:
+                header["own_dice"] = True
             header["agent"] = {
                 "file": self._names[program.loads["<python>", program.file]],
                 **files,

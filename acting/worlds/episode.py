@@ -24,6 +24,7 @@ from kr.limits import Limits
 from kr.terms import Term
 
 MAX_ACTIONS = 10_000
+_APART = 1 << 128
 
 Listener = Callable[[str, Any], object]
 
@@ -204,12 +205,16 @@ class Episode:
         world, number = self.world, self.world.actors.index(name)
         library = [Path(world.default_agent).parent] if world.default_agent else []
         # Teammates with one seed would make the same choices, and walk in single file.
-        mind = Mind(seed=self.seed + (number << 64), limits=self._limits, library=library)
+        seed = self.seed + (number << 64)
+        # With the dice that hid the prize, her first free choice would find it every time.
+        seed += 0 if world.salts_seed else _APART
+        mind = Mind(seed=seed, limits=self._limits, library=library)
         Driver(mind).narrate(self.narration)
         for callback, kinds in self._subscriptions:
             mind.subscribe(partial(callback, name), *kinds)
         with blamed_on_world("preparing a mind"):
             world.equip(mind, name)
+        with blamed_on_world("giving its briefing"):
             briefing = spec_of(world).told(world, name)
         if isinstance(self._agent, Program):
             self._agent.load_into(mind)

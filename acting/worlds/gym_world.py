@@ -22,6 +22,8 @@ class GymWorld(World):
     space, a tuple for a `Tuple`, and so on.
     """
 
+    salts_seed = True
+
     def __init__(
         self,
         env: gymnasium.Env[Any, Any],

@@ -64,6 +64,8 @@ class World(ABC):
     default_agent: Path | None = None
     #: Whether it is for the actors to say when the game is over, by ending their `main()`.
     ends_with_main = False
+    #: Whether its dice are never plain `random.Random(seed)`, so a mind may be given that seed.
+    salts_seed = False
     #: How this world was asked for, and the `WorldSpec` that made it, which fills these in.
     name = ""
     made_with: Mapping[str, Any] = {}

@@ -110,7 +110,7 @@ def _start(world: World, seed: int) -> None:
 
 def _random_game(world: World, seed: int, rounds: int) -> list[object]:
     """All that the actors would learn from one game."""
-    spec, dice, game = spec_of(world), random.Random(seed), list[object]()
+    spec, dice, game = spec_of(world), random.Random(f"play {seed}"), list[object]()
     for actor in world.actors:
         with blamed_on_world("giving its briefing"):
             game.append(spec.told(world, actor))

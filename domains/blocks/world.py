@@ -27,6 +27,7 @@ class BlocksWorld(World):
 
     observation_spec = ObservationSpec.flags([("Feel", "jam")])
     default_agent = Path(__file__).with_name("builder.snlog")
+    salts_seed = True
 
     def __init__(self, blocks: int = 4) -> None:
         if type(blocks) is not int or not 1 <= blocks <= len(ascii_lowercase):

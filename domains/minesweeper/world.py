@@ -36,6 +36,7 @@ class Minesweeper(World):
     """
 
     default_agent = Path(__file__).with_name("sweeper.snlog")
+    salts_seed = True
 
     def __init__(
         self,

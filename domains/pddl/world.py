@@ -35,6 +35,7 @@ class PddlWorld(World):
     """
 
     default_agent = _HERE / "planner.snlog"
+    salts_seed = True
 
     def __init__(
         self,

@@ -57,6 +57,7 @@ class TigerWorld(World):
     observation_spec = ObservationSpec.flags([("Hear", door) for door in DOORS])
     action_spec = ActionSpec([LISTEN, *(("open", door) for door in DOORS)])
     default_agent = Path(__file__).with_name("listener.snlog")
+    salts_seed = True
 
     def __init__(self) -> None:
         self._ears = Ears()

@@ -75,6 +75,7 @@ class WumpusWorld(World):
     name = "wumpus"
     observation_spec = PERCEPTS
     action_spec = ACTIONS
+    salts_seed = True
 
     def __init__(
         self,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -70,6 +71,7 @@ class GameOptions:
 
 def play_aloud(world: World, agent: str | None, options: GameOptions) -> None:
     """Play to the end. A game that began is closed with its result, even after an error."""
+    from acting.worlds.world import WorldError
     from thinkaloud.session.commentary import commentate, game_over
     from thinkaloud.session.events import Errored
 
@@ -92,7 +94,9 @@ def play_aloud(world: World, agent: str | None, options: GameOptions) -> None:
         if recording:
             recording.close(error)
         view.show(Errored(error))
-        view.show(game_over(episode))
+        # The world's summing up may be what has just failed.
+        with suppress(WorldError):
+            view.show(game_over(episode))
         raise typer.Exit(error.exit_status) from None
     finally:
         view.flush()

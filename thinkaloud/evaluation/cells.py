@@ -1,4 +1,4 @@
-"""Numbers in a CSV file, as spreadsheets write them in one country or another."""
+"""The cells of a CSV file: text, and numbers as spreadsheets write them in any country."""
 
 from __future__ import annotations
 
@@ -11,6 +11,10 @@ _PLAIN = str.maketrans(
 )
 # A narrow column keeps three digits, as in 1.23E+15.
 _ROUNDING = 0.01
+
+
+def one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text).strip()
 
 
 def number(cell: str) -> float:

@@ -180,7 +180,7 @@ def _as_csv(rows: Iterable[Sequence[object]]) -> str:
 
 def _inert(text: str) -> str:
     """Text on one line, which a spreadsheet will not take for a formula."""
-    text = "".join(letter if letter.isprintable() else " " for letter in text).strip()
+    text = cells.one_line(text)
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 

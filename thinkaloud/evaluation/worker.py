@@ -16,6 +16,7 @@ from acting.worlds.episode import Episode
 from acting.worlds.world import WorldError
 from domains.registry import find_spec, make_world
 from kr.errors import ThinkaloudError
+from thinkaloud.evaluation.cells import one_line
 from thinkaloud.evaluation.games import Game, Result
 from thinkaloud.evaluation.shipping import WorldCode
 from thinkaloud.process.collector import tune_collector
@@ -36,11 +37,11 @@ def play(game: Game, world_name: str) -> Result:
         ending, figures = episode.play(), episode.figures()
         if not math.isfinite(ending.score):
             raise WorldError(f"step() must give finite rewards, but they come to {ending.score}")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return Result("crashed", seconds=time.perf_counter() - started, problem=_cause(error))
     seconds = time.perf_counter() - started
     return Result(
-        ending.outcome.strip() or "none",
+        one_line(ending.outcome) or "none",
         ending.score,
         len(ending.actions),
         seconds,
@@ -48,7 +49,7 @@ def play(game: Game, world_name: str) -> Result:
     )
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: BaseException) -> str:
     if not isinstance(error, ThinkaloudError):
         return f"{type(error).__name__}: {error}"
     headline = error.message.partition("\n")[0]

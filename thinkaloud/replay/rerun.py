@@ -66,6 +66,7 @@ class Rerun:
             raise error.at(place) from None
         if list(world.actors) != header["actors"]:
             raise InputError(f"the actors of {name} are not those in the header", place)
+        world.salts_seed = not header.get("own_dice")
         agent = find_agent(world, self.agent) if self.agent else Program.from_json(header["agent"])
         settings = {key: header[key] for key in ("seed", "max_actions", "narration")}
         return Episode(world, agent, limits=limits, **settings)

@@ -1,6 +1,7 @@
 """The sessions in the manual go as printed. `...` stands for any lines."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,18 @@ def test_the_four_problems_lead_to_the_examples(pipe):
     assert names == set(re.findall(r"\(examples/(.+?)\)", page))
     for name in names:
         assert Path(name).read_text() == (DOCS / "examples" / name).read_text()
+
+
+def test_a_new_world_is_checked_played_and_scored(pipe, monkeypatch):
+    page = (DOCS / "own-world.md").read_text(encoding="utf-8")
+    (_, *first), *rest = (each.values for each in sessions("own-world.md"))
+    goes_as_printed(pipe, *first)
+    monkeypatch.chdir("orchard")
+    name, agent = re.findall(r"^```snlog (\S+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL)[0]
+    Path(name).write_text(agent, encoding="utf-8")
+    for _, words, session in rest:
+        goes_as_printed(pipe, words, session)
+    del sys.modules["orchard"]
 
 
 def goes_as_printed(pipe, words, session):
