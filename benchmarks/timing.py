@@ -19,11 +19,16 @@ def megabytes() -> float:
     return peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
+def _seconds() -> float:
+    """With those of child processes, since a peer may run a solver as one."""
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def timed(work: Callable[[], object], times: int = 1) -> Figures:
     """The figures for work that does something so many times over, for one of those."""
-    start = time.process_time()
+    start = _seconds()
     work()
-    return {"seconds": (time.process_time() - start) / times, "megabytes": megabytes()}
+    return {"seconds": (_seconds() - start) / times, "megabytes": megabytes()}
 
 
 def require(found: object, expected: object) -> None:
