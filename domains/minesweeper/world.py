@@ -64,7 +64,7 @@ class Minesweeper(World):
         self.exploded: Cell | None = None
         self._view = np.zeros(self.observation_spec.shape, dtype=np.int8)
         self._view[0] = COVERED
-        self._opened: set[Cell] = set()
+        self.shown: dict[Cell, int] = {}
 
     def briefing(self, actor: str) -> Sequence[Term]:
         return [("Size", self.width, self.height), ("Mines", self.mine_count)]
@@ -76,7 +76,7 @@ class Minesweeper(World):
         _, (_, x, y) = self.action_spec.act(action)
         if self.is_done(actor):
             raise InputError("the game is over; reset the world to play again")
-        if not self._opened and (x, y) in self.mines:
+        if not self.shown and (x, y) in self.mines:
             self.mines ^= {(x, y), self._spare}
         self._view[1] = 0
         if (x, y) in self.mines:
@@ -97,21 +97,20 @@ class Minesweeper(World):
         return "Every cell without a mine is open." if self._is_cleared() else ""
 
     def _is_cleared(self) -> bool:
-        return len(self._opened) + self.mine_count == len(self.cells)
+        return len(self.shown) + self.mine_count == len(self.cells)
 
     def _open(self, first: Cell) -> None:
         waiting = [first]
         while waiting:
             x, y = cell = waiting.pop()
-            if cell in self._opened:
+            if cell in self.shown:
                 continue
-            self._opened.add(cell)
             block = [
                 (column, row)
                 for column in range(max(x - 1, 1), min(x + 1, self.width) + 1)
                 for row in range(max(y - 1, 1), min(y + 1, self.height) + 1)
             ]
-            number = len(self.mines.intersection(block))
+            number = self.shown[cell] = len(self.mines.intersection(block))
             self._view[:, y - 1, x - 1] = number, 1
             if number == 0:
                 waiting += block

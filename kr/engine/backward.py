@@ -65,11 +65,9 @@ class Backward:
         """Whether some instance of the literal may hold although no rule has made it."""
         reasoner = self.reasoner
         grounder = reasoner.grounder
-        if self._is_busy or not (grounder.on_demand or grounder.rounds.cycles):
+        if self._is_busy or not grounder.is_incomplete():
             return False
         cuts = [cycle.is_cut for cycle in grounder.rounds.cycles]
-        if not (grounder.on_demand or any(cuts)):
-            return False
         state = grounder, list(reasoner.with_rules), cuts
         if state != self._state:
             self._state, self.chained = state, chained_clauses(reasoner)
@@ -82,7 +80,7 @@ class Backward:
 
     def applies(self, literal: Term) -> bool:
         grounder = self.reasoner.grounder
-        if not (grounder.on_demand or grounder.rounds.cycles):
+        if not grounder.is_incomplete():
             return False
         row = row_of(split_sign(literal)[0])
         mentions = any(type(part) in (tuple, TermList) and is_ground(part) for part in row)

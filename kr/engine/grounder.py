@@ -308,6 +308,11 @@ class Grounder:
             subsets.link_down(atom)
         subsets.link_up()
 
+    def is_incomplete(self) -> bool:
+        """Whether some rule lacks instances, because it is only read backward or was cut short."""
+        cycles = self.rounds.cycles
+        return bool(self.on_demand or (cycles and any(cycle.is_cut for cycle in cycles)))
+
     def budget_of(self, active: ActiveRule) -> Budget[ActiveRule] | None:
         return self.rounds.budget_of(active)
 

@@ -157,8 +157,7 @@ class Questions:
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
         pattern, grounder = substitute(pattern, bindings), self.reasoner.grounder
-        may_chain = grounder.on_demand or grounder.rounds.cycles
-        is_chained = may_chain and self.backward.applies(pattern)
+        is_chained = grounder.is_incomplete() and self.backward.applies(pattern)
         is_plain = not (is_chained or grounder.ranging_rules or grounder.ground.true_by_default)
         if is_plain and type(pattern) is tuple:
             if pattern[0] not in CONNECTIVES:
@@ -182,7 +181,7 @@ class Questions:
         """
         grounder, (pattern, positive) = self.reasoner.grounder, split_sign(literal)
         ground, row = grounder.ground, parts_of(pattern)
-        unusual = grounder.on_demand or grounder.rounds.cycles or grounder.ranging_rules
+        unusual = grounder.is_incomplete() or grounder.ranging_rules
         if unusual or ground.true_by_default or type(pattern) is not tuple:
             return None
         free = [part for part in row if type(part) is Var and part not in bound]
