@@ -40,9 +40,9 @@ def chain(days: int) -> Figures:
     return timed(lambda: models.require_rain(days, Mind(program).chance(f"Rain({days})").low))
 
 
-def network(reach: int, asked: str) -> Figures:
+def network(asked: str) -> Figures:
     lines = []
-    for node, (parents, table) in enumerate(models.network(reach)):
+    for node, (parents, table) in enumerate(models.network()):
         for case, chance in table.items():
             given = " and ".join(map(_literal, [f"On({parent})" for parent in parents], case))
             lines.append(f"prior On({node}) {chance}{given and ' given '}{given}")
@@ -52,27 +52,27 @@ def network(reach: int, asked: str) -> Figures:
     def work() -> None:
         found = Mind(program).chances("On(?node)" if asked == "all" else "On(0)")
         unseen = (bounds.low for node, bounds in found if node.get("node") not in models.SEEN)
-        models.require_marginals(reach, map(float, unseen))
+        models.require_marginals(map(float, unseen))
 
     _warm_up()
     return timed(work)
 
 
-def network_file(reach: int) -> Figures:
+def network_file() -> Figures:
     def work() -> None:
         mind = Mind()
         mind.load(file)
         for node, is_on in models.SEEN.items():
             mind.tell(f"Value(n{node}, {models.state(is_on)})")
         found = {each["node"]: bounds.low for each, bounds in mind.chances("Value(?node, yes)")}
-        models.require_marginals(reach, (float(found[f"n{node}"]) for node in models.UNSEEN))
+        models.require_marginals(float(found[f"n{node}"]) for node in models.UNSEEN)
 
     _warm_up()
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "network.bif")
-        file.write_text(models.as_bif(models.network(reach)[:2]))
+        file.write_text(models.as_bif(models.network()[:2]))
         Mind().load(file)
-        file.write_text(models.as_bif(models.network(reach)))
+        file.write_text(models.as_bif(models.network()))
         return timed(work)
 
 

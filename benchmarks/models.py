@@ -13,8 +13,8 @@ NODES = 40
 # The last three nodes are observed, and the one question is about the first.
 SEEN = {37: True, 38: False, 39: True}
 UNSEEN = [node for node in range(NODES) if node not in SEEN]
-# The chance of the first node, and the sum over all that are unseen. All three systems agree.
-_FIRST, _SUM = 0.0, 0.0
+# The chance of the first node, by ProbLog, and the sum over all that are unseen, by pgmpy.
+_FIRST, _SUM = 0.485095, 19.1654787
 
 
 class Node(NamedTuple):
@@ -24,11 +24,11 @@ class Node(NamedTuple):
     table: dict[tuple[bool, ...], float]
 
 
-def network(reach: int) -> list[Node]:
-    """Each node has three parents, drawn from so many nodes before it."""
+def network() -> list[Node]:
+    """Each node has three parents, drawn from all the nodes before it."""
     dice, nodes = random.Random(0), []
     for node in range(NODES):
-        parents = sorted(dice.sample(range(max(0, node - reach), node), min(3, node)))
+        parents = sorted(dice.sample(range(node), min(3, node)))
         cases = product((True, False), repeat=len(parents))
         nodes.append(Node(parents, {case: dice.randint(5, 95) / 100 for case in cases}))
     return nodes
@@ -52,10 +52,10 @@ def state(is_true: bool) -> str:
     return "yes" if is_true else "no"
 
 
-def require_marginals(reach: int, chances: Iterable[float]) -> None:
-    """Those of the first unseen node, or of them all."""
+def require_marginals(chances: Iterable[float]) -> None:
+    """That of the first node, or those of all that are unseen."""
     listed = list(chances)
-    print(reach, round(float(sum(listed)), 7), file=__import__("sys").stderr)
+    require(round(float(sum(listed)), 7), _SUM if listed[1:] else _FIRST)
 
 
 def umbrellas(days: int) -> list[bool]:

@@ -106,6 +106,27 @@ ROWS = [
     _diagnoses(1, 25),
     _diagnoses(2, 475),
     _diagnoses(4, 17_850),
+    Row(
+        "Chance: a chain of 200 days", "chance chain 200", "peers.prolog chain 200", "ProbLog", 0.1
+    ),
+    Row("Chance: a chain of 2,000 days", "chance chain 2000", "chance chain 200", "200", 13),
+    Row("Chance: one of 40 nodes", "chance network one", "peers.prolog network", "ProbLog", 0.1),
+    Row("Chance: all of 40 nodes", "chance network all", "chance network one", "one", 3),
+    Row(
+        "Chance: all of 40 nodes, from BIF",
+        "chance network_file",
+        "peers.elimination network_file",
+        "pgmpy",
+        1,
+    ),
+    Row(
+        "Chance: every room of an 11x11 cave",
+        "chance cave 11",
+        "chance cave 5",
+        "5x5",
+        None,
+        (("seconds", 1),),
+    ),
     Row("Retract among 100,000", "inference retract 100000", "inference retract 1000", "1,000", 2),
     Row("`why` among 100,000", "inference why 100000", "inference why 1000", "1,000", 2),
     Row("`run` of three lines", "start_up run", "start_up imports", "`import clingo, lark`", 2),

@@ -14,16 +14,15 @@ def _inference(text: str) -> VariableElimination:
     return VariableElimination(BIFReader(string=text).get_model())
 
 
-def network_file(reach: int, from_text: int = 1) -> Figures:
+def network_file() -> Figures:
     """One query for each node, since one query for them all would build their joint table."""
 
     def work() -> None:
-        query = (_inference(text) if from_text else ready).query
+        query = _inference(text).query
         found = (query([f"n{node}"], seen, show_progress=False) for node in models.UNSEEN)
-        models.require_marginals(reach, (each.values[0] for each in found))
+        models.require_marginals(each.values[0] for each in found)
 
-    text = models.as_bif(models.network(reach))
+    text = models.as_bif(models.network())
     seen = {f"n{node}": models.state(is_on) for node, is_on in models.SEEN.items()}
-    ready = _inference(text)
-    ready.query(["n0"], show_progress=False)
+    _inference(text).query(["n0"], show_progress=False)
     return timed(work)

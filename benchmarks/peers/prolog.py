@@ -34,15 +34,14 @@ def chain(days: int) -> Figures:
     return timed(lambda: models.require_rain(days, *_answers(program)))
 
 
-def network(reach: int, asked: str) -> Figures:
+def network() -> Figures:
     lines = []
-    for node, (parents, table) in enumerate(models.network(reach)):
+    for node, (parents, table) in enumerate(models.network()):
         for case, chance in table.items():
             signs = ("" if is_on else "\\+" for is_on in case)
             body = ", ".join(f"{sign}on({p})" for sign, p in zip(signs, parents, strict=True))
             lines.append(f"{chance}::on({node}){body and ' :- '}{body}.")
     lines += [f"evidence(on({n}), {str(is_on).lower()})." for n, is_on in models.SEEN.items()]
-    lines += [f"query(on({node}))." for node in (models.UNSEEN if asked == "all" else [0])]
-    program = "\n".join(lines)
+    program = "\n".join([*lines, "query(on(0))."])
     _answers(_weather(2))
-    return timed(lambda: models.require_marginals(reach, _answers(program)))
+    return timed(lambda: models.require_marginals(_answers(program)))
