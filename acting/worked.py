@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from acting.events import Event, Json, Weighed, as_floats
-from kr.chance.working import Bounds, PriorUsed, Way, Working
+from kr.chance.working import Arrangement, Bounds, PriorUsed, Working
 from kr.figures import span
 from kr.syntax import show
 from kr.terms import Term, split_given
@@ -50,7 +50,7 @@ def _prior_as_json(prior: PriorUsed) -> Json:
     }
 
 
-def _way_as_json(way: Way) -> Json:
+def _way_as_json(way: Arrangement) -> Json:
     return {
         "literals": list(map(show, way.literals)),
         "factors": list(map(float, way.factors)),

@@ -12,7 +12,7 @@ from typing import TypeVar
 from acting.conditions.solver import Conditions
 from acting.explaining.conditions import ConditionEnglish, prover_of
 from acting.worked import WorkedChance
-from kr.chance.working import PriorUsed, Way, Working
+from kr.chance.working import Arrangement, PriorUsed, Working
 from kr.explanation.english import listed
 from kr.explanation.outline import outline
 from kr.figures import figure, significant, span
@@ -98,7 +98,7 @@ class _Account:
         total = _amount(self._working.total)
         yield f"I do not list the ways that things could be. Together they weigh {total}."
 
-    def _ways(self, ways: Sequence[Way]) -> Iterator[str]:
+    def _ways(self, ways: Sequence[Arrangement]) -> Iterator[str]:
         names, legend = self._short_names(ways)
         yield from legend
         count = "is one way" if len(ways) == 1 else f"are {len(ways)} ways"
@@ -114,7 +114,7 @@ class _Account:
                 working = f"{product} = " * (len(way.factors) > 1)
                 yield f"  {row}   {working}{_amount(way.weight)}"
 
-    def _short_names(self, ways: Sequence[Way]) -> tuple[dict[Term, str], list[str]]:
+    def _short_names(self, ways: Sequence[Arrangement]) -> tuple[dict[Term, str], list[str]]:
         """Names for the atoms, unless they are short already, and the lines that explain them."""
         literals = dict.fromkeys(each for way in ways for each in way.literals)
         atoms = dict.fromkeys(split_sign(each)[0] for each in literals)

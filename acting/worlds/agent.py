@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from abc import ABC, abstractmethod
 from collections import deque
 from functools import cached_property
@@ -122,8 +121,6 @@ class Actor(Agent):
     def act(self, world: World, action: int) -> float:
         with blamed_on_world("taking a step"):
             self.payout = self._shares(world, world.step(self.name, action))
-            if any(map(math.isnan, self.payout)):
-                raise ValueError("step() must give a number, not nan")
             self.location = world.locate(self.name)
         return self.payout[world.actors.index(self.name)]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -264,6 +265,8 @@ class Episode:
             self._fail_act(player, error)
             return None
         self._attempts += 1
+        if any(map(math.isnan, player.actor.payout)):
+            raise WorldError("the world's step() must give a number, not nan")
         for name, share in zip(self.world.actors, player.actor.payout, strict=True):
             self.scores[name] += share
         name, act = player.actor.name, self.world.action_spec.act(transition.action)

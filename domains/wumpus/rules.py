@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kr.errors import InputError
 
 
-class Rules(NamedTuple):
+class CaveRules(NamedTuple):
     #: In a random cave, the rooms of the wumpus and the gold get no pit.
     spares_rooms: bool = False
     #: Home is drawn at the bottom, so a left turn from east leads to the next row.
@@ -21,14 +21,14 @@ class Rules(NamedTuple):
 
 
 RULES = {
-    "textbook": Rules(),
-    "cassie": Rules(spares_rooms=True),
-    "uci": Rules(is_mirrored=True, last_cost=1001),
-    "wsu": Rules(is_mirrored=True, arrow=9, last_action=1000),
+    "textbook": CaveRules(),
+    "cassie": CaveRules(spares_rooms=True),
+    "uci": CaveRules(is_mirrored=True, last_cost=1001),
+    "wsu": CaveRules(is_mirrored=True, arrow=9, last_action=1000),
 }
 
 
-def rules_named(name: str) -> Rules:
+def rules_named(name: str) -> CaveRules:
     if not isinstance(name, str) or name not in RULES:
         *others, last = RULES
         raise InputError(f"the rules are {', '.join(others)} or {last}, not {name!r:.40}")

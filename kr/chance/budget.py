@@ -14,7 +14,7 @@ class TooManyCasesError(LimitError):
     cause = ""
 
 
-class Budget:
+class CaseBudget:
     """`cause` says what makes the work large, for the refusal."""
 
     def __init__(self, limits: Limits, cause: str) -> None:

@@ -10,9 +10,9 @@ from collections.abc import Mapping, Sequence
 from math import log2, prod
 from typing import NamedTuple
 
-from kr.chance.budget import PRODUCTS_A_CASE, Budget
+from kr.chance.budget import PRODUCTS_A_CASE, CaseBudget
 from kr.chance.ordering import Order, elimination_order
-from kr.chance.tables import ONE, Bound, Join, Table, memory
+from kr.chance.tables import ONE, Bound, SumProduct, WeightTable, memory
 from kr.limits import Limits
 
 Entries = tuple[tuple[tuple[int, ...], int], ...]
@@ -28,7 +28,7 @@ class Factor(NamedTuple):
     entries: Entries
 
 
-class Tally(NamedTuple):
+class Summation(NamedTuple):
     """What factors give a tally as its value is added up, and must come to within these bounds.
 
     With no upper bound, sums from `least` up need not be told apart.
@@ -49,9 +49,9 @@ class _Step:
 
     def __init__(
         self,
-        table: Table,
+        table: WeightTable,
         scope: set[int],
-        operation: Join | Bound | None = None,
+        operation: SumProduct | Bound | None = None,
         inputs: Sequence[_Step] = (),
     ) -> None:
         self.table = table
@@ -60,7 +60,7 @@ class _Step:
         self.inputs = inputs
         # A position, not a reference, so that a tree is freed without the cycle collector.
         self.parent = -1
-        self.outside: Table | None = None
+        self.outside: WeightTable | None = None
 
 
 class Count:
@@ -73,13 +73,13 @@ class Count:
         self,
         factors: Sequence[Factor],
         sizes: Sequence[int],
-        tallies: Mapping[int, Tally],
+        tallies: Mapping[int, Summation],
         limits: Limits,
         best: bool = False,
     ) -> None:
         self._sizes, self._tallies, self._best = sizes, tallies, best
         order = elimination_order([factor.scope for factor in factors], sizes)
-        self.budget = Budget(
+        self.budget = CaseBudget(
             limits,
             f"{len(order.steps)} uncertain things bear on it, and {order.width} of them must be "
             "weighed together",
@@ -116,7 +116,7 @@ class Count:
         table = memory.get(recipe)
         if table is None:
             packed = {sum(map(int.__lshift__, key, shifts)): n for key, n in factor.entries}
-            table = memory.keep(recipe, Table(packed))
+            table = memory.keep(recipe, WeightTable(packed))
         leaf = _Step(table, set(factor.scope))
         for variable in factor.scope:
             self._homes.setdefault(variable, leaf)
@@ -151,7 +151,7 @@ class Count:
         masks, tallies = self._masks, self._tallies
         common = large.scope & small.scope
         shared = sum([masks[each] for each in common if each not in tallies])
-        join = Join(shared, -1 if dropped is None else ~masks[dropped], self._best)
+        join = SumProduct(shared, -1 if dropped is None else ~masks[dropped], self._best)
         table = join.apply(large.table, small.table, self.budget)
         scope = large.scope | small.scope
         scope.discard(dropped)
@@ -184,13 +184,13 @@ class Count:
             parts[(key & mask) >> shift] += weight * around(key, 0)
         return parts
 
-    def _outside(self, step: _Step) -> Table:
+    def _outside(self, step: _Step) -> WeightTable:
         path = [step]
         while path[-1].outside is None:
             path.append(self._steps[path[-1].parent])
         for above in reversed(path[1:]):
             assert above.outside is not None
-            if isinstance(above.operation, Join):
+            if isinstance(above.operation, SumProduct):
                 large, small = above.inputs
                 spread = above.operation.spread(above.outside, large.table, small.table)
                 large.outside, small.outside = spread
@@ -206,7 +206,7 @@ class Count:
         pending = [(self._root, 0)]
         for step, key in pending:
             operation, inputs = step.operation, step.inputs
-            if isinstance(operation, Join):
+            if isinstance(operation, SumProduct):
                 sources = operation.sources(key, inputs[0].table, inputs[1].table)
                 pending += zip(inputs, max(sources)[1:], strict=True)
             elif operation is not None:
@@ -235,7 +235,7 @@ def _likely_entries(factors: Sequence[Factor], sizes: Sequence[int], order: Orde
     return total
 
 
-def is_full(factor: Factor, sizes: Sequence[int], tallies: Mapping[int, Tally]) -> bool:
+def is_full(factor: Factor, sizes: Sequence[int], tallies: Mapping[int, Summation]) -> bool:
     """Whether the factor rules nothing out."""
     full = len(factor.entries) == prod([sizes[variable] for variable in factor.scope])
     return full and not any(variable in tallies for variable in factor.scope)

@@ -18,7 +18,7 @@ from kr.terms import Bindings, Term
 Solve = Callable[[Term, Bindings], Iterable[Bindings]]
 
 
-class Node:
+class Covering:
     """Atoms that are drawn together, and their distributions, of which the first to apply counts.
 
     A distribution gives no chance to a member that only the others have.
@@ -47,7 +47,7 @@ class Coverage:
     def __init__(self, catalogue: Catalogue, solve: Solve) -> None:
         self._catalogue = catalogue
         self._solve = solve
-        self._nodes: dict[Term, Node | None] = {}
+        self._nodes: dict[Term, Covering | None] = {}
         self._instances: dict[Hashable, _Instances] = {}
         self._filings = (catalogue.members, catalogue.parents)
         self._obscure = [
@@ -62,7 +62,7 @@ class Coverage:
         filed = [each for filing in self._filings for each in (*filing.patterned, *filing.listed)]
         return [*filed, *map(signature, self._obscure)]
 
-    def of(self, atom: Term) -> Node | None:
+    def of(self, atom: Term) -> Covering | None:
         if atom not in self._nodes:
             node = self._node(atom)
             self._nodes.update(dict.fromkeys(node.members if node else [atom], node))
@@ -117,7 +117,7 @@ class Coverage:
             raise error.at(prior.place) from None
         return instances
 
-    def _node(self, atom: Term) -> Node | None:
+    def _node(self, atom: Term) -> Covering | None:
         found: dict[Hashable, Distribution] = {}
         members, seen = [atom], {atom}
         for member in members:
@@ -139,7 +139,7 @@ class Coverage:
         last = next((i for i, each in enumerate(latest) if each.given is None), len(latest))
         if members[1:]:
             members = list({member: None for each in latest[::-1] for member in each.weights})
-        return Node(members, latest[: last + 1])
+        return Covering(members, latest[: last + 1])
 
 
 def _check_overlap(atom: Term, covers: list[Distribution]) -> None:

@@ -10,11 +10,11 @@ from math import comb, lcm, prod
 from operator import getitem
 from typing import NamedTuple
 
-from kr.chance.counting import Entries, Factor, Tally
-from kr.chance.network import Conditional, Network
+from kr.chance.counting import Entries, Factor, Summation
+from kr.chance.network import BayesNet, ConditionalTable
 from kr.chance.rows import groups
 from kr.chance.unfolding import Layer
-from kr.chance.variables import MOST_VALUES, Variable
+from kr.chance.variables import MOST_VALUES, RandomVariable
 from kr.engine.problems import Row
 
 # A sum over more sets of values than this is tallied instead of tabled.
@@ -29,7 +29,7 @@ class Band(NamedTuple):
     most: int
 
 
-class Place(NamedTuple):
+class Share(NamedTuple):
     """An atom is true in `part` out of `whole` of the cases where a variable has this value.
 
     With no value, the variable is the number of true atoms among `whole` that are alike, of
@@ -49,12 +49,12 @@ class Factors:
     """
 
     def __init__(
-        self, network: Network, rows: Sequence[Row], diagrams: Sequence[list[Layer]], best: bool
+        self, network: BayesNet, rows: Sequence[Row], diagrams: Sequence[list[Layer]], best: bool
     ) -> None:
         self.sizes: list[int] = []
-        self.tallies: dict[int, Tally] = {}
+        self.tallies: dict[int, Summation] = {}
         self.factors: list[Factor] = []
-        self.places: dict[int, Place] = {}
+        self.places: dict[int, Share] = {}
         self.constants: list[int] = []
         self.divisors: list[int] = []
         self._network, self._best = network, best
@@ -94,8 +94,8 @@ class Factors:
     def _add_variables(self) -> None:
         network = self._network
         linked = {each for table in network.conditionals.values() for each in table.parents}
-        numbers: dict[Variable, int] = {}
-        alike: dict[Hashable, list[Variable]] = {}
+        numbers: dict[RandomVariable, int] = {}
+        alike: dict[Hashable, list[RandomVariable]] = {}
         for variable, values in network.values.items():
             if variable in network.conditionals:
                 numbers[variable] = self._new(len(values))
@@ -112,12 +112,12 @@ class Factors:
         for variable, number in numbers.items():
             for position, value in enumerate(network.values[variable]):
                 if value < len(variable.atoms):
-                    self.places[variable.atoms[value]] = Place(number, position)
+                    self.places[variable.atoms[value]] = Share(number, position)
         for variables in alike.values():
             self._add_alike(variables)
 
     def _add_conditional(
-        self, variable: Variable, table: Conditional, numbers: dict[Variable, int]
+        self, variable: RandomVariable, table: ConditionalTable, numbers: dict[RandomVariable, int]
     ) -> None:
         values = self._network.values
         total = lcm(*[case.total for case in variable.cases])
@@ -131,21 +131,21 @@ class Factors:
         self._add([numbers[each] for each in (*table.parents, variable)], tuple(entries))
         self.divisors.append(total)
 
-    def _add_alike(self, variables: list[Variable]) -> None:
+    def _add_alike(self, variables: list[RandomVariable]) -> None:
         """Atoms with the same chance and the same role become the number of them that are true."""
         _, (true, false), total = variables[0].cases[0]
         atoms, size = [variable.atoms[0] for variable in variables], len(variables)
         if size == 1:
-            self.places[atoms[0]] = Place(self._weigh([true, false]), 0)
+            self.places[atoms[0]] = Share(self._weigh([true, false]), 0)
         elif atoms[0] not in self._roles:
             number = self._weigh([true, false])
-            self.places.update(dict.fromkeys(atoms, Place(number, 0)))
+            self.places.update(dict.fromkeys(atoms, Share(number, 0)))
             size = 1
         else:
             counts = range(self._most_true(atoms) + 1)
             ways = [1 if self._best else comb(size, k) for k in counts]
             number = self._weigh([ways[k] * true**k * false ** (size - k) for k in counts])
-            self.places.update({atom: Place(number, None, i, size) for i, atom in enumerate(atoms)})
+            self.places.update({atom: Share(number, None, i, size) for i, atom in enumerate(atoms)})
         self.divisors.append(total**size)
 
     def _most_true(self, atoms: list[int]) -> int:
@@ -158,7 +158,7 @@ class Factors:
             most = min(most, max(room // abs(coefficient), 0))
         return most
 
-    def _add_lumped(self, variable: Variable, values: list[int]) -> None:
+    def _add_lumped(self, variable: RandomVariable, values: list[int]) -> None:
         """The values with the same role become one."""
         _, weights, total = variable.cases[0]
         atoms = (*variable.atoms, 0)
@@ -176,7 +176,7 @@ class Factors:
             number = self._weigh(sums)
             spots = [(number, position) for position in range(len(kinds))]
         for spot, group, whole in zip(spots, kinds, sums, strict=True):
-            self.places.update({atoms[v]: Place(*spot, weights[v], whole) for v in group})
+            self.places.update({atoms[v]: Share(*spot, weights[v], whole) for v in group})
         self.divisors.append(total)
 
     def _add_band(self, band: Band) -> None:
@@ -198,8 +198,8 @@ class Factors:
             return
         low, high = (sum(map(extreme, amounts.values())) for extreme in (min, max))
         # Counting down from the greatest sum may take fewer numbers than up from the least.
-        up = Tally(max(least - low, 0), most - low if most < high else None)
-        down = Tally(max(high - most, 0), high - least if least > low else None)
+        up = Summation(max(least - low, 0), most - low if most < high else None)
+        down = Summation(max(high - most, 0), high - least if least > low else None)
         tally = min(up, down, key=lambda each: each.ceiling)
         if tally.ceiling < 0:
             self.constants.append(0)

@@ -6,10 +6,10 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from kr.chance.catalogue import AnyPrior
-from kr.chance.model import Model, kept_atoms
-from kr.chance.parts import Part
+from kr.chance.model import WeightedModel, kept_atoms
+from kr.chance.parts import Component
 from kr.chance.rows import assume
-from kr.chance.variables import Variable
+from kr.chance.variables import RandomVariable
 from kr.errors import InputError
 from kr.excerpts import abridged
 from kr.statements import Prior
@@ -19,7 +19,7 @@ _MOST_NAMED = 3
 _SMALL_PART = 20
 
 
-def impossible(topic: str, parts: Sequence[Part]) -> InputError:
+def impossible(topic: str, parts: Sequence[Component]) -> InputError:
     """Names a few priors that cannot all be met, and what is believed of their atoms."""
     part = next((each for each in parts if not _can_be_met(each, each.variables)), parts[0])
     culprits = _culprits(part)
@@ -42,21 +42,24 @@ def _named(prior: AnyPrior) -> str:
     return f"the {'prior' if isinstance(prior, Prior) else '`prior one`'} at {prior.place}"
 
 
-def _is_all(part: Part, culprits: Sequence[Variable]) -> bool:
+def _is_all(part: Component, culprits: Sequence[RandomVariable]) -> bool:
     """Whether the few beliefs that are named are impossible by themselves."""
     atoms = kept_atoms(culprits, ())
     facts = [row for row in part.rows if len(row[1]) == 1 and abs(row[1][0][0]) in atoms]
-    return len(facts) <= _MOST_NAMED and not Model(culprits, facts, (), part.limits).is_possible
+    return (
+        len(facts) <= _MOST_NAMED
+        and not WeightedModel(culprits, facts, (), part.limits).is_possible
+    )
 
 
-def _can_be_met(part: Part, variables: Sequence[Variable]) -> bool:
+def _can_be_met(part: Component, variables: Sequence[RandomVariable]) -> bool:
     """The other variables' atoms may have any values."""
     chosen = set(variables)
     ordered = [each for each in part.variables if each in chosen]
-    return Model(ordered, part.rows, (), part.limits).is_possible
+    return WeightedModel(ordered, part.rows, (), part.limits).is_possible
 
 
-def _culprits(part: Part) -> list[Variable]:
+def _culprits(part: Component) -> list[RandomVariable]:
     """The first variable that has no chance, and in a small part those that it takes for that."""
     variables = part.variables
     sizes = range(len(variables))
@@ -70,7 +73,7 @@ def _culprits(part: Part) -> list[Variable]:
     return culprits
 
 
-def _believed(part: Part, variables: Sequence[Variable]) -> Iterator[Term]:
+def _believed(part: Component, variables: Sequence[RandomVariable]) -> Iterator[Term]:
     settled = set((assume(part.rows, ()) or ((), ()))[1])
     terms = {number: term for term, number in part.numbers.items()}
     atoms = {atom: None for each in variables for atom in (*each.parents, *each.atoms)}

@@ -10,14 +10,14 @@ from itertools import count
 from math import prod
 from operator import mul
 
-from kr.chance.budget import Budget, TooManyCasesError
+from kr.chance.budget import CaseBudget, TooManyCasesError
 from kr.chance.counting import Count, is_full
 from kr.chance.factors import Factors
-from kr.chance.network import Network
+from kr.chance.network import BayesNet
 from kr.chance.resolution import eliminate, without_autarkies
 from kr.chance.rows import assume, atoms_of, not_all
 from kr.chance.unfolding import Layer, clusters, unfold
-from kr.chance.variables import Variable
+from kr.chance.variables import RandomVariable
 from kr.engine.problems import Row
 from kr.limits import Limits
 
@@ -25,13 +25,13 @@ from kr.limits import Limits
 _FIRST_OWN_ATOM = 1 << 29
 
 
-class Model:
+class WeightedModel:
     """Takes variables with their parents first. Those that bear on no row and on nothing `asked`
     are left out, unless the `best` draw is wanted."""
 
     def __init__(
         self,
-        variables: Sequence[Variable],
+        variables: Sequence[RandomVariable],
         rows: Sequence[Row],
         asked: Collection[int],
         limits: Limits,
@@ -45,8 +45,8 @@ class Model:
         else:
             variables, rows = bearing(variables, rows, [*asked, *map(abs, literals)])
         new_atom = count(_FIRST_OWN_ATOM).__next__
-        self._network = Network(variables, rows, self._settled, new_atom, best)
-        self._budget = Budget(limits, "rules tie many priors to propositions that have none")
+        self._network = BayesNet(variables, rows, self._settled, new_atom, best)
+        self._budget = CaseBudget(limits, "rules tie many priors to propositions that have none")
         self._factors = Factors(self._network, *self._unfolded(), best)
         self._components = list(self._factors.components())
         self._component_of = {
@@ -158,13 +158,13 @@ class Model:
         return drawn | {literal for literal in self._settled if literal > 0}
 
 
-def kept_atoms(variables: Iterable[Variable], asked: Iterable[int]) -> set[int]:
+def kept_atoms(variables: Iterable[RandomVariable], asked: Iterable[int]) -> set[int]:
     return {*asked, *[atom for each in variables for atom in (*each.atoms, *each.parents)]}
 
 
 def bearing(
-    variables: Sequence[Variable], rows: Sequence[Row], asked: Collection[int]
-) -> tuple[Sequence[Variable], list[Row]]:
+    variables: Sequence[RandomVariable], rows: Sequence[Row], asked: Collection[int]
+) -> tuple[Sequence[RandomVariable], list[Row]]:
     """Without the variables that nothing rests on, and the rules that only define things."""
     rows = eliminate(rows, kept_atoms(variables, asked))
     needed = {*asked, *atoms_of(rows)}
@@ -174,7 +174,7 @@ def bearing(
     return left, rows
 
 
-def _is_needed(variable: Variable, needed: set[int]) -> bool:
+def _is_needed(variable: RandomVariable, needed: set[int]) -> bool:
     if needed.isdisjoint(variable.atoms):
         return False
     needed.update(variable.parents)

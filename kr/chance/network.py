@@ -15,10 +15,10 @@ from typing import NamedTuple
 from kr.chance.resolution import eliminate
 from kr.chance.rows import assume, atoms_of, exactly_one, is_plainly_impossible, not_all
 from kr.chance.variables import (
-    Case,
     Guard,
+    GuardedWeights,
     NewAtom,
-    Variable,
+    RandomVariable,
     defined,
     holds,
     name,
@@ -32,14 +32,14 @@ _ROWS_A_CASE = 4
 _LONGEST_DEFINITION = 40
 
 
-class Conditional(NamedTuple):
+class ConditionalTable(NamedTuple):
     """The case for each set of values of the parents. An observed atom may have none for some."""
 
-    parents: list[Variable]
-    cases: dict[tuple[int, ...], Case | None]
+    parents: list[RandomVariable]
+    cases: dict[tuple[int, ...], GuardedWeights | None]
 
 
-class Network:
+class BayesNet:
     """Takes variables with their parents first, and rows that have none of the `settled` literals.
 
     `owners` has the variable of each atom that is decided, and `values` what each can still be.
@@ -47,16 +47,16 @@ class Network:
 
     def __init__(
         self,
-        variables: Sequence[Variable],
+        variables: Sequence[RandomVariable],
         rows: Iterable[Row],
         settled: Collection[int],
         new_atom: NewAtom,
         best: bool,
     ) -> None:
         self.rows: list[Row] = []
-        self.owners: dict[int, Variable] = {}
-        self.values: dict[Variable, list[int]] = {}
-        self.conditionals: dict[Variable, Conditional] = {}
+        self.owners: dict[int, RandomVariable] = {}
+        self.values: dict[RandomVariable, list[int]] = {}
+        self.conditionals: dict[RandomVariable, ConditionalTable] = {}
         self._settled, self._new_atom, self._best = settled, new_atom, best
         self._waiting: defaultdict[int, list[tuple[Row, set[int]]]] = defaultdict(list)
         self._defining: defaultdict[int, list[Row]] = defaultdict(list)
@@ -75,7 +75,7 @@ class Network:
                 self._take(variable)
         self._define()
 
-    def _admit(self, variable: Variable) -> None:
+    def _admit(self, variable: RandomVariable) -> None:
         self.values[variable] = variable.values(self._settled)
         for atom in variable.atoms:
             self.owners[atom] = variable
@@ -139,7 +139,7 @@ class Network:
                 rows += exactly_one([*members, self._new_atom()] if may_be_none else members)
         return is_plainly_impossible(rows)
 
-    def _take(self, variable: Variable) -> None:
+    def _take(self, variable: RandomVariable) -> None:
         is_decided = all(atom in self.owners or self._settle(atom) for atom in variable.parents)
         self._pending.difference_update(variable.atoms)
         if is_decided and (conditional := self._tabulate(variable)):
@@ -159,18 +159,18 @@ class Network:
                 rows += not_all(-literal) if literal in self._settled else ()
         self._add(eliminate(rows, kept))
 
-    def _always_applies(self, variable: Variable) -> bool:
+    def _always_applies(self, variable: RandomVariable) -> bool:
         rows: list[Row] = []
         named = [name(case.guard, rows, self._new_atom) for case in variable.cases]
         return self._is_impossible(rows + [row for each in named for row in not_all(each)])
 
-    def _tabulate(self, variable: Variable) -> Conditional | None:
+    def _tabulate(self, variable: RandomVariable) -> ConditionalTable | None:
         parents = list({self.owners[atom]: None for atom in variable.parents})
         ranges = {parent: self.values[parent] for parent in parents}
         size = prod(map(len, ranges.values()))
         if size > max(_LONGEST_TABLE, _ROWS_A_CASE * len(variable.cases)):
             return None
-        cases: dict[tuple[int, ...], Case | None] = {}
+        cases: dict[tuple[int, ...], GuardedWeights | None] = {}
         for case in reversed(variable.cases):
             for values in self._satisfying(case.guard, ranges):
                 cases[values] = case
@@ -180,10 +180,10 @@ class Network:
             if others or not is_observed or not variable.values(self._settled):
                 return None
             cases = dict.fromkeys(product(*ranges.values())) | cases
-        return Conditional(parents, cases)
+        return ConditionalTable(parents, cases)
 
     def _satisfying(
-        self, guard: Guard, ranges: dict[Variable, list[int]]
+        self, guard: Guard, ranges: dict[RandomVariable, list[int]]
     ) -> Iterator[tuple[int, ...]]:
         """The parents' values where the guard holds. Only what is not a conjunct is tried."""
         narrowed, rest = dict(ranges), []

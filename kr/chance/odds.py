@@ -18,7 +18,7 @@ from kr.chance.catalogue import parents_in
 from kr.chance.coverage import Coverage
 from kr.chance.impossible import impossible
 from kr.chance.model import bearing
-from kr.chance.parts import Part
+from kr.chance.parts import Component
 from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey
 from kr.chance.walk import Walk
@@ -65,7 +65,7 @@ class Odds:
     def _forget(self) -> None:
         self._new_atom = count(1).__next__
         self._weigher = Weigher(self._new_atom, self._limits)
-        self._parts: dict[Term, Part] = {}
+        self._parts: dict[Term, Component] = {}
         self._answers: dict[Term, Bounds] = {}
 
     def of(self, formula: Term) -> Bounds:
@@ -218,7 +218,9 @@ class Odds:
                     return truth
         return None
 
-    def _gather(self, terms: Sequence[Term], parts: dict[Term, Part]) -> dict[Part, list[Term]]:
+    def _gather(
+        self, terms: Sequence[Term], parts: dict[Term, Component]
+    ) -> dict[Component, list[Term]]:
         """The terms by the parts that they are in, with new parts added to those known."""
         if not all(term in parts for term in terms):
             survey = Survey(self._reasoner, self._coverage, terms)
@@ -228,14 +230,14 @@ class Odds:
                         walk = Walk(survey, self._new_atom, parts, self._concluded)
                         part = walk.part_of([term])
                         parts.update(dict.fromkeys(walk.own, part))
-        gathered: dict[Part, list[Term]] = {}
+        gathered: dict[Component, list[Term]] = {}
         for term in terms:
             gathered.setdefault(parts[term], []).append(term)
         return gathered
 
     def _walk(
         self, terms: Sequence[Term], sources: list[tuple[Row, list[Hypothesis]]] | None = None
-    ) -> Part:
+    ) -> Component:
         """One part for all of these terms, which is not kept."""
         survey = Survey(self._reasoner, self._coverage, terms)
         with survey.under_way():

@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import filterfalse
 
 from kr.chance.budget import TooManyCasesError
-from kr.chance.coverage import Node
-from kr.chance.model import Model, kept_atoms
+from kr.chance.coverage import Covering
+from kr.chance.model import WeightedModel, kept_atoms
 from kr.chance.resolution import eliminate
 from kr.chance.rows import assume, not_all
-from kr.chance.variables import Variable
+from kr.chance.variables import RandomVariable
 from kr.engine.problems import Row
 from kr.limits import Limits
 from kr.terms import Term
@@ -23,7 +23,7 @@ from kr.terms import Term
 _WORTH_THE_WHOLE = 3
 
 
-class Part:
+class Component:
     """`numbers` gives the solver's atom for each term. `variables` have their parents first.
 
     Only atoms of priors, and those that it was gathered to ask about, can be asked about.
@@ -33,7 +33,7 @@ class Part:
         self,
         numbers: dict[Term, int],
         rows: Sequence[Row],
-        variables: dict[Variable, Node],
+        variables: dict[RandomVariable, Covering],
         asked: Collection[int],
         limits: Limits,
     ) -> None:
@@ -46,7 +46,7 @@ class Part:
         assert outcome is not None, "the hypotheses are consistent"
         facts = [not_all(-each)[0] for each in outcome[1] if abs(each) in self.kept]
         self.rows = eliminate(outcome[0], self.kept) + facts
-        self._models: list[Model] = []
+        self._models: list[WeightedModel] = []
         self._spent = self._spent_when_tried = 0
 
     @cached_property
@@ -54,10 +54,12 @@ class Part:
         """The chance of what is believed in this part."""
         return (self._models[0] if self._models else self.model(())).weight
 
-    def model(self, asked: Collection[int], rows: Sequence[Row] = (), best: bool = False) -> Model:
-        return Model(self.variables, [*self.rows, *rows], asked, self.limits, best)
+    def model(
+        self, asked: Collection[int], rows: Sequence[Row] = (), best: bool = False
+    ) -> WeightedModel:
+        return WeightedModel(self.variables, [*self.rows, *rows], asked, self.limits, best)
 
-    def missing(self, variables: Sequence[Variable]) -> list[Term]:
+    def missing(self, variables: Sequence[RandomVariable]) -> list[Term]:
         """The atoms that these variables are given, and that have no prior and are left open."""
         parents = {atom for variable in variables for atom in variable.parents}
         parents -= {atom for variable in self.variables for atom in variable.atoms}
@@ -65,7 +67,7 @@ class Part:
             parents = set(filterfalse(self.model(sorted(parents)).decides, parents))
         return [term for term, atom in self.numbers.items() if atom in parents]
 
-    def model_for(self, atom: int) -> Model:
+    def model_for(self, atom: int) -> WeightedModel:
         """One that has the atom. A run of questions soon gets one model of everything."""
         for model in self._models:
             if model.has(atom):
@@ -84,7 +86,7 @@ class Part:
         if self._models and all(map(self._models[0].has, atoms)):
             return True
         with suppress(TooManyCasesError):
-            model = Model(
+            model = WeightedModel(
                 self.variables, self.rows, atoms, replace(self.limits, chance_cases=cases)
             )
             model.count_asked()

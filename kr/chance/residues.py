@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from kr.chance.budget import Budget
+from kr.chance.budget import CaseBudget
 from kr.chance.resolution import eliminate
 from kr.chance.rows import assume, atoms_of
 from kr.chance.search import is_satisfiable
@@ -27,7 +27,7 @@ class Residues:
 
     start: _State = (frozenset(), frozenset())
 
-    def __init__(self, rows: Sequence[Row], limits: Limits, budget: Budget) -> None:
+    def __init__(self, rows: Sequence[Row], limits: Limits, budget: CaseBudget) -> None:
         self._unfinished = set(atoms_of(rows))
         self._limits = limits
         self._budget = budget

@@ -1,7 +1,7 @@
 """Taking out of some rows the atoms that only need to have some value, where that is cheap.
 
 The rows that remain allow the same values of the other atoms. What a rule merely defines, such as
-the breeze in a room that nobody has felt, then no longer ties its neighbours together.
+a symptom that nobody has looked for, then no longer ties its causes together.
 """
 
 from __future__ import annotations

@@ -10,9 +10,9 @@ from collections.abc import Generator, Iterable, Sequence
 from fractions import Fraction
 from math import prod
 
-from kr.chance.budget import Budget
+from kr.chance.budget import CaseBudget
 from kr.chance.rows import assume, atoms_of, exactly_one, groups, is_plainly_impossible, renumbered
-from kr.chance.variables import NewAtom, Variable
+from kr.chance.variables import NewAtom, RandomVariable
 from kr.engine.problems import Row
 from kr.engine.solver import find_model
 from kr.limits import Limits
@@ -26,7 +26,7 @@ _SOLVER_CASES = 60
 _TERMS_A_CASE = 3
 
 
-def is_satisfiable(rows: Sequence[Row], limits: Limits, budget: Budget) -> bool:
+def is_satisfiable(rows: Sequence[Row], limits: Limits, budget: CaseBudget) -> bool:
     outcome = assume(rows, ())
     if outcome is None or not outcome[0]:
         return outcome is not None
@@ -38,10 +38,12 @@ def is_satisfiable(rows: Sequence[Row], limits: Limits, budget: Budget) -> bool:
     return not is_plainly_impossible(rows) and find_model(renumbered(rows), limits) is not None
 
 
-class Search:
+class Brancher:
     """Over independent variables. What it has weighed serves the next question too."""
 
-    def __init__(self, variables: Sequence[Variable], new_atom: NewAtom, limits: Limits) -> None:
+    def __init__(
+        self, variables: Sequence[RandomVariable], new_atom: NewAtom, limits: Limits
+    ) -> None:
         self._limits = limits
         self._weights: dict[int, int] = {}
         self._rows: list[Row] = []
@@ -57,7 +59,7 @@ class Search:
             self._weights |= members | {-atom: 1 for atom in members}
             self._rows += exactly_one(list(members))
 
-    def weigh(self, rows: Sequence[Row], budget: Budget) -> Fraction:
+    def weigh(self, rows: Sequence[Row], budget: CaseBudget) -> Fraction:
         """The chance of a draw that some model of the rows extends."""
         if len(self._known) > _GROUPS_REMEMBERED:
             self._known.clear()
@@ -79,7 +81,7 @@ class Search:
                 if (weight := self._known.get(group)) is None:
                     stack.append((group, self._cases_of(group, budget)))
 
-    def _cases_of(self, group: Rows, budget: Budget) -> Weighing:
+    def _cases_of(self, group: Rows, budget: CaseBudget) -> Weighing:
         # Atoms in many short rows force the most.
         urgency: dict[int, float] = {}
         for _, terms in group:

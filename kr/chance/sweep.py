@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from kr.chance.rows import atoms_of
-from kr.chance.variables import MOST_VALUES, Variable
+from kr.chance.variables import MOST_VALUES, RandomVariable
 from kr.engine.problems import Row
 
 _SHORT_ROW = 8
@@ -24,7 +24,7 @@ class Level(NamedTuple):
     finished: set[int]
 
 
-def levels_of(rows: Sequence[Row], drawn: Mapping[int, Variable]) -> list[Level]:
+def levels_of(rows: Sequence[Row], drawn: Mapping[int, RandomVariable]) -> list[Level]:
     sweeps = [_Sweep(rows, drawn, *manner) for manner in ((1, 1), (1, _SHORT_ROW), (-1, 1))]
     return min(sweeps, key=lambda sweep: sweep.breadth).levels
 
@@ -38,7 +38,7 @@ class _Sweep:
     """
 
     def __init__(
-        self, rows: Sequence[Row], drawn: Mapping[int, Variable], direction: int, greed: int
+        self, rows: Sequence[Row], drawn: Mapping[int, RandomVariable], direction: int, greed: int
     ) -> None:
         self._greed = greed
         self._rows, self._drawn = rows, drawn

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from kr.chance.budget import PRODUCTS_A_CASE, Budget
+from kr.chance.budget import PRODUCTS_A_CASE, CaseBudget
 
 Weights = dict[int, int]
 
@@ -21,7 +21,7 @@ _UNITS_A_TABLE = 6
 _BITS_A_UNIT = 800
 
 
-class Table:
+class WeightTable:
     """`cases` is what it took to make, which is charged again if it is used again."""
 
     __slots__ = ("cases", "weights")
@@ -31,13 +31,15 @@ class Table:
         self.cases = cases
 
 
-class Memory(dict[Hashable, Table]):
+class Memory(dict[Hashable, WeightTable]):
     """Tables by how they were made. All are forgotten when they take too much room."""
 
     used = 0
 
-    def keep(self, recipe: tuple[Hashable, ...], table: Table) -> Table:
-        if any(type(each) is Table and len(each.weights) > _LARGEST for each in (*recipe, table)):
+    def keep(self, recipe: tuple[Hashable, ...], table: WeightTable) -> WeightTable:
+        if any(
+            type(each) is WeightTable and len(each.weights) > _LARGEST for each in (*recipe, table)
+        ):
             return table
         bits = next(iter(table.weights.values()), 0).bit_length()
         size = _UNITS_A_TABLE + len(table.weights) * (1 + bits // _BITS_A_UNIT)
@@ -50,10 +52,10 @@ class Memory(dict[Hashable, Table]):
 
 
 memory = Memory()
-ONE = Table({0: 1})
+ONE = WeightTable({0: 1})
 
 
-class Join(NamedTuple):
+class SumProduct(NamedTuple):
     """Multiply the entries that agree on the `shared` bits, and sum out all but the `kept`.
 
     Tallies are not shared, and so add up. With `best`, the greatest product replaces the sum.
@@ -63,21 +65,21 @@ class Join(NamedTuple):
     kept: int
     best: bool
 
-    def apply(self, large: Table, small: Table, budget: Budget) -> Table:
+    def apply(self, large: WeightTable, small: WeightTable, budget: CaseBudget) -> WeightTable:
         table = memory.get((self, large, small))
         if table is None:
             table = memory.keep((self, large, small), self._multiply(large, small, budget))
         budget.spend(table.cases)
         return table
 
-    def _filed(self, small: Table) -> dict[int, list[tuple[int, int, int]]]:
+    def _filed(self, small: WeightTable) -> dict[int, list[tuple[int, int, int]]]:
         shared, own = self.shared, self.kept & ~self.shared
         filed: dict[int, list[tuple[int, int, int]]] = {}
         for key, weight in small.weights.items():
             filed.setdefault(key & shared, []).append((key & own, weight, key))
         return filed
 
-    def _multiply(self, large: Table, small: Table, budget: Budget) -> Table:
+    def _multiply(self, large: WeightTable, small: WeightTable, budget: CaseBudget) -> WeightTable:
         shared, kept, best = self
         filed = self._filed(small)
         partners = filed.get
@@ -98,9 +100,11 @@ class Join(NamedTuple):
                     result[joint] = max(result[joint], weight * factor)
                 else:
                     result[joint] += weight * factor
-        return Table(result, cases)
+        return WeightTable(result, cases)
 
-    def spread(self, outside: Table, large: Table, small: Table) -> tuple[Table, Table]:
+    def spread(
+        self, outside: WeightTable, large: WeightTable, small: WeightTable
+    ) -> tuple[WeightTable, WeightTable]:
         """For each of the two, the weight of all else by its keys, given that of their join."""
         recipe = (self, outside, large, small)
         first, second = memory.get((*recipe, 0)), memory.get((*recipe, 1))
@@ -117,11 +121,13 @@ class Join(NamedTuple):
                     total += rest * factor
                     for_small[other] += rest * weight
             for_large[key] = total
-        return memory.keep((*recipe, 0), Table(for_large)), memory.keep(
-            (*recipe, 1), Table(for_small)
+        return memory.keep((*recipe, 0), WeightTable(for_large)), memory.keep(
+            (*recipe, 1), WeightTable(for_small)
         )
 
-    def sources(self, joint: int, large: Table, small: Table) -> Iterator[tuple[int, int, int]]:
+    def sources(
+        self, joint: int, large: WeightTable, small: WeightTable
+    ) -> Iterator[tuple[int, int, int]]:
         """Each product that goes to this key, with the two keys that it comes from."""
         partners = self._filed(small).get
         for key, weight in large.weights.items():
@@ -140,7 +146,7 @@ class Bound(NamedTuple):
     ceiling: int
     best: bool
 
-    def moves(self, table: Table) -> Iterator[tuple[int, int, int]]:
+    def moves(self, table: WeightTable) -> Iterator[tuple[int, int, int]]:
         """Each key that stays, with its weight and where it goes."""
         shift, mask, least, most, ceiling, _ = self
         for key, weight in table.weights.items():
@@ -148,7 +154,7 @@ class Bound(NamedTuple):
             if least <= count <= most:
                 yield key, weight, key - (count - ceiling << shift) if count > ceiling else key
 
-    def apply(self, table: Table, budget: Budget) -> Table:
+    def apply(self, table: WeightTable, budget: CaseBudget) -> WeightTable:
         bounded = memory.get((self, table))
         if bounded is None:
             result: Weights = {}
@@ -156,12 +162,12 @@ class Bound(NamedTuple):
                 old = result.get(new, 0)
                 result[new] = max(old, weight) if self.best else old + weight
             cases = len(table.weights) // PRODUCTS_A_CASE
-            bounded = memory.keep((self, table), Table(result, cases))
+            bounded = memory.keep((self, table), WeightTable(result, cases))
         budget.spend(bounded.cases)
         return bounded
 
-    def spread(self, outside: Table, table: Table) -> Table:
+    def spread(self, outside: WeightTable, table: WeightTable) -> WeightTable:
         recipe, around = (self, outside, table), outside.weights.get
         return memory.get(recipe) or memory.keep(
-            recipe, Table({key: around(new, 0) for key, _, new in self.moves(table)})
+            recipe, WeightTable({key: around(new, 0) for key, _, new in self.moves(table)})
         )

@@ -10,7 +10,7 @@ from functools import lru_cache, reduce
 from itertools import count
 from operator import and_
 
-from kr.chance.budget import Budget
+from kr.chance.budget import CaseBudget
 from kr.chance.rows import assume, atoms_of, is_clause
 from kr.chance.sweep import Level
 from kr.engine.problems import Row
@@ -21,7 +21,7 @@ _STEPS_A_CASE = 8
 
 
 class TruthTables:
-    def __init__(self, slots: dict[int, int], budget: Budget) -> None:
+    def __init__(self, slots: dict[int, int], budget: CaseBudget) -> None:
         self._slots, self._budget = slots, budget
         width = 1 + max(slots.values(), default=0)
         self._columns = _columns(width)
@@ -29,7 +29,7 @@ class TruthTables:
         self.start: int = (1 << (1 << width)) - 1
 
     @classmethod
-    def fitting(cls, levels: Sequence[Level], budget: Budget) -> TruthTables | None:
+    def fitting(cls, levels: Sequence[Level], budget: CaseBudget) -> TruthTables | None:
         """None if too many atoms are in view at once. A finished atom's slot is used again."""
         slots: dict[int, int] = {}
         taken: set[int] = set()

@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Collection, Container, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
-from kr.chance.budget import Budget
+from kr.chance.budget import CaseBudget
 from kr.chance.residues import Residues
 from kr.chance.rows import atoms_of, groups
 from kr.chance.search import is_satisfiable
 from kr.chance.sweep import Level, levels_of
 from kr.chance.truth_tables import TruthTables
-from kr.chance.variables import Variable
+from kr.chance.variables import RandomVariable
 from kr.engine.problems import Row
 from kr.limits import Limits
 
@@ -51,7 +51,7 @@ def clusters(rows: Sequence[Row], drawn: Container[int]) -> Iterator[list[Row]]:
 
 
 def unfold(
-    rows: Sequence[Row], drawn: Mapping[int, Variable], limits: Limits, budget: Budget
+    rows: Sequence[Row], drawn: Mapping[int, RandomVariable], limits: Limits, budget: CaseBudget
 ) -> list[Layer] | None:
     """The layers from first to last; each starts from its state 0. None if no draw will do."""
     if not any(atom in drawn for atom in atoms_of(rows)):
@@ -66,7 +66,7 @@ def unfold(
 
 
 def _diagram(
-    levels: Sequence[Level], drawn: Mapping[int, Variable], memory: _Memory[State]
+    levels: Sequence[Level], drawn: Mapping[int, RandomVariable], memory: _Memory[State]
 ) -> list[Layer] | None:
     states = {memory.start: 0}
     layers = []
@@ -84,7 +84,7 @@ def _diagram(
     return _reduced(layers, [0 if memory.is_alive(state) else None for state in states])
 
 
-def _outcomes(atoms: list[int], variable: Variable) -> Iterator[list[int]]:
+def _outcomes(atoms: list[int], variable: RandomVariable) -> Iterator[list[int]]:
     """The literals for each move. That none is true is a contradiction where it has no chance."""
     for true in atoms:
         yield [atom if atom == true else -atom for atom in atoms]

@@ -28,7 +28,7 @@ NewAtom = Callable[[], int]
 MOST_VALUES = 32
 
 
-class Case(NamedTuple):
+class GuardedWeights(NamedTuple):
     """Where the guard holds, each value has its weight out of the total."""
 
     guard: Guard
@@ -36,7 +36,7 @@ class Case(NamedTuple):
     total: int
 
 
-class Variable:
+class RandomVariable:
     """Its values are that the first atom is true, or the second and so on, and last that none is.
 
     The first case whose guard holds is the one that counts. `parents` are the guards' atoms.
@@ -44,7 +44,7 @@ class Variable:
 
     __slots__ = ("atoms", "cases", "parents")
 
-    def __init__(self, atoms: Sequence[int], cases: Sequence[Case]) -> None:
+    def __init__(self, atoms: Sequence[int], cases: Sequence[GuardedWeights]) -> None:
         self.atoms = tuple(atoms)
         self.cases = cases
         self.parents = tuple({atom: None for case in cases for atom in atoms_under(case.guard)})
@@ -65,9 +65,9 @@ class Variable:
         return [value for value in allowed if any(case.weights[value] for case in self.cases)]
 
 
-def defined(atoms: Sequence[int], weights: Sequence[int] = (1, 1)) -> Variable:
+def defined(atoms: Sequence[int], weights: Sequence[int] = (1, 1)) -> RandomVariable:
     """A variable whose value the others decide, so that it weighs nothing of its own."""
-    return Variable(atoms, [Case(ALWAYS, tuple(weights), 1)])
+    return RandomVariable(atoms, [GuardedWeights(ALWAYS, tuple(weights), 1)])
 
 
 def guard_of(formula: Term, number: Callable[[Term], int]) -> Guard:
@@ -138,13 +138,13 @@ def _name_at_most(bound: int, members: list[int], rows: list[Row], new_atom: New
 
 
 def spelled_out(
-    variable: Variable, new_atom: NewAtom, best: bool
-) -> tuple[list[Variable], list[Row]]:
+    variable: RandomVariable, new_atom: NewAtom, best: bool
+) -> tuple[list[RandomVariable], list[Row]]:
     """A conditional variable as a hidden draw for each case, and rows that say when that counts.
 
     For the `best` assignment, a draw that does not count may stay unmade, and cost nothing.
     """
-    draws: list[Variable] = []
+    draws: list[RandomVariable] = []
     rows: list[Row] = []
     earlier: Guard | None = None
     for guard, weights, total in variable.cases:
@@ -158,5 +158,5 @@ def spelled_out(
             hidden.append(new_atom())
             weights = (*weights[:-1], total, weights[-1])
             rows += not_all(*counts, hidden[-1])
-        draws.append(Variable(hidden, [Case(ALWAYS, weights, total)]))
+        draws.append(RandomVariable(hidden, [GuardedWeights(ALWAYS, weights, total)]))
     return draws, rows

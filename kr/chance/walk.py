@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from kr.chance.coverage import Node
+from kr.chance.coverage import Covering
 from kr.chance.cycles import circular
-from kr.chance.parts import Part
+from kr.chance.parts import Component
 from kr.chance.rows import at_most, not_all
 from kr.chance.survey import Survey
-from kr.chance.variables import ALWAYS, Case, NewAtom, Variable, guard_of
+from kr.chance.variables import ALWAYS, GuardedWeights, NewAtom, RandomVariable, guard_of
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.network import Constraint, Literal, support
 from kr.engine.problems import Row
@@ -28,7 +28,7 @@ class Walk:
         self,
         survey: Survey,
         new_atom: NewAtom,
-        parts: Mapping[Term, Part],
+        parts: Mapping[Term, Component],
         concluded: Callable[[Term], bool | None],
         sources: list[tuple[Row, list[Hypothesis]]] | None = None,
     ) -> None:
@@ -41,20 +41,20 @@ class Walk:
         self._numbers: dict[Term, int] = {}
         self._terms: list[Term] = []
         self._rows: list[Row] = []
-        self._seen: set[Constraint | Part] = set()
-        self._nodes: dict[Node, None] = {}
-        self._variables: dict[Variable, Node] = {}
+        self._seen: set[Constraint | Component] = set()
+        self._nodes: dict[Covering, None] = {}
+        self._variables: dict[RandomVariable, Covering] = {}
         #: The atoms that belong to this part alone, as a believed parent or child does not.
         self.own: list[Term] = []
 
-    def part_of(self, first: Iterable[Term]) -> Part:
+    def part_of(self, first: Iterable[Term]) -> Component:
         for term in first:
             self._number(term)
         for term in self._terms:
             self._visit(term)
         asked = [self._numbers[term] for term in self.own if term in self._survey.asked]
         limits = self._survey.reasoner.limits
-        return Part(self._numbers, self._rows, self._parents_first(), asked, limits)
+        return Component(self._numbers, self._rows, self._parents_first(), asked, limits)
 
     def _number(self, term: Term) -> int:
         if term not in self._numbers:
@@ -99,7 +99,7 @@ class Walk:
             reasons = support([constraint], constraint.true_literals()) if constraint else []
             self._sources += [(row, reasons + support((), forced)) for row in rows]
 
-    def _enter(self, node: Node | None) -> None:
+    def _enter(self, node: Covering | None) -> None:
         if node is None or node in self._nodes:
             return
         self._nodes[node] = None
@@ -112,10 +112,10 @@ class Walk:
             weights = [each.weights.get(member, 0) for member in members]
             spare = each.total - sum(weights)
             guard = ALWAYS if each.given is None else guard_of(each.given, self._number)
-            cases.append(Case(guard, (*weights, spare), each.total))
-        self._variables[Variable(atoms, cases)] = node
+            cases.append(GuardedWeights(guard, (*weights, spare), each.total))
+        self._variables[RandomVariable(atoms, cases)] = node
 
-    def _parents_first(self) -> dict[Variable, Node]:
+    def _parents_first(self) -> dict[RandomVariable, Covering]:
         variables = self._variables
         if not any(variable.parents for variable in variables):
             return variables

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
-from kr.chance.model import Model, bearing, kept_atoms
-from kr.chance.parts import Part
+from kr.chance.model import WeightedModel, bearing, kept_atoms
+from kr.chance.parts import Component
 from kr.chance.resolution import eliminate, without_autarkies
 from kr.chance.rows import assume, atoms_of, groups, not_all
 from kr.chance.unfolding import clusters
-from kr.chance.variables import Variable, holds
-from kr.chance.working import Bounds, PriorUsed, Way, Working
+from kr.chance.variables import RandomVariable, holds
+from kr.chance.working import Arrangement, Bounds, PriorUsed, Working
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.problems import Row
 from kr.limits import Limits
@@ -27,7 +27,7 @@ class Worksheet:
     formula true, and those that make it false."""
 
     def __init__(
-        self, part: Part, asked: Collection[int], claims: Sequence[list[Row]], limits: Limits
+        self, part: Component, asked: Collection[int], claims: Sequence[list[Row]], limits: Limits
     ) -> None:
         self._part, self._claims, self._limits = part, claims, limits
         self._terms = {number: term for term, number in part.numbers.items()}
@@ -48,8 +48,8 @@ class Worksheet:
     def _unsettled(self, atoms: Sequence[int]) -> list[int]:
         return [atom for atom in atoms if atom not in self._settled and -atom not in self._settled]
 
-    def _model(self, rows: Sequence[Row]) -> Model:
-        return Model(self._variables, [*self._rows, *rows], self._atoms, self._limits)
+    def _model(self, rows: Sequence[Row]) -> WeightedModel:
+        return WeightedModel(self._variables, [*self._rows, *rows], self._atoms, self._limits)
 
     def working(self, bounds: Bounds, sources: Sequence[tuple[Row, list[Hypothesis]]]) -> Working:
         whole = self._model(())
@@ -86,7 +86,9 @@ class Worksheet:
                 telling.update(cluster)
         return {each for row, hypotheses in sources if row in telling for each in hypotheses}
 
-    def _ways(self, drawn: list[Variable], values: list[int], rows: list[Row]) -> Iterator[Way]:
+    def _ways(
+        self, drawn: list[RandomVariable], values: list[int], rows: list[Row]
+    ) -> Iterator[Arrangement]:
         model = self._model(rows)
         if not model.weight:
             return
@@ -100,7 +102,9 @@ class Worksheet:
                 facts = [not_all(-literal)[0] for literal in variable.literals(value)]
                 yield from self._ways(drawn, [*values, value], rows + facts)
 
-    def _way(self, values: dict[Variable, int], model: Model, rows: list[Row]) -> Way:
+    def _way(
+        self, values: dict[RandomVariable, int], model: WeightedModel, rows: list[Row]
+    ) -> Arrangement:
         true = {atom for atom in self._atoms if model.decides(atom) and model.chance(atom)}
         literals: list[Term] = []
         named, unnamed = [], []
@@ -119,4 +123,4 @@ class Worksheet:
                 unnamed.append(factor)
         may_hold, may_fail = (bool(self._model(rows + claim).weight) for claim in self._claims)
         verdict = None if may_hold and may_fail else may_hold
-        return Way(tuple(literals), (*named, *unnamed), model.weight, verdict)
+        return Arrangement(tuple(literals), (*named, *unnamed), model.weight, verdict)

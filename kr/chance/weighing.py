@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import prod
 
-from kr.chance.budget import Budget, TooManyCasesError
-from kr.chance.model import Model
-from kr.chance.parts import Part
-from kr.chance.search import Search
+from kr.chance.budget import CaseBudget, TooManyCasesError
+from kr.chance.model import WeightedModel
+from kr.chance.parts import Component
+from kr.chance.search import Brancher
 from kr.chance.variables import NewAtom
 from kr.chance.working import Bounds
 from kr.engine.problems import Row
@@ -21,10 +21,10 @@ class Weigher:
 
     def __init__(self, new_atom: NewAtom, limits: Limits) -> None:
         self._new_atom, self._limits = new_atom, limits
-        self._searches: dict[tuple[Part, ...], tuple[Search, str]] = {}
+        self._searches: dict[tuple[Component, ...], tuple[Brancher, str]] = {}
 
     def bounds(
-        self, parts: Sequence[Part], claims: Sequence[list[Row]], literal: int | None = None
+        self, parts: Sequence[Component], claims: Sequence[list[Row]], literal: int | None = None
     ) -> Bounds | None:
         """`claims` are the rows for a formula and, unless each draw settles it, for its negation.
 
@@ -38,14 +38,14 @@ class Weigher:
                 variables = [variable for part in parts for variable in part.variables]
                 if any(variable.parents for variable in variables):
                     raise
-                self._searches[key] = Search(variables, self._new_atom, self._limits), error.cause
+                self._searches[key] = Brancher(variables, self._new_atom, self._limits), error.cause
         search, cause = self._searches[key]
-        rows, budget = [row for part in parts for row in part.rows], Budget(self._limits, cause)
+        rows, budget = [row for part in parts for row in part.rows], CaseBudget(self._limits, cause)
         total = search.weigh(rows, budget)
         return _shares(total, claims, lambda claim: search.weigh(rows + claim, budget))
 
     def _by_tables(
-        self, parts: Sequence[Part], claims: Sequence[list[Row]], literal: int | None
+        self, parts: Sequence[Component], claims: Sequence[list[Row]], literal: int | None
     ) -> Bounds | None:
         if literal is not None:
             model = parts[0].model_for(abs(literal))
@@ -58,7 +58,9 @@ class Weigher:
         rows = [row for part in parts for row in part.rows]
         total = prod([part.weight for part in parts], start=Fraction(1))
         return _shares(
-            total, claims, lambda claim: Model(variables, rows + claim, (), self._limits).weight
+            total,
+            claims,
+            lambda claim: WeightedModel(variables, rows + claim, (), self._limits).weight,
         )
 
 

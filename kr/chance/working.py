@@ -35,7 +35,7 @@ class PriorUsed(NamedTuple):
     given: Term | None
 
 
-class Way(NamedTuple):
+class Arrangement(NamedTuple):
     """One way that things could be, with its chance before the evidence rules any way out.
 
     `literals` has one entry for each prior's undecided atom, and for a `prior one` only the true
@@ -62,7 +62,7 @@ class Working(NamedTuple):
     bounds: Bounds
     priors: tuple[PriorUsed, ...]
     evidence: tuple[Hypothesis, ...]
-    ways: tuple[Way, ...] | None
+    ways: tuple[Arrangement, ...] | None
     total: Fraction
     is_decided: bool = False
     missing: tuple[Term, ...] = ()

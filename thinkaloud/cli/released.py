@@ -140,7 +140,7 @@ class TournamentFlags(_Flags):
 
 @with_groups
 def wumpus(agent: AgentOption = None, *, flags: GameFlags, game: GameOptions) -> None:
-    """Watch an agent look for gold in the Wumpus World: cassie, scout, doubter or seeker.
+    """Watch cassie, scout, doubter or seeker play the Wumpus World.
 
     \b
     Examples:

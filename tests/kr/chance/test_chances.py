@@ -7,7 +7,7 @@ import pytest
 
 from acting.driver import Driver
 from acting.events import Weighed
-from kr.chance.tables import Join
+from kr.chance.tables import SumProduct
 from thinkaloud import InputError, LimitError, Limits, Mind
 from thinkaloud.session.wording import words_for
 
@@ -211,8 +211,8 @@ def test_a_whole_cave_takes_few_cases(rule, cases, question, chance):
 
 
 def test_an_answer_is_kept_until_beliefs_change(monkeypatch):
-    joins, join = [], Join.apply
-    monkeypatch.setattr(Join, "apply", lambda *args: joins.append(1) or join(*args))
+    joins, join = [], SumProduct.apply
+    monkeypatch.setattr(SumProduct, "apply", lambda *args: joins.append(1) or join(*args))
     mind = Mind(PITS + "Pit(a) or Pit(b).")
     assert mind.chance("Pit(a)").low == F(5, 9)
     assert joins

@@ -7,12 +7,12 @@ from math import prod
 
 import pytest
 
-from kr.chance.budget import Budget
-from kr.chance.model import Model
+from kr.chance.budget import CaseBudget
+from kr.chance.model import WeightedModel
 from kr.chance.resolution import eliminate, without_autarkies
 from kr.chance.rows import at_most, atoms_of
-from kr.chance.search import Search
-from kr.chance.variables import ALWAYS, Case, Variable
+from kr.chance.search import Brancher
+from kr.chance.variables import ALWAYS, GuardedWeights, RandomVariable
 from kr.limits import Limits
 
 ATOMS = range(1, 11)
@@ -52,7 +52,7 @@ def random_variables(rng, atoms):
     while left:
         own = [left.pop() for _ in range(min(len(left), rng.choice([1, 1, 1, 1, 4])))]
         weights = (*rng.choices([1, 1, 3], k=len(own)), rng.choice([2] * 9 + [0]))
-        variables.append(Variable(own, [Case(ALWAYS, weights, sum(weights))]))
+        variables.append(RandomVariable(own, [GuardedWeights(ALWAYS, weights, sum(weights))]))
     return variables
 
 
@@ -83,15 +83,15 @@ def test_weights_marginals_and_the_best_draw(bands, is_cramped, monkeypatch):
         variables = random_variables(rng, drawn)
         draws = {each: chance_of(each, variables) for each in allowed(rows, drawn)}
         total = sum(draws.values())
-        model = Model(variables, normal(rows), drawn, Limits())
+        model = WeightedModel(variables, normal(rows), drawn, Limits())
         assert (model.weight, model.is_possible) == (total, total > 0), seed
-        search = Search(variables, count(len(ATOMS) + 1).__next__, Limits())
-        assert search.weigh(normal(rows), Budget(Limits(), "")) == total, seed
+        search = Brancher(variables, count(len(ATOMS) + 1).__next__, Limits())
+        assert search.weigh(normal(rows), CaseBudget(Limits(), "")) == total, seed
         if total:
             possible += 1
             for atom in drawn:
                 assert model.chance(atom) == sum(draws[d] for d in draws if atom in d) / total, seed
-            true = Model(variables, normal(rows), drawn, Limits(), best=True).heaviest()
+            true = WeightedModel(variables, normal(rows), drawn, Limits(), best=True).heaviest()
             best = tuple(atom if atom in true else -atom for atom in drawn)
             assert draws[best] == max(draws.values()), seed
     assert possible > 25

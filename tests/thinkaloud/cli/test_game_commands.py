@@ -101,7 +101,7 @@ def test_an_exception_in_a_users_world_fails_the_act_and_still_ends(command):
         ("wumpus --cave nrac5", "did you mean nrac05?"),
         ("wumpus --size 0x4", "at least 1 room"),
         ("wumpus --size 9999x9999", "cave_rooms"),
-        ("wumpus --rules mine", "textbook or cassie"),
+        ("wumpus --rules mine", "textbook, cassie, uci or wsu"),
         ("wumpus --noise 7", "between 0 and 1"),
         ("play tigre", "did you mean tiger?"),
         ("play tiger --option doors=3", "its options are: none"),

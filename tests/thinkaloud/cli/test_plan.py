@@ -152,4 +152,4 @@ def test_a_transcript_replays_without_the_files_and_reads_none(command, folder):
     header = json.loads(header)
     header["options"]["domain"] = "house.pddl"
     edited = "\n".join([json.dumps(header), *rest])
-    assert "must have the text" in command("replay e.jsonl --verify", e_jsonl=edited).err
+    assert "must have the contents" in command("replay e.jsonl --verify", e_jsonl=edited).err
