@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from kr.engine.hypothesis import Hypothesis
@@ -15,6 +17,7 @@ from kr.engine.network import Constraint, Literal
 from kr.engine.quantified import instantiated
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
+from kr.engine.solver import SolverLimitError
 from kr.explanation.forced import Push, forcing, is_hidden, literal_in, pushed, unfolded
 from kr.explanation.steps import By, Step
 from kr.formulas import atoms_in, fact_of, has_quantifier
@@ -25,6 +28,7 @@ from kr.terms import ANDOR, Term, functor_of, negate, split_sign
 # find the simplest; with many, as in a puzzle, a proof that needs more than a few takes just one.
 _FEW_INSTANCES = 200
 _FEW_LEAPS = 4
+_SHARE_FOR_SHRINKING = 10
 
 
 def set_apart(hypotheses: Iterable[Hypothesis], like: Reasoner, about: Iterable[Term]) -> Reasoner:
@@ -42,7 +46,11 @@ def enough_for(formula: Term, reasoner: Reasoner, minimal: bool) -> list[Hypothe
     with reasoner.meeting(formula):
         conflict = reasoner.conflict_with(denial) or []
     if minimal:
-        conflict = minimal_conflict(conflict, reasoner)
+        # Under a total, showing that each is needed can be far harder than the belief itself.
+        effort = max(1, reasoner.limits.solver_conflicts // _SHARE_FOR_SHRINKING)
+        with suppress(SolverLimitError):
+            limits = replace(reasoner.limits, solver_conflicts=effort)
+            conflict = minimal_conflict(conflict, reasoner, limits)
     return sorted((each for each in conflict if each is not denial), key=lambda each: each.age)
 
 

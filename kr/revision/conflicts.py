@@ -11,11 +11,14 @@ from kr.engine.network import Atom
 from kr.engine.reasoner import Reasoner
 from kr.engine.recipes import THING
 from kr.engine.regions import Region
+from kr.limits import Limits
 
 Rank = Callable[[Hypothesis], Any]
 
 
-def minimal_conflict(conflict: Sequence[Hypothesis], like: Reasoner) -> list[Hypothesis]:
+def minimal_conflict(
+    conflict: Sequence[Hypothesis], like: Reasoner, limits: Limits | None = None
+) -> list[Hypothesis]:
     """A part of the conflict that is one too, but is none if any member is left out."""
     members = sorted(conflict, key=lambda hypothesis: hypothesis.age)
     if len(members) < 2 or (len(members) == 2 and all(each.fact for each in members)):
@@ -28,7 +31,9 @@ def minimal_conflict(conflict: Sequence[Hypothesis], like: Reasoner) -> list[Hyp
         return members
     region = Region(_atoms_of(apart, members), whole=True)
     groups = _groups(region, members)
-    core = region.solve(lambda problem: solver.conflict(problem, groups, True, like.limits))
+    core = region.solve(
+        lambda problem: solver.conflict(problem, groups, True, limits or like.limits)
+    )
     return [members[group - 1] for group in core] if core else members
 
 

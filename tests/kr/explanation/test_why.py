@@ -7,7 +7,7 @@ import pytest
 from kr.engine.reasoner import Reasoner
 from kr.syntax import parse_term
 from tests.inside import reasoner_of
-from thinkaloud import Explanation, InputError, Mind, Said, Truth
+from thinkaloud import Explanation, InputError, Limits, Mind, Said, Truth
 
 WIDE = "andor(1, 1){" + ", ".join(f"At({n})" for n in range(40)) + "}"
 CASES = "A or B. A => C. B => C."
@@ -203,3 +203,12 @@ def test_whynot_locates_rules_and_says_what_speaks_against():
     against = mind.whynot("D")
     assert (against.truth, against.hypotheses) == (Truth.FALSE, ["C", "C => ~D"])
     assert mind.whynot("C").text.startswith("But I do believe it.")
+
+
+def test_a_belief_has_a_proof_though_the_smallest_is_too_hard_to_find():
+    pigeons, holes = range(7), range(6)
+    rules = [f"or{{Crowded, {', '.join(f'In({p}, {h})' for h in holes)}}}" for p in pigeons]
+    pairs = [(p, q) for p in pigeons for q in pigeons if p < q]
+    rules += [f"nand{{In({p}, {h}), In({q}, {h})}}" for h in holes for p, q in pairs]
+    mind = Mind(".\n".join([*rules, "Idle."]), limits=Limits(solver_conflicts=1200))
+    assert len(mind.why("Crowded").hypotheses) == len(rules)
