@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from math import ceil
 
 from rich.cells import cell_len
 
@@ -112,15 +113,14 @@ class _Drawing:
     def _room(self, places: Sequence[Json], spare: int) -> int:
         """The width of a cell. On a crowded grid, chances and badges give way."""
         if "title" in places[0]:
-            return max(
-                -(
-                    -(max(_USUAL_ROOM, width_of(self._signs(each, 0))) + 2)
-                    // int(each.get("width", 1))
-                )
-                for each in places
-            )
+            return max(map(self._room_for_named, places))
         needed = max(width_of(self._signs(each, 0)) for each in places)
         return max(1, needed, min(_USUAL_ROOM, spare) if spare >= needed else _USUAL_ROOM)
+
+    def _room_for_named(self, place: Json) -> int:
+        """Its signs and two edges, shared among the cells that it spans."""
+        inside = max(_USUAL_ROOM, width_of(self._signs(place, 0)))
+        return ceil((inside + 2) / int(place.get("width", 1)))
 
     def _signs(self, place: Json, room: int) -> list[Span]:
         """All that must be shown of a place, and as much more as there is room for."""

@@ -1,6 +1,5 @@
 """The rules of Minesweeper."""
 
-import json
 from collections import Counter
 
 import pytest
@@ -76,5 +75,5 @@ def test_a_board_that_cannot_be_is_refused(options, cause):
 
 def test_it_is_evaluated_by_name(command):
     result = command("evaluate --world minesweeper --option mines=0 --episodes 2 --jobs 1 --json")
-    summary = json.loads(result.out.splitlines()[-1])
+    summary = result.events[-1]
     assert (summary["mean"], summary["won"], summary["outcomes"]) == (1, 1, {"won": 2})
