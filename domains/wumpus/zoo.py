@@ -19,12 +19,13 @@ from domains.wumpus.gym import (
     world_for_env,
 )
 from kr.errors import InputError
+from kr.extras import missing_extra
 
 try:
     from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 except ModuleNotFoundError as missing:
     raise ModuleNotFoundError(
-        "TeamWumpusEnv needs PettingZoo: install thinkaloud[pettingzoo]", name=missing.name
+        missing_extra("pettingzoo", "TeamWumpusEnv"), name=missing.name
     ) from None
 
 

@@ -15,6 +15,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from kr.errors import InputError
+from kr.extras import require_extra
 from thinkaloud.evaluation.games import Game, Result
 from thinkaloud.evaluation.runner import Runner, run_game, runner_of_thread
 
@@ -72,10 +73,8 @@ def local_backend(jobs: int) -> Iterator[Backend]:
 
 @contextmanager
 def dask_backend(address: str) -> Iterator[Backend]:
-    try:
-        distributed = importlib.import_module("distributed")
-    except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'thinkaloud[dask]'") from None
+    require_extra("dask", "distributed", "--scheduler")
+    distributed = importlib.import_module("distributed")
     # Dask logs a traceback for each failure that is reported here in one line.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import importlib.util
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kr.errors import InputError
+from kr.extras import require_extra
 
 FORMATS = (".png", ".svg", ".pdf")
 _BINS = 60
@@ -19,8 +19,7 @@ def check_plot(path: Path) -> None:
         raise InputError(f"a plot's name ends in {', '.join(FORMATS)}, and {path} does not")
     if not os.path.isdir(path.parent):
         raise InputError(f"cannot write {path}: there is no folder called {path.parent}")
-    if importlib.util.find_spec("matplotlib") is None:
-        raise InputError("--plot needs Matplotlib: pip install 'thinkaloud[plot]'")
+    require_extra("plot", "matplotlib", "--plot")
 
 
 def plot_scores(scores: Mapping[str, Sequence[float]], path: Path) -> None:

@@ -13,6 +13,7 @@ from acting.plans.search.meter import seconds_for
 from acting.plans.search.relaxation import effects
 from acting.plans.task import Effort, Facts, GaveUpError, Operator, Task
 from kr.errors import InputError, LimitError, ThinkaloudError
+from kr.extras import missing_extra
 from kr.limits import how_to_raise
 
 # The settings of lama-first.
@@ -33,7 +34,7 @@ def executable() -> Path:
         program = Path(package.origin).parent / "downward" / "builds" / "release" / "bin" / name
         if program.is_file():
             return program
-    raise InputError("Fast Downward is not installed: pip install 'thinkaloud[fast-downward]'")
+    raise InputError(missing_extra("fast-downward", "planning with Fast Downward"))
 
 
 def downward_plan(task: Task, effort: Effort, optimal: bool) -> list[int] | None:

@@ -34,7 +34,7 @@ def test_fast_downward_agrees_with_breadth_first_search(optimal):
 
 def test_it_says_how_to_install_fast_downward(monkeypatch):
     monkeypatch.setattr(downward, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"not installed.*thinkaloud\[fast-downward\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[fast-downward\]"):
         by_downward(ONE_STEP)
 
 
