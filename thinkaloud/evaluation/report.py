@@ -19,6 +19,7 @@ from thinkaloud.evaluation.statistics import (
     values_of,
 )
 from thinkaloud.session.wording import counted
+from thinkaloud.views.output import Verbatim
 
 Played = tuple[Game, Result]
 
@@ -83,7 +84,7 @@ class Report:
             yield f"{counted(len(failures), 'game')} crashed or hung, and had no score to count:"
             for game, result in failures[:_FAILURES_LISTED]:
                 yield f"  {result.outcome}: {result.problem}"
-                yield f"    {game.command}"
+                yield Verbatim(f"    {game.command}")
             if len(failures) > _FAILURES_LISTED:
                 yield f"  and {len(failures) - _FAILURES_LISTED:,} more; --json lists them all"
         yield f"Took {self._seconds:.1f} s."
@@ -102,7 +103,7 @@ class Report:
         yield f"  time        {_seconds_a_game(results) * 1000:,.0f} ms a game"
         for place, (game, result) in enumerate(self._worst_of(side)):
             heading = "" if place else "worst"
-            yield f"  {heading:12}{result.score:<6.10g} {result.outcome:7} {game.command}"
+            yield Verbatim(f"  {heading:12}{result.score:<6.10g} {result.outcome:7} {game.command}")
 
     def _summary(self, side: int) -> Json:
         results = self._results[side]

@@ -28,6 +28,10 @@ def in_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
+class Verbatim(str):
+    """A line that is never wrapped: a row of a map, or a command to paste."""
+
+
 class Output:
     """Text goes to standard output, and its warnings and errors to standard error."""
 
@@ -69,7 +73,12 @@ class Output:
 
     def line(self, text: str, style: str | None = None, stream: TextIO | None = None) -> None:
         stream = stream or sys.stdout
+        may_wrap = not isinstance(text, Verbatim) and stream.isatty()
         text = printable(self._shortened(text))
+        if may_wrap:
+            from thinkaloud.views.wrapping import columns_of, wrapped
+
+            text = wrapped(text, columns_of(stream))
         if stream is not sys.stdout:
             sys.stdout.flush()
         print(
