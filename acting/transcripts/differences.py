@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from acting.events import Json
+from acting.transcripts.format import as_known
 from acting.transcripts.reader import Transcript
 
 #: For some kinds of event, the fields to compare.
@@ -16,6 +17,14 @@ ACTIONS: Aspect = {
     "end": ("stopped", "outcome", "score"),
 }
 CONDUCT: Aspect = {**ACTIONS, "perceived": ("percepts",), "say": ("text",), "failed": ("reason",)}
+#: All but the words and pictures, which one edition may put better than the last.
+SUBSTANCE: Aspect = {
+    **ACTIONS,
+    "perceived": ("percepts",),
+    "failed": ("chain",),
+    "revision": ("dropped", "conflict"),
+    "beliefs": ("gained", "dropped", "reproved"),
+}
 
 
 class Difference(NamedTuple):
@@ -30,7 +39,7 @@ class Difference(NamedTuple):
 def first_difference(
     transcript: Transcript, events: Iterable[Json], aspect: Aspect | None = None
 ) -> Difference | None:
-    """Compare everything, or one aspect. No more of `events` is taken than is needed."""
+    """Compare all that both writers knew, or one aspect. Takes no more `events` than it needs."""
     # A recording from before its world had a scene cannot be faulted for having none.
     has_scenes = any(e["event"] == "scene" and not is_old for _, e, is_old in transcript.lines)
 
@@ -38,10 +47,11 @@ def first_difference(
         kind = event["event"]
         return has_scenes or kind != "scene" if aspect is None else kind in aspect
 
-    fresh = filter(counts, events)
+    edition = transcript.edition
+    fresh = filter(None, (as_known(event, edition) for event in events if counts(event)))
     step = transcript.first_step
-    for number, recorded, _ in transcript.lines:
-        if counts(recorded):
+    for number, event, _ in transcript.lines:
+        if counts(event) and (recorded := as_known(event, edition)):
             now = next(fresh, None)
             if now is None or _seen(recorded, aspect) != _seen(now, aspect):
                 return Difference(number, step, recorded, now)
@@ -50,6 +60,9 @@ def first_difference(
 
 
 def _seen(event: Json, aspect: Aspect | None) -> Json:
+    if aspect is not None and event["event"] == "beliefs":
+        listed = {field: event.get(field, ()) for field in aspect["beliefs"]}
+        event = event | {k: [each | {"english": ""} for each in v] for k, v in listed.items()}
     if aspect is not None:
         return {field: event.get(field) for field in ("event", "actor", *aspect[event["event"]])}
     # The error that an entry met may have come from the files of the machine that it was typed on.

@@ -19,11 +19,21 @@ from voluptuous import (
     truth,
 )
 
-from acting.events import NARRATION
+from acting.events import NARRATION, Json
 from acting.shapes import COLOURS, FACINGS, is_paint
 
 FORMAT = "thinkaloud-transcript"
 VERSION = 1
+#: Goes up with each release that adds fields or kinds of event. A header with none is of the first.
+EDITION = 2
+
+
+class _Since(Optional):
+    """A field that writers of earlier editions did not know."""
+
+    def __init__(self, edition: int, name: str) -> None:
+        super().__init__(name)
+        self.edition = edition
 
 
 def _must_be(wanted: str, test: Callable[[Any], bool]) -> Msg:
@@ -33,6 +43,9 @@ def _must_be(wanted: str, test: Callable[[Any], bool]) -> Msg:
 def one_of(*words: str | None) -> In:
     return In(words, f"one of {', '.join(filter(None, words))}")
 
+
+# Unknown fields are let through, since a later release may add them.
+schema_of = partial(Schema, required=True, extra=ALLOW_EXTRA)
 
 _WHOLE = _must_be("a whole number", lambda n: type(n) is int)
 COUNT = _must_be("a whole number, 0 or more", lambda n: type(n) is int and 0 <= n < 2**53)
@@ -73,6 +86,21 @@ _TYPED = {
     Optional("most"): COUNT,
     Optional("error"): str,
 }
+_REMARK = schema_of(
+    {
+        "kind": str,
+        "text": str,
+        Optional("place"): str,
+        Optional("formulas"): [str],
+        Optional("reasons"): [lambda reason: _reason(reason)],
+    }
+)
+
+
+def _reason(reason: Any) -> Any:
+    return _REMARK(reason) if type(reason) is dict else Schema(COUNT)(reason)
+
+
 _BELIEF = {
     "id": COUNT,
     "formula": str,
@@ -81,9 +109,14 @@ _BELIEF = {
     Optional("premises"): [COUNT],
     Optional("rules"): [COUNT],
     Optional("place"): str,
+    _Since(2, "sentence"): str,
+    _Since(2, "step"): COUNT,
+    _Since(2, "fixed"): bool,
+    _Since(2, "reasons"): [_reason],
 }
 
 _HEADER = {
+    Optional("edition"): COUNT,
     "world": Maybe(str, "text"),
     "seed": _WHOLE,
     "actors": [str],
@@ -143,10 +176,30 @@ _EVENTS = {
     },
 }
 
-# Unknown fields are let through, since a later release may add them.
-schema_of = partial(Schema, required=True, extra=ALLOW_EXTRA)
+#: The edition in which each kind of event came, if not the first.
+_KINDS_SINCE: dict[str, int] = {}
+
 HEADER = schema_of(_HEADER)
 EVENTS = {kind: schema_of(fields) for kind, fields in _EVENTS.items()}
+
+
+def as_known(event: Json, edition: int) -> Json | None:
+    """What a writer of that edition would have put for an event, as far as this one knows it."""
+
+    def cut(value: Any, shape: Any) -> Any:
+        if type(shape) is list:
+            return [cut(each, shape[0]) for each in value]
+        if type(shape) is not dict or Extra in shape:
+            return value
+        known = (key for key in shape if getattr(key, "edition", 1) <= edition)
+        return {str(key): cut(value[key], shape[key]) for key in known if key in value}
+
+    kind = event["event"]
+    if _KINDS_SINCE.get(kind, 1) > edition:
+        return None
+    fields = cut(event, _EVENTS[kind])
+    return cut(event, {"event": str, "actor": str}) | fields if fields else None
+
 
 _OUR_WORDS = {
     "required key not provided": "given",
@@ -162,6 +215,8 @@ def misfit(record: object, schema: Schema, name: str) -> str | None:
     """What is wrong with a record, if anything. The path to the field begins with `name`."""
     try:
         schema(record)
+    except RecursionError:
+        return f"{name} is nested too deeply"
     except MultipleInvalid as faults:
         fault = min(faults.errors, key=str)  # Their own order depends on the hash seed.
         path = "".join(f"[{at}]" if type(at) is int else f".{at!s:.40}" for at in fault.path)

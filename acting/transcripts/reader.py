@@ -37,6 +37,10 @@ class Transcript:
         return [line.event for line in self.lines]
 
     @property
+    def edition(self) -> int:
+        return int(self.header.get("edition", 1))
+
+    @property
     def first_step(self) -> int:
         """How many actions had been done when the recording began."""
         return int(self.header["repl"]["step"]) if "repl" in self.header else 0

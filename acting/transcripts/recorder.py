@@ -13,7 +13,7 @@ from acting.explaining.narrating import why_given_up
 from acting.mind import Mind
 from acting.scenes.scene import Scene
 from acting.scenes.studio import Studio
-from acting.transcripts.format import FORMAT, VERSION
+from acting.transcripts.format import EDITION, FORMAT, VERSION
 from acting.transcripts.ledger import Ledger
 from acting.transcripts.logbook import SOLE_ACTOR, Entry, Logbook, Opening
 from acting.transcripts.names import FileNames
@@ -83,7 +83,7 @@ class Recorder:
 
     def _header(self) -> Json:
         log, episode = self._log, self._log.episode
-        header: Json = {"format": FORMAT, "version": VERSION}
+        header: Json = {"format": FORMAT, "version": VERSION, "edition": EDITION}
         header |= episode.describe() if episode else {"world": None, "seed": log.seed}
         header["actors"] = list(self._actors)
         limits = asdict(Driver(log.minds[self._actors[0]]).limits)

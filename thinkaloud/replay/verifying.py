@@ -6,7 +6,8 @@ import json
 from itertools import tee, zip_longest
 
 from acting.events import Json
-from acting.transcripts.differences import ACTIONS, CONDUCT, Difference, first_difference
+from acting.transcripts.differences import ACTIONS, CONDUCT, SUBSTANCE, Difference, first_difference
+from acting.transcripts.format import EDITION
 from thinkaloud.replay.rerun import Rerun
 from thinkaloud.session.wording import clipped, counted
 from thinkaloud.views.output import Output
@@ -17,14 +18,20 @@ _LONGEST_SHOWN = 300
 def verify(rerun: Rerun, output: Output) -> bool:
     """An edited agent is sure to believe other things, so only its conduct is compared."""
     transcript = rerun.transcript
-    events, again = tee(rerun.events()) if rerun.agent else (rerun.events(), iter(()))
-    difference = first_difference(transcript, events, CONDUCT if rerun.agent else None)
+    is_foreign = transcript.edition != EDITION
+    events, again = tee(rerun.events()) if rerun.agent or is_foreign else (rerun.events(), iter(()))
+    difference = reworded = first_difference(transcript, events, CONDUCT if rerun.agent else None)
+    if difference and is_foreign and not rerun.agent:
+        difference = first_difference(transcript, again, SUBSTANCE)
     if difference is None:
         count = sum(event["event"] == "step" for event in transcript.events)
         who = f"{rerun.agent} does and says the same" if rerun.agent else "the run is the same"
         actions = f" ({counted(count, 'action')})" if transcript.header["world"] else ""
         short = "" if transcript.end else ", as far as it goes: the recording was cut short"
         output.line(f"{transcript.file}: verified: {who}{actions}{short}.", "green")
+        if reworded:
+            heading = "another release recorded it, whose words or pictures first differ"
+            _report(reworded, heading, transcript.file, output, "yellow")
         return True
     _report(difference, "the run departs from the recording", transcript.file, output)
     if rerun.agent and not all(e and e["event"] in ACTIONS for e in difference[2:]):
@@ -35,12 +42,14 @@ def verify(rerun: Rerun, output: Output) -> bool:
     return False
 
 
-def _report(difference: Difference, heading: str, file: str, output: Output) -> None:
+def _report(
+    difference: Difference, heading: str, file: str, output: Output, colour: str = "red"
+) -> None:
     line, step, recorded, now = difference
     when = f"after step {step}" if step else "before step 1"
     if recorded["event"] == "step":
         when = f"at step {step + 1}"
-    output.line(f"{file}:{line}: {heading} {when}", "red")
+    output.line(f"{file}:{line}: {heading} {when}", colour)
     shown = [_described(recorded), _described(now)]
     if now and recorded["event"] == now["event"] and (shown[0] == shown[1] or not shown[0]):
         shown = _first_unlike(recorded, now, recorded["event"])

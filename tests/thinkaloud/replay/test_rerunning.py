@@ -45,6 +45,34 @@ def test_verify_shows_the_first_difference(command, doctored, kind, change, show
     assert out.startswith(f"x.jsonl:{lines.index(first(lines, kind)) + 1}: ")
 
 
+def as_first_edition(lines):
+    del lines[0]["edition"]
+    known = {"id", "formula", "english", "by", "premises", "rules", "place"}
+    for line in lines:
+        for change in {"gained", "reproved"} & set(line):
+            line[change] = [{k: v for k, v in each.items() if k in known} for each in line[change]]
+
+
+def as_later_edition(lines):
+    lines[0]["edition"] += 1
+    first(lines, "beliefs")["gained"][0]["mood"] = "sure"
+    lines.insert(3, {"event": "dream"})
+
+
+@pytest.mark.parametrize("recast", [as_first_edition, as_later_edition])
+def test_another_edition_may_differ_in_what_it_knew_and_in_words_alone(command, doctored, recast):
+    def verify(change):
+        doctored("tiger", lambda lines: (recast(lines), change(lines)))
+        return command("replay x.jsonl --verify")[:2]
+
+    status, out = verify(lambda lines: None)
+    assert status == 0 and "differ" not in out
+    status, out = verify(lambda lines: first(lines, "beliefs")["gained"][0].update(english="hm"))
+    assert status == 0 and "words or pictures first differ" in out and '"hm"' in out
+    status, out = verify(lambda lines: first(lines, "beliefs")["gained"][0].update(by="cases"))
+    assert status == 1 and "departs" in out
+
+
 def test_an_edited_agent_departs_where_it_first_behaves_otherwise(command):
     plan = 'ActPlan(main(), snsequence(listen(), say("{}"), listen(), open({}))).'
 
