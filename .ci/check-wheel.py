@@ -1,7 +1,8 @@
-"""Build a wheel, install it in a clean environment, and use it as a stranger would."""
+"""Install from a wheel and from a git URL, with no extra, and use it as a stranger would."""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+POSIX = os.name != "nt"
 DEMO = re.findall(r"/thinkaloud (wumpus .*)", (ROOT / "Makefile").read_text())[0].split()
 
 
@@ -20,13 +22,22 @@ def run(*command: object, cwd: Path, expect: str = "", typed: str = "") -> None:
         sys.exit(f"failed: {' '.join(words)}\n{done.stdout}\n{done.stderr}")
 
 
+def advice(*command: object, cwd: Path) -> list[str]:
+    """The install command that this one names, as it lacks an extra."""
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    if "install it with" not in done.stderr:
+        sys.exit(f"no install command from {command}\n{done.stdout}\n{done.stderr}")
+    return [word.strip('"') for word in shlex.split(done.stderr.splitlines()[-1], posix=POSIX)]
+
+
 with tempfile.TemporaryDirectory() as scratch:
-    home = Path(scratch)
+    home = Path(scratch).resolve()
     venv.create(home / "env", with_pip=True)
-    scripts = home / "env" / ("Scripts" if os.name == "nt" else "bin")
+    scripts = home / "env" / ("bin" if POSIX else "Scripts")
     python, thinkaloud = scripts / "python", scripts / "thinkaloud"
     run(python, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", home, ROOT, cwd=home)
-    run(python, "-m", "pip", "install", *home.glob("*.whl"), cwd=home)
+    [wheel] = home.glob("*.whl")
+    run(python, "-m", "pip", "install", wheel, cwd=home)
 
     # The user's own package has the same name as one of ours.
     work = home / "work"
@@ -55,4 +66,21 @@ with tempfile.TemporaryDirectory() as scratch:
     run(thinkaloud, "replay", "own.jsonl", "--verify", cwd=work, expect="verified")
     games = ["--episodes", "4", "--jobs", "2", "--json"]
     run(thinkaloud, "evaluate", "--world", *world, *games, cwd=work, expect='"won": 1.0')
-print("The wheel works from a clean environment.")
+
+    if advice(thinkaloud, "evaluate", "--plot", "a.png", cwd=work)[-1] != f"{wheel}[plot]":
+        sys.exit("the command that installs an extra does not name the wheel")
+
+    # A repository of the files as they are now, committed or not.
+    repository = home / "repository.git"
+    git = ["git", "--git-dir", repository, "--work-tree", ROOT]
+    author = ["-c", "user.name=check", "-c", "user.email=", "-c", "commit.gpgsign=false"]
+    run("git", "init", "--bare", repository, cwd=home)
+    run(*git, "add", "--all", cwd=ROOT)
+    run(*git, *author, "commit", "--message", "All", cwd=ROOT)
+    run(python, "-m", "pip", "uninstall", "--yes", "thinkaloud", cwd=home)
+    run(python, "-m", "pip", "install", f"git+{repository.as_uri()}", cwd=home)
+    run(thinkaloud, *DEMO, cwd=work, expect="966")
+    team = [python, "-P", "-c", "import domains.wumpus.zoo"]
+    run(*advice(*team, cwd=work), cwd=work)
+    run(*team, cwd=work)
+print("It works from a wheel and from a git URL, in a clean environment.")

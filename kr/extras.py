@@ -47,6 +47,8 @@ def _origin(installed: Distribution, extra: str) -> list[str]:
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     url = origin.get("url", "")
     if version := origin.get("vcs_info"):
+        # The pip that comes with Python 3.11 takes no URL without a host.
+        url = url.replace("file:///", "file://localhost/")
         url = f"{version['vcs']}+{url}@{version['commit_id']}"
     elif url.startswith("file://"):
         path = Path(url2pathname(url.removeprefix("file://")))

@@ -18,6 +18,10 @@ Requires-Dist: pandas; extra == 'plots'
 """
 
 
+def split(command):
+    return [word.strip('"') for word in shlex.split(command, posix=sys.platform != "win32")]
+
+
 @pytest.fixture
 def named(tmp_path, monkeypatch):
     """The words of the command, after an installer has left these notes."""
@@ -31,7 +35,7 @@ def named(tmp_path, monkeypatch):
         if origin:
             (notes / "direct_url.json").write_text(json.dumps(origin))
         monkeypatch.syspath_prepend(tmp_path)
-        return shlex.split(extras.missing_extra("plot", "--plot").splitlines()[1])
+        return split(extras.missing_extra("plot", "--plot").splitlines()[1])
 
     return words
 
@@ -43,7 +47,7 @@ def test_a_clone_names_its_own_folder(tmp_path, monkeypatch):
         extras.require_extra("plot", "no_such_module", "--plot")
     heading, command = str(refusal.value).splitlines()
     assert heading == "--plot needs the extra `plot`; install it with"
-    assert shlex.split(command)[-2:] == ["--editable", f"{tmp_path}[plot]"]
+    assert split(command)[-2:] == ["--editable", f"{tmp_path}[plot]"]
 
 
 def test_a_wheel_is_named_by_its_path(named, tmp_path):
