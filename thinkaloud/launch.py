@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import io
 import os
 import sys
 
 from kr.errors import ThinkaloudError
 from kr.limits import Limits
 from thinkaloud.process.exits import INTERRUPTED, as_error
+from thinkaloud.process.streams import prepare_streams
 from thinkaloud.views.output import Output
 from thinkaloud.views.running import run_files
 
+# What a POSIX shell expands. On Windows that is left to the program, and typer does it.
+_EXPANDED = frozenset("*?[~%$")
+
 
 def start() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         try:
             _dispatch(sys.argv[1:])
@@ -38,7 +39,7 @@ def start() -> None:
 def _dispatch(arguments: list[str]) -> None:
     """A plain `run` or `plan` goes round typer, which loads more slowly than a small one runs."""
     files = [each for each in arguments[1:] if each != "--json"]
-    if files and not any(each.startswith("-") for each in files):
+    if files and not any(each.startswith("-") or _EXPANDED & {*each} for each in files):
         if arguments[0] == "run":
             run_files(files, "--json" in arguments, 0, Limits())
             sys.exit(0)

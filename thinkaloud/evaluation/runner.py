@@ -21,6 +21,8 @@ from thinkaloud.evaluation.shipping import WorldCode
 # Starting there makes the worker import this very copy of the package, and nothing of the user's.
 _PACKAGE_ROOT = Path(__file__).parents[2]
 _START_SECONDS = 120
+# Windows has no signal mask to inherit, but sends no Ctrl-C to a new group of processes.
+_DEAF_TO_CTRL_C = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 _of_thread = threading.local()
 
 
@@ -64,6 +66,7 @@ class Runner:
             cwd=_PACKAGE_ROOT,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            creationflags=_DEAF_TO_CTRL_C,
         )
         self._dismiss = weakref.finalize(self, _dismiss, self._worker, scratch)
         self._code = code

@@ -6,7 +6,7 @@ import os
 import sys
 import sysconfig
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from domains.registry import SHIPPED, home_of
 
@@ -66,8 +66,10 @@ class WorldCode:
             sys.path += [each for each in self.search_path if each not in sys.path]
             return self.name
 
+        sender = PurePosixPath if self.folder.startswith("/") else PureWindowsPath
+
         def moved(path: str) -> Path:
-            return scratch.joinpath(*Path(path).parts[1:])
+            return scratch.joinpath(*sender(path).parts[1:])
 
         for file, source in self.modules.items():
             moved(file).parent.mkdir(parents=True, exist_ok=True)
@@ -75,7 +77,11 @@ class WorldCode:
         moved(self.folder).mkdir(parents=True, exist_ok=True)
         os.chdir(moved(self.folder))
         sys.path += [str(moved(each)) for each in self.search_path]
-        return str(moved(self.name)) if os.path.isabs(self.name) else self.name
+        return (
+            str(moved(self.name))
+            if sender(self.name).is_absolute()
+            else self.name.replace("\\", "/")
+        )
 
     def _is_here(self, file: str) -> bool:
         return os.path.isfile(file) and Path(file).read_bytes() == self.modules[file]

@@ -15,7 +15,8 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout.processors import AfterInput, HighlightMatchingBracketProcessor
-from prompt_toolkit.output import ColorDepth, create_output
+from prompt_toolkit.output import ColorDepth, Output, create_output
+from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.utils import is_dumb_terminal
 
@@ -82,11 +83,7 @@ def converse(session: Session, view: LineView, record: str | None) -> int:
 class _Terminal:
     def __init__(self, session: Session, view: LineView) -> None:
         self._session, self._view = session, view
-        # Given no output, prompt_toolkit keeps escape codes from a terminal that has none.
-        screen = None if is_dumb_terminal() else create_output(always_prefer_tty=True)
-        if isinstance(screen, Vt100_Output):
-            # Nothing here needs the cursor's row, and a terminal that will not say causes delays.
-            screen.enable_cpr = False
+        screen = _screen()
         coloured = in_colour(sys.stdout)
         depth = None if coloured else ColorDepth.MONOCHROME
         self._statements: PromptSession[str] = PromptSession(
@@ -143,6 +140,20 @@ class _Terminal:
         if lacks_full_stop(before):
             return [("class:hint", "end with . to tell me, or ? to ask")]
         return [("class:hint", "go on, or press Enter to stop here")]
+
+
+def _screen() -> Output | None:
+    if is_dumb_terminal():
+        # Given no output, prompt_toolkit keeps escape codes from a terminal that has none.
+        return None
+    if not (sys.stdout.isatty() or sys.stderr.isatty()):
+        # On Windows it would insist on a console.
+        return PlainTextOutput(sys.stdout)
+    screen = create_output(always_prefer_tty=True)
+    if isinstance(screen, Vt100_Output):
+        # Nothing here needs the cursor's row, and a terminal that will not say causes delays.
+        screen.enable_cpr = False
+    return screen
 
 
 def _keys(commands: Container[str]) -> KeyBindings:

@@ -5,6 +5,7 @@ import pickle
 import shutil
 import statistics
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ from domains.registry import make_world
 from thinkaloud import Limits
 from thinkaloud.evaluation.games import Game, enter, settings_for
 from thinkaloud.evaluation.runner import Runner
+from thinkaloud.evaluation.shipping import WorldCode
 
 RALLY = """
     from acting.worlds import ActionSpec, ObservationSpec, World, WorldSpec
@@ -109,3 +111,10 @@ def test_a_worker_needs_no_copy_of_the_world_and_takes_up_a_new_one(folder, monk
     shutil.rmtree(folder)
     runner = Runner()
     assert [runner.play(each, 60).score for each in (game, edited)] == [1.5, 5]
+
+
+def test_a_world_that_is_sent_from_windows_settles_on_any_worker(folder):
+    home = r"C:\Users\zoë\work"
+    code = WorldCode(r"mine\maze.py:SPEC", home, (home,), {rf"{home}\mine\maze.py": b"SPEC = 1"})
+    file, _, attribute = code.settle(folder).rpartition(":")
+    assert (Path(file).read_bytes(), attribute) == (b"SPEC = 1", "SPEC")
