@@ -9,3 +9,4 @@ from acting.check.analysis import check as check
 from acting.check.findings import Finding as Finding
 from acting.check.findings import Given as Given
 from acting.check.program import Rehearsal as Rehearsal
+from acting.statements.loader import is_network as is_network

@@ -16,6 +16,7 @@ def check(program: Rehearsal, given: Given = _NOTHING) -> list[Finding]:
     findings: dict[tuple[str, int, int], Finding] = {
         finding.place[:3]: finding for finding in program.refusals
     }
+    given = given.with_names(program.vouched_for)
     for usage in program.lives:
         for finding in (
             *variable_findings(usage.sites),

@@ -19,12 +19,16 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Given:
-    """What a world or Python supplies: each name's arities, which are empty if any will do."""
+    """What a world or Python supplies: each name's arities, which are empty if any will do.
+
+    `symbols` are those that were seen in a world's acts, percepts and scene, arguments included.
+    """
 
     acts: Mapping[str, frozenset[int]] = field(default_factory=dict)
     predicates: Mapping[str, frozenset[int]] = field(default_factory=dict)
+    symbols: frozenset[str] = frozenset()
 
     def with_names(self, names: Iterable[str]) -> Given:
         """This, and some names that may be acts or predicates of any arity."""
         extra = dict.fromkeys(names, frozenset[int]())
-        return Given({**extra, **self.acts}, {**extra, **self.predicates})
+        return Given({**extra, **self.acts}, {**extra, **self.predicates}, self.symbols)

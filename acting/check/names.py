@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 
 from acting.check.findings import Finding, Given
 from acting.check.usage import Role, Usage, Use
@@ -13,13 +14,14 @@ from acting.language import ACTS, FORMS
 from kr.arithmetic import ARITHMETIC
 from kr.spelling import Speller, is_blatant_slip
 from kr.syntax import show
-from kr.terms import Term, TermList, Var, members_of, parts_of, subterms
+from kr.terms import Term, Var, members_of, parts_of
 
 _PREDICATES = FORMS.only(Kind.ABOUT_ACTS, Kind.POLICY, Kind.CONDITION, Kind.RANKING)
 # A program may use these names, or names like them, for predicates of its own.
 _YIELDING = {name: form.usage for name, form in _PREDICATES.items() if form.gives_way}
 _BUILT_IN_PREDICATES = (*(name for name in _PREDICATES if name not in _YIELDING), "said", "fails")
 _BUILT_IN = frozenset({*_BUILT_IN_PREDICATES, *FORMS, *ARITHMETIC, "percent"}).difference(_YIELDING)
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 _NEED_BRACES = ("xor", "nor", "nand", "iff")
 
 
@@ -34,13 +36,7 @@ class Names:
         self._gives = _by_name(usage.uses[Role.GIVES])
         self._tests = _by_name(usage.uses[Role.TESTS])
         self._plans = _by_name(usage.uses[Role.PLANS])
-        self._mentions = _by_name(
-            Use(part, use.site)
-            for uses in usage.uses.values()
-            for use in uses
-            for argument in parts_of(use.term)[1:]
-            for part in ((argument,) if type(argument) is str else _named_parts(argument))
-        )
+        self._mentions = _by_name(use for walk in usage.walks for use in walk.mentions)
 
     def findings(self) -> Iterator[Finding]:
         yield from self._impossible_acts()
@@ -50,20 +46,9 @@ class Names:
         yield from self._stray_symbols()
         yield from self._stray_descriptions()
 
-    def missing_acts(self) -> list[Use]:
-        """The first performance of each act that has neither plan nor primitive."""
-        if _has_variable(self._uses[Role.PLANS]):
-            return []
-        missing: dict[tuple[Term, int | None], Use] = {}
-        for use in self._uses[Role.PERFORMS]:
-            planned = any(plan.arity == use.arity for plan in self._plans.get(use.name, ()))
-            if type(use.name) is str and not planned and not _offers(self._primitives, use):
-                missing.setdefault((use.name, use.arity), use)
-        return list(missing.values())
-
     def _impossible_acts(self) -> Iterator[Finding]:
-        speller = Speller(_symbols([*self._plans, *self._primitives, *ACTS]))
-        for use in self.missing_acts():
+        speller = _Nearness([*self._plans, *self._primitives, *ACTS])
+        for use in missing_acts(self._uses, self._primitives):
             arities = [plan.arity for plan in self._plans.get(use.name, ())]
             if arities := arities + sorted(self._primitives.get(str(use.name), ())):
                 message = f"the act {show(use.name)} {_takes(use.arity)} here, but "
@@ -102,25 +87,27 @@ class Names:
         return f"{name} is tested, but nothing can make it {value}{suggestion}"
 
     @cached_property
-    def _predicate_speller(self) -> Speller:
+    def _predicate_speller(self) -> _Nearness:
         # What is only ever given by contraposition is no better a spelling than the name at hand.
         affirmed = [
             name for name, uses in self._gives.items() if any(True in u.signs for u in uses)
         ]
         known = [*_BUILT_IN_PREDICATES, *self._given.predicates, *affirmed, *_YIELDING]
-        return Speller(_symbols(known))
+        return _Nearness(known)
 
     def _clashing_arities(self) -> Iterator[Finding]:
         for name in {**self._gives, **self._tests, **self._mentions}:
             if name in _BUILT_IN or name in self._plans or name in self._primitives:
                 continue
-            functions = [use for use in self._mentions.get(name, ()) if use.arity is not None]
-            uses = [*self._gives.get(name, ()), *self._tests.get(name, ())] or functions
-            usual: int | None = None
+            uses = [*self._gives.get(name, ()), *self._tests.get(name, ())]
+            uses = uses or [use for use in self._mentions[name] if use.arity is not None]
             if supplied := self._given.predicates.get(str(name)):
-                usual, where = min(supplied), "in the world"
+                usual: int | None = min(supplied)
+                where = "in the world"
                 uses = [use for use in uses if use.arity not in supplied]
-            elif uses:
+            elif len({use.arity for use in uses}) < 2:
+                continue
+            else:
                 counts = Counter(
                     arity for arity, _ in dict.fromkeys((u.arity, u.site) for u in uses)
                 )
@@ -135,7 +122,7 @@ class Names:
         """Predicates that one statement gives and none tests, spelt almost like a busier one."""
         known = [*_BUILT_IN_PREDICATES, *self._given.predicates]
         busy = [name for name, uses in self._gives.items() if len(uses) > 1 or name in self._tests]
-        speller = Speller(_symbols([*known, *busy, *self._gives]))
+        speller = _Nearness([*known, *busy, *self._gives])
         order = {name: position for position, name in enumerate([*self._gives])}
         for name, uses in self._gives.items():
             if name in self._tests or name in known or type(name) is not str:
@@ -163,22 +150,24 @@ class Names:
         for role in (Role.GIVES, Role.TESTS):
             for use in self._uses[role]:
                 for position, argument in enumerate(parts_of(use.term)[1:]):
-                    for symbol in _symbols(members_of(argument)):
-                        columns[use.name, position].setdefault(symbol, use)
-                        tested.update([symbol] * (role is Role.TESTS))
+                    for symbol in () if type(argument) is Var else members_of(argument):
+                        if type(symbol) is str:
+                            columns[use.name, position].setdefault(symbol, use)
+                            if role is Role.TESTS:
+                                tested.add(symbol)
         for column in columns.values():
-            yield from self._strays_among(column, tested)
+            if len(column) > 1:
+                yield from self._strays_among(column, tested)
 
     def _strays_among(self, column: dict[str, Use], tested: set[str]) -> Iterator[Finding]:
         first_by_case: dict[str, str] = {}
-        speller = Speller(column if not tested.isdisjoint(column) else ())
+        speller = _Nearness(column)
         for symbol, use in column.items():
             other: str | None = first_by_case.setdefault(symbol.lower(), symbol)
             if other == symbol:
-                is_lone = len({mention.site for mention in self._mentions[symbol][:9]}) == 1
-                other = speller.near(symbol) if is_lone and symbol in tested else None
-                if len(symbol) < 4:
-                    other = None
+                mentions = self._mentions[symbol][:9] if symbol in tested else ()
+                is_lone = len({mention.site for mention in mentions}) == 1
+                other = speller.near(symbol) if is_lone and len(symbol) >= 4 else None
             if other is not None and len(symbol) > 1:
                 message = f"{show(symbol)} and {show(other)} are different things; is that meant?"
                 yield use.site.finding("spelling", message, use.site.find(symbol, use.term))
@@ -189,21 +178,63 @@ class Names:
         tables = (self._gives, self._tests, self._plans, performed, self._mentions)
         built_in = sorted(_symbols([*_BUILT_IN, *_YIELDING]))
         outside = [*self._given.predicates, *self._primitives, *built_in, *self._operators]
-        speller = Speller(())
-        if self._uses[Role.DESCRIBES]:
-            compounds = [name for name, uses in self._mentions.items() if uses[0].arity is not None]
-            speller = Speller(
-                _symbols([*outside, *self._gives, *self._tests, *performed, *compounds])
-            )
+        compounds = (name for name, uses in self._mentions.items() if uses[0].arity is not None)
+        speller = _Nearness(chain(outside, self._gives, self._tests, performed, compounds))
+        known = set(outside)
+
+        @cache
+        def arities_of(name: str) -> list[int | None]:
+            return [*{other.arity: None for table in tables for other in table.get(name, ())}]
+
         for use in self._uses[Role.DESCRIBES]:
-            if type(use.name) is not str or use.name in outside:
+            if type(use.name) is not str or use.name in known:
                 continue
-            arities = [other.arity for table in tables for other in table.get(use.name, ())]
+            arities = arities_of(use.name)
             if arities and use.arity is not None and use.arity not in arities:
                 message = f"{show(use.name)} {_takes(use.arity)} here, but "
                 yield _at(use, "arity", message + f"{_takes(arities[0])} where it is used")
             elif not arities and (hint := _suggestion(speller, use.name)):
                 yield _at(use, "spelling", f"nothing uses {show(use.name)}{hint}")
+
+
+def missing_acts(
+    uses: Mapping[Role, list[Use]], primitives: Mapping[str, frozenset[int]]
+) -> list[Use]:
+    """The first performance of each act that has neither plan nor primitive."""
+    if _has_variable(uses[Role.PLANS]):
+        return []
+    planned = {(use.name, use.arity) for use in uses[Role.PLANS]}
+    missing: dict[tuple[Term, int | None], Use] = {}
+    for use in uses[Role.PERFORMS]:
+        if type(use.name) is str and (act := (use.name, use.arity)) not in planned:
+            missing.setdefault(act, use)
+    return [use for use in missing.values() if not _offers(primitives, use)]
+
+
+class _Nearness:
+    """A speller that is made only if it is asked. Between two edits, most are the same."""
+
+    def __init__(self, names: Iterable[Term]) -> None:
+        self._names = names
+
+    @cached_property
+    def near(self) -> Callable[[str], str | None]:
+        return _near_among(tuple(dict.fromkeys(_symbols(self._names))))
+
+
+@lru_cache(maxsize=32)
+def _near_among(names: tuple[str, ...]) -> Callable[[str], str | None]:
+    stems = dict.fromkeys(name.translate(_NO_DIGITS) for name in names)
+    if len(stems) > len(names) / 2:
+        return cache(Speller(names).near)
+    # Numbered names are slow to tell apart, and can be near only if they are without their numbers.
+    near_stem, speller = cache(Speller(stems).near), cache(lambda: Speller(names))
+
+    def near(name: str) -> str | None:
+        stem = name.translate(_NO_DIGITS)
+        return speller().near(name) if len(stem) < 3 or near_stem(stem) else None
+
+    return cache(near)
 
 
 def _by_name(uses: Iterable[Use]) -> dict[Term, list[Use]]:
@@ -212,17 +243,6 @@ def _by_name(uses: Iterable[Use]) -> dict[Term, list[Use]]:
         if type(name := use.name) is str:
             table.setdefault(name, []).append(use)
     return table
-
-
-def _named_parts(term: Term) -> Iterator[Term]:
-    """The compounds in a term, and the symbols that are not their functors."""
-    if type(term) is str:
-        yield term
-    for whole in subterms(term):
-        if type(whole) is tuple:
-            yield whole
-        parts = whole if type(whole) is TermList else parts_of(whole)[type(whole) is tuple :]
-        yield from _symbols(parts)
 
 
 def _symbols(terms: Iterable[Term]) -> list[str]:
@@ -242,7 +262,7 @@ def _takes(arity: int | None) -> str:
     return "has no brackets" if arity is None else f"has {arity} argument{'s' * (arity != 1)}"
 
 
-def _suggestion(speller: Speller, name: Term) -> str:
+def _suggestion(speller: _Nearness, name: Term) -> str:
     other = speller.near(str(name))
     return "" if other is None else f"; did you mean {show(other)}?"
 

@@ -2,28 +2,62 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from acting.check.findings import Finding
 from kr.statements import Statement
 from kr.syntax import Document
 from kr.syntax.nodes import Application, Node, Set, Symbol, Word
+from kr.syntax.passages import moved
 from kr.terms import Term, functor_of, parts_of
 
+T = TypeVar("T")
 
-@dataclass(eq=False, slots=True)
+
 class Site:
     """A statement, with its `wffN` names spelt out, and the text that it is from.
 
     A fact from a table, or a prior from a network, was never written, and has no `document`.
+    In an editor a site outlives a check, and so does what was worked out from it alone.
     """
 
-    statement: Statement
-    document: Document | None
+    __slots__ = ("_has_findings", "_kept", "_written", "document", "statement")
+
+    def __init__(self, statement: Statement, document: Document | None) -> None:
+        self.statement = self._written = statement
+        self.document = document
+        self._kept: dict[object, tuple[object, Any]] = {}
+        self._has_findings = False
+
+    def kept(self, work: Callable[..., T], key: object = None, *arguments: object) -> T:
+        """`work(self, *arguments)`, which is done again only for another key."""
+        entry = self._kept.get(work)
+        if entry is None or entry[0] != key:
+            entry = self._kept[work] = key, work(self, *arguments)
+        return entry[1]
+
+    def forget(self, work: object) -> None:
+        self._kept.pop(work, None)
+
+    def restated(self, statement: Statement) -> Site:
+        site = Site(self._written, self.document)
+        site.statement = statement
+        return site
+
+    def move(self, lines: int) -> None:
+        """It now stands so many lines below where its document has it."""
+        written = self._written
+        if self.statement.place.line != written.place.line + lines:
+            self.statement = tuple.__new__(
+                type(written), (moved(written.place, lines), *written[1:])
+            )
+            if self._has_findings:
+                self._kept, self._has_findings = {}, False
 
     def nodes(self, term: Term, within: Term | None = None) -> list[Node]:
         """Where a term is written, inside the first `within` if that is written too."""
-        syntax = self.document and self.document.syntax_of(self.statement)
+        syntax = self.document and self.document.syntax_of(self._written)
         written = syntax.terms if syntax else []
         found: list[Node] = [node for node, it in written if it == term and type(node) is not Set]
         for outer in self.nodes(within)[:1] if within is not None else ():
@@ -46,12 +80,14 @@ class Site:
         return next((node for node in symbols if not node.is_quoted), None)
 
     def find(self, term: Term, within: Term | None = None) -> Node | Word | None:
-        syntax = self.document and self.document.syntax_of(self.statement)
+        syntax = self.document and self.document.syntax_of(self._written)
         words = [word for word in syntax.tree.words[1:] if word.text == term] if syntax else []
         found: list[Node | Word] = [*self.nodes(term, within), *words]
         return found[0] if found else None
 
     def finding(self, kind: str, message: str, at: Node | Word | None = None) -> Finding:
         """A finding at this node, or else at the whole statement."""
-        place = self.document.place_of(at) if at and self.document else self.statement.place
+        place, self._has_findings = self.statement.place, True
+        if at and self.document:
+            place = moved(self.document.place_of(at), place.line - self._written.place.line)
         return Finding(place, kind, message)

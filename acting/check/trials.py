@@ -6,6 +6,9 @@ Each part is tried alone in an empty mind, so nothing follows from the program a
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from typing import Any
 
 from acting.conditions.builtins import hiding
 from acting.executive.context import ActContext
@@ -19,29 +22,40 @@ from kr.formulas import has_quantifier, key_of
 from kr.matching import is_ground, substitute
 from kr.terms import NEXISTS, Term, Var, free_variables, functor_of, members_of, parts_of, subterms
 
+# A fault of shape shows at once. Work past this is the program's own, and is left to the run.
+_ENOUGH = 2_000
+_BRIEF: dict[str, Any] = {
+    **dict.fromkeys(("answers", "instances", "candidates", "solver_conflicts"), _ENOUGH),
+    "solver_seconds": 1.0,
+}
+
 
 class Trials:
     """Each method gives the refusal, if there is one. The program has been rehearsed in `mind`.
 
-    A term `is_closed` if nothing round it gives its variables values.
+    A term `is_closed` if nothing round it gives its variables values. `looks` counts the times
+    that a verdict has turned on the hypotheses, which `catch_up` first brings up to date.
     """
 
-    def __init__(self, mind: Interpreter) -> None:
-        self._mind = mind
-        self._empty = assemble(0, mind.kb.limits).runtime
+    def __init__(self, mind: Interpreter, catch_up: Callable[[], None]) -> None:
+        self._mind, self._catch_up = mind, catch_up
+        self.looks = 0
+        self._empty = assemble(0, replace(mind.kb.limits, **_BRIEF)).runtime
         self._empty.kb.hooks.vet = mind.kb.hooks.vet
 
     def question(self, formula: Term, is_closed: bool) -> str | None:
         """Only the priors can say whether a chance is settled."""
         parts = set(subterms(formula))
-        if self._is_held(formula) or "Chance" in parts:
+        if "Chance" in parts:
             return None
+        asked = formula
         if has_quantifier(formula) and not any(map(_wants_numbers, parts)):
             # Only an instance shows that an `all` is negated, so each variable is its own name.
-            formula = substitute(formula, {each: each.name for each in free_variables(formula)})
+            asked = substitute(formula, {each: each.name for each in free_variables(formula)})
         elif not is_closed:
             return None
-        return self._refusal(lambda: list(self._empty.conditions.solve(formula, {})))
+        refusal = self._refusal(lambda: [*islice(self._empty.conditions.solve(asked, {}), _ENOUGH)])
+        return None if refusal and self._is_held(formula) else refusal
 
     def chance(self, formula: Term) -> str | None:
         def weigh() -> None:
@@ -60,13 +74,16 @@ class Trials:
             ]
             return self._refusal(lambda: split_branches(act, branches))
         if (form.kind is Kind.MENTAL or Slot.VALUE in form.slots[1:]) and is_closed:
-            if any(not is_ground(part) and self._is_held(part) for part in subterms(act)):
-                return None  # It can be disbelieved, variables and all.
             context = ActContext(self._empty, act, {}, None)
-            return self._refusal(lambda: form.run(context, *arguments))
+            refusal = self._refusal(lambda: form.run(context, *arguments))
+            # What is held can be disbelieved, variables and all.
+            if refusal and not any(not is_ground(e) and self._is_held(e) for e in subterms(act)):
+                return refusal
         return None
 
     def _is_held(self, formula: Term) -> bool:
+        self.looks += 1
+        self._catch_up()
         return key_of(formula) in self._mind.kb.hypotheses
 
     def _refusal(self, work: Callable[[], object]) -> str | None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from enum import Enum, auto
+from collections import Counter
+from collections.abc import Callable, Iterator
+from enum import IntEnum, auto
 from typing import NamedTuple, TypeAlias
 
 from acting.check.findings import Finding
@@ -61,6 +62,7 @@ from kr.terms import (
     THRESH,
     Compound,
     Term,
+    TermList,
     TermSet,
     Var,
     conjuncts,
@@ -68,6 +70,7 @@ from kr.terms import (
     functor_of,
     members_of,
     negate,
+    parts_of,
     split_given,
     split_sign,
     subterms,
@@ -78,11 +81,12 @@ Signs: TypeAlias = tuple[bool, ...]
 _ACT_BELIEFS = FORMS.only(Kind.ABOUT_ACTS, Kind.POLICY)
 _BRANCHES = FORMS.only(Kind.BRANCH)
 _PLANNING = ("pursue", "Plan", "BestPlan")
+_FOR_LATER = frozenset({Tell, Taken, Normally, ChangeContext, NamedCondition, Draw})
 _BOTH = (True, False)
 _NONE: Bound = frozenset()
 
 
-class Role(Enum):
+class Role(IntEnum):
     """What a statement does with an act or proposition."""
 
     GIVES = auto()
@@ -94,20 +98,22 @@ class Role(Enum):
 
 
 class Use(NamedTuple):
-    """`signs` are the truth values that a use can give, or any one of which passes its test."""
+    """`signs` are the truth values that a use can give, or any one of which passes its test.
+
+    The `arity` of a bare symbol is None.
+    """
 
     term: Term
     site: Site
-    signs: Signs = _BOTH
+    signs: Signs
+    name: Term
+    arity: int | None
 
-    @property
-    def name(self) -> Term:
-        return functor_of(self.term)
-
-    @property
-    def arity(self) -> int | None:
-        """None for a bare symbol."""
-        return len(self.term) - 1 if type(self.term) is tuple else None
+    @classmethod
+    def of(cls, term: Term, site: Site, signs: Signs = _BOTH) -> Use:
+        if type(term) is tuple:
+            return cls(term, site, signs, term[0], len(term) - 1)
+        return cls(term, site, signs, term, None)
 
 
 class Usage:
@@ -115,42 +121,74 @@ class Usage:
 
     A statement is walked when the mind is as it would be on running it, and a belief or a named
     condition once the last statement has been added, since what it says is for later.
+    `setting` gives all of the mind that the walk through a site turns on.
     """
 
-    def __init__(self, mind: Interpreter, trials: Trials) -> None:
+    def __init__(
+        self, mind: Interpreter, trials: Trials, setting: Callable[[Site], object]
+    ) -> None:
         self.sites: list[Site] = []
-        self.uses: dict[Role, list[Use]] = defaultdict(list)
+        # The rest is known once it is finished.
+        self.walks: list[StatementWalk] = []
+        self.uses: dict[Role, list[Use]] = {role: [] for role in Role}
         self.findings: list[Finding] = []
         self.primitives: list[str] = []
         self.operators: list[Term] = []
         self.acts_with_effects: list[Term] = []
         self.is_planning = False
-        #: The names of the built-in conditions that have not given way, once it is finished.
+        #: The names of the built-in conditions that have not given way.
         self.built_in: frozenset[Term] = frozenset()
-        self._conditions = mind.conditions
-        self._repertoire = mind.executive.repertoire
-        self._trials = trials
-        self._beliefs: list[Site] = []
-        self._whole: Term | None = None
-        self._is_doubted = False
+        self._mind, self._trials, self._setting = mind, trials, setting
+        self._early: dict[Site, StatementWalk] = {}
 
     def add(self, site: Site) -> None:
         self.sites.append(site)
-        if isinstance(
-            site.statement, Tell | Taken | Normally | ChangeContext | NamedCondition | Draw
-        ):
-            self._beliefs.append(site)
-        else:
-            self._statement(site)
+        if type(site.statement) not in _FOR_LATER:
+            self._early[site] = self._walk(site)
 
     def finish(self) -> None:
-        for site in self._beliefs:
-            self._statement(site)
-        self._beliefs = []
-        self.built_in = frozenset(self._conditions.forms)
-        order = {site: position for position, site in enumerate(self.sites)}
-        for uses in self.uses.values():
-            uses.sort(key=lambda use: order[use.site])
+        self.built_in = frozenset(self._mind.conditions.forms)
+        for site in self.sites[len(self.walks) :]:
+            self.walks.append(walk := self._early.get(site) or self._walk(site))
+            for role, use in walk.uses:
+                self.uses[role].append(use)
+            self.findings += walk.findings
+            self.primitives += walk.primitives
+            self.operators += walk.operators
+            self.acts_with_effects += walk.acts_with_effects
+            self.is_planning |= walk.is_planning
+
+    def _walk(self, site: Site) -> StatementWalk:
+        trials, looks = self._trials, self._trials.looks
+        walk = site.kept(StatementWalk, self._setting(site), self._mind, trials)
+        if trials.looks != looks:
+            site.forget(StatementWalk)
+        return walk
+
+
+class StatementWalk:
+    """What one statement does with each name. `mentions` are those in the arguments."""
+
+    def __init__(self, site: Site, mind: Interpreter, trials: Trials) -> None:
+        self.uses: list[tuple[Role, Use]] = []
+        self.findings: list[Finding] = []
+        self.primitives: tuple[str, ...] = ()
+        self.operators: tuple[Term, ...] = ()
+        self.acts_with_effects: tuple[Term, ...] = ()
+        self.is_planning = False
+        self._conditions, self._repertoire = mind.conditions, mind.executive.repertoire
+        self._trials = trials
+        self._whole: Term | None = None
+        self._is_doubted = False
+        self._statement(site)
+        # A walk that is kept must not keep its mind.
+        del self._conditions, self._repertoire, self._trials
+        self.mentions = [
+            Use.of(part, site)
+            for _, use in self.uses
+            for argument in parts_of(use.term)[1:]
+            for part in ((argument,) if type(argument) is str else _named_parts(argument))
+        ]
 
     def _statement(self, site: Site) -> None:
         self._site = site
@@ -259,7 +297,7 @@ class Usage:
 
     def _note(self, role: Role, term: Term, signs: Signs = _BOTH) -> None:
         if not self._is_doubted and not (type(term) is str and re.fullmatch(r"wff\d+", term)):
-            self.uses[role].append(Use(term, self._site, signs))
+            self.uses.append((role, Use.of(term, self._site, signs)))
 
     def _told(self, formula: Term, signs: Signs, bound: Bound) -> None:
         """Note what a believed formula can make true or false."""
@@ -294,11 +332,11 @@ class Usage:
 
     def _told_atom(self, atom: Term, signs: Signs, bound: Bound) -> None:
         if functor_of(atom) in ("Effect", "Reveals"):
-            self.operators += map(functor_of, _arguments(atom)[:1])
+            self.operators += tuple(map(functor_of, _arguments(atom)[:1]))
         if self._is_built_in(atom):
             return
         if functor_of(atom) == "Effect":
-            self.acts_with_effects += map(functor_of, _arguments(atom)[:1])
+            self.acts_with_effects += tuple(map(functor_of, _arguments(atom)[:1]))
         if functor_of(atom) not in _ACT_BELIEFS or type(atom) is not tuple:
             self._note(Role.GIVES, atom, signs)
             if functor_of(atom) == "Reveals" and len(_arguments(atom)) == 2 and True in signs:
@@ -471,6 +509,15 @@ class Usage:
 def _mention(term: Term) -> tuple[Role, Term]:
     """A mention is noted as the argument of something, like every other mentioned term."""
     return Role.MENTIONS, (GROUP, term)
+
+
+def _named_parts(term: Term) -> Iterator[Term]:
+    """The compounds in a term, and the symbols that are not their functors."""
+    for whole in subterms(term):
+        if type(whole) is tuple and type(whole[0]) is str:
+            yield whole
+        parts = whole if type(whole) is TermList else parts_of(whole)[type(whole) is tuple :]
+        yield from (part for part in parts if type(part) is str)
 
 
 def _arguments(term: Term) -> Compound:

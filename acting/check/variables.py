@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from acting.check.findings import Finding
 from acting.check.sites import Site
@@ -38,22 +39,37 @@ from kr.terms import (
 _LOOKS_LIKE_A_VARIABLE = r"[x-zX-Z]\d?|_"
 
 
+class _Study(NamedTuple):
+    """`suspects` look like variables, unless they are among some statement's `individuals`."""
+
+    findings: Sequence[Finding]
+    individuals: Sequence[str] = ()
+    suspects: Sequence[str] = ()
+
+
 def variable_findings(sites: list[Site]) -> Iterator[Finding]:
     """The findings about the variables of these statements."""
-    parts = {site: list(subterms(_whole(site.statement))) for site in sites}
-    is_fact = {site: _is_plain(site.statement, inside) for site, inside in parts.items()}
-    individuals = {
-        part for site in sites if is_fact[site] for part in parts[site] if type(part) is str
-    }
-    for site, inside in parts.items():
-        for term, slip in lookalikes(site.statement):
-            yield site.finding("arithmetic", slip, site.find(term))
-        for term, slip in mock_defaults(site.statement):
-            yield site.finding("spelling", slip, site.find(term))
-        if not is_fact[site]:
-            sums = list(_hyphenated_sums(site, inside))
-            yield from sums or _unused(site, inside)
-            yield from _meant_as_variables(site, inside, individuals)
+    studies = [site.kept(_study) for site in sites]
+    individuals = {name for study in studies for name in study.individuals}
+    for site, (findings, _, suspects) in zip(sites, studies, strict=True):
+        yield from findings
+        for name in suspects:
+            if name not in individuals and (node := site.bare(name)):
+                advice = f"for a variable, write ?{name} or bind it with all"
+                yield site.finding("unbound", f"{name} is a constant here; {advice}", node)
+
+
+def _study(site: Site) -> _Study:
+    statement, parts = site.statement, list(subterms(_whole(site.statement)))
+    findings = [
+        site.finding(kind, slip, site.find(term))
+        for kind, slips in (("arithmetic", lookalikes), ("spelling", mock_defaults))
+        for term, slip in slips(statement)
+    ]
+    if _is_plain(statement, parts):
+        return _Study(findings, [part for part in parts if type(part) is str])
+    findings += list(_hyphenated_sums(site, parts)) or _unused(site, parts)
+    return _Study(findings, suspects=list(_meant_as_variables(site, parts)))
 
 
 def _whole(statement: Statement) -> Term:
@@ -129,7 +145,7 @@ def _only_in(site: Site, term: Term, other: Term, message: str) -> Iterator[Find
         yield site.finding("unused", message.format(variable.name), site.find(variable))
 
 
-def _meant_as_variables(site: Site, parts: list[Term], individuals: set[str]) -> Iterator[Finding]:
+def _meant_as_variables(site: Site, parts: list[Term]) -> Iterator[str]:
     variables = {part.name for part in parts if type(part) is Var}
     functors = {functor_of(part) for part in parts if type(part) is tuple}
     arguments = (argument for part in parts for argument in _arguments_of(part))
@@ -138,11 +154,8 @@ def _meant_as_variables(site: Site, parts: list[Term], individuals: set[str]) ->
         # A gloss's pattern needs no `?`, so it is easily left off a prior's or a condition's.
         links_sides = sides and not variables and all(name in side for side in sides)
         is_suspect = name in variables or links_sides or re.fullmatch(_LOOKS_LIKE_A_VARIABLE, name)
-        if is_suspect and name not in individuals and name not in functors and site.bare(name):
-            message = (
-                f"{name} is a constant here; for a variable, write ?{name} or bind it with all"
-            )
-            yield site.finding("unbound", message, site.bare(name))
+        if is_suspect and name not in functors:
+            yield name
 
 
 def _arguments_of(term: Term) -> Sequence[Term]:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from acting.check.findings import Given
-from acting.check.names import Names
+from acting.check.names import missing_acts
 from acting.check.program import Rehearsal
 from acting.check.usage import Role
 from acting.driver import Driver
 from acting.mind import Mind
 from kr.errors import ThinkaloudError
-from kr.terms import Term, functor_of, parts_of, split_sign
+from kr.syntax import pattern
+from kr.terms import Term, functor_of, parts_of, split_sign, subterms
 
 if TYPE_CHECKING:
     from acting.worlds.world import World
@@ -25,23 +27,30 @@ _TELLING_ACTS = 3
 def given_by(world: World) -> Given:
     """The acts, percepts, briefing and Python attachments that a world offers."""
     from acting.worlds.world import WorldError
+    from acting.worlds.world_spec import spec_of
 
     mind = Mind()
     try:
         world.equip(mind, world.actors[0])
-        given = Given(_arities(world.action_spec.acts), _arities(_told_in(world)))
+        acts, told = list(world.action_spec.acts), list(_told_in(world))
     except ThinkaloudError:
         raise
     except Exception as cause:
         raise WorldError.during("it was being tried out", cause) from cause
+    words = {part for term in {*acts, *told} for part in subterms(term) if type(part) is str}
+    words.update(re.findall(pattern("NAME"), spec_of(world).scene))
+    given = Given(_arities(acts), _arities(told), frozenset(words))
     talk = ["tell", "Told"] if len(world.actors) > 1 else []
     return given.with_names([*talk, *Driver(mind).symbols()])
 
 
 def needs_a_body(program: Rehearsal) -> list[str]:
     """The acts that a program has no plan for, if it looks like an agent; otherwise none."""
-    uses = (use for usage in program.lives for use in Names(usage, Given()).missing_acts())
-    missing = dict.fromkeys(str(use.name) for use in uses)
+    missing = {
+        str(use.name): None
+        for usage in program.lives
+        for use in missing_acts(usage.uses, dict.fromkeys(usage.primitives, frozenset()))
+    }
     has_main = any(use.name == "main" for usage in program.lives for use in usage.uses[Role.PLANS])
     return list(missing) if has_main or len(missing) >= _TELLING_ACTS else []
 
