@@ -9,6 +9,7 @@ import typer
 from thinkaloud import __version__
 from thinkaloud.cli import (
     check,
+    editing,
     evaluate,
     new,
     plan,
@@ -47,6 +48,8 @@ app.command()(replay.replay)
 app.command()(programs.run)
 app.command()(programs.test)
 app.command()(check.check)
+app.command()(editing.fmt)
+app.command()(editing.lsp)
 app.command("compile")(programs.compile_files)
 released.add_commands(app)
 

@@ -1,0 +1,1 @@
+"""What an editor needs, with no protocol: layout, colours, diagnostics, names and their uses."""

@@ -1,0 +1,76 @@
+"""What `check` finds in the open files, and in those that they load."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from acting.check import Finding, Given
+from acting.check.rechecking import Carryover, Recheck
+from kr.errors import ThinkaloudError
+from thinkaloud.editing.project import Project
+from thinkaloud.editing.worlds import library, verdict_on
+
+#: The kinds of finding at which a run would stop.
+ERRORS = ("error", "refused")
+
+
+class Checkup(NamedTuple):
+    """`texts` are those that it was made from, with None for a file that could not be read."""
+
+    texts: dict[Path, str | None]
+    given: Given
+    findings: list[Finding]
+
+
+class Checker:
+    """It is for one thread. A file that another open one loads is checked as part of that."""
+
+    def __init__(self) -> None:
+        self._memories: dict[Path, Carryover] = {}
+        self._reports: dict[Path, Checkup] = {}
+
+    def findings(self, project: Project) -> dict[Path, list[Finding]]:
+        for path in self._memories.keys() - project.opened.keys():
+            del self._memories[path]
+            self._reports.pop(path, None)
+        found: dict[Path, dict[Finding, None]] = {path: {} for path in project.opened}
+        for root in project.roots(project.opened):
+            homes: dict[str, dict[Finding, None]] = {}
+            for finding in self.report(project, root).findings:
+                if (file := finding.place.file) not in homes:
+                    homes[file] = found.setdefault(project.known_as(Path(file)), {})
+                homes[file][finding] = None
+        return {path: list(findings) for path, findings in found.items()}
+
+    def report(self, project: Project, root: Path) -> Checkup:
+        texts, report = dict(_texts(project, root)), self._reports.get(root)
+        if report is None or report.texts != texts:
+            memory = self._memories.setdefault(root, Carryover())
+            program = Recheck(project, memory, project.limits, library())
+            program.read(root)
+            given, findings = verdict_on(program)
+            report = Checkup(texts, given.with_names(program.vouched_for), findings)
+            self._reports[root] = report
+        return report
+
+
+def syntax_errors(project: Project) -> dict[Path, list[Finding]]:
+    """Of the open files that have some. This needs no check, and so no checker."""
+    return {
+        Path(script.file): [Finding(e.place, "error", e.message) for e in errors if e.place]
+        for script in project.scripts(project.opened)
+        if (errors := script.errors())
+    }
+
+
+def _texts(project: Project, root: Path) -> Iterator[tuple[Path, str | None]]:
+    files = project.program(root)
+    tables = [path for file in files for _, path in project.loads(file) if path not in files]
+    for path in (*files, *tables):
+        text = None
+        with suppress(ThinkaloudError):
+            text = project.whole_table(path) if path in tables else project.text(path)
+        yield path, text

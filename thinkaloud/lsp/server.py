@@ -1,0 +1,113 @@
+"""Following the editor's documents, and publishing diagnostics from a thread of their own."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar, cast
+
+from lsprotocol import types
+from pygls.exceptions import PyglsError
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from acting.check import Finding
+from kr.errors import ThinkaloudError
+from kr.limits import Limits
+from thinkaloud import __version__
+from thinkaloud.editing.diagnosis import ERRORS, Checker, syntax_errors
+from thinkaloud.editing.project import Project, Shelf
+from thinkaloud.lsp.documents import Documents
+
+T = TypeVar("T")
+
+MOST_DIAGNOSTICS = 1_000
+# A check that takes longer than this does not keep syntax errors waiting.
+_PATIENCE = 3.0
+
+
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        """pygls's own would first trim the positions to fit its idea of the lines."""
+        server, document = cast(SnlogServer, self._server), params.text_document
+        server.documents.change(document.uri, document.version, params.content_changes)
+        server.recheck()
+
+
+class SnlogServer(LanguageServer):
+    def __init__(self, limits: Limits) -> None:
+        super().__init__("thinkaloud", __version__, protocol_cls=_Protocol)
+        self.documents, self.checker = Documents(), Checker()
+        self.shelf = Shelf(limits)
+        self._worker = ThreadPoolExecutor(max_workers=1)
+        self._published: dict[Path, object] = {}
+        self._checking: asyncio.Task[None] | None = None
+        self._edited = asyncio.Event()
+
+    def project(self) -> Project:
+        workspace = self.workspace
+        uris = [each.uri for each in workspace.folders.values()] or [workspace.root_uri]
+        folders = [self.documents.path(uri) for uri in uris if uri]
+        return Project(self.shelf, self.documents.buffers, folders)
+
+    def with_checker(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        return asyncio.wrap_future(self._worker.submit(work))
+
+    def recheck(self) -> None:
+        """Edits that come during a check are all covered by the next one."""
+        self._edited.set()
+        self._checking = self._checking or asyncio.create_task(self._keep_checking())
+
+    async def _keep_checking(self) -> None:
+        while True:
+            await self._edited.wait()
+            try:
+                await self._check()
+            except Exception as error:
+                self.report_server_error(error, PyglsError)
+
+    async def _check(self) -> None:
+        self._edited.clear()
+        project, flawed = self.project(), set[Path]()
+        checking = self.with_checker(lambda: self.checker.findings(project))
+        while not (await asyncio.wait([checking], timeout=_PATIENCE))[0]:
+            errors = await asyncio.to_thread(syntax_errors, latest := self.project())
+            flawed.update(errors)
+            self._publish(latest, {path: errors.get(path, []) for path in flawed})
+        found = checking.result()
+        if not self._edited.is_set():
+            self._publish(project, {path: [] for path in self._published} | found)
+
+    def _publish(self, project: Project, found: Mapping[Path, list[Finding]]) -> None:
+        """An open file hears of each of its versions, and any other only of a change."""
+        for path, findings in found.items():
+            opened = project.opened.get(path)
+            is_current = opened is self.documents.buffers.get(path)
+            if is_current and self._published.get(path) != (opened, findings):
+                self.text_document_publish_diagnostics(
+                    types.PublishDiagnosticsParams(
+                        self.documents.uri(path),
+                        self._diagnostics(project, path, findings),
+                        opened.version if opened else None,
+                    )
+                )
+                self._published[path] = opened, findings
+
+    def _diagnostics(
+        self, project: Project, path: Path, findings: list[Finding]
+    ) -> list[types.Diagnostic]:
+        diagnostics = []
+        chief = sorted(findings, key=lambda each: each.kind not in ERRORS)[:MOST_DIAGNOSTICS]
+        severities = types.DiagnosticSeverity
+        for place, kind, message in sorted(chief):
+            with suppress(ThinkaloudError):
+                extent = self.documents.extent(project.buffer(path), place)
+                severity = severities.Error if kind in ERRORS else severities.Warning
+                diagnostics.append(
+                    types.Diagnostic(extent, message, severity, code=kind, source="thinkaloud")
+                )
+        return diagnostics
