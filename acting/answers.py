@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NoReturn
 
+from acting.displayed import Displayed
 from acting.events import Event, Json
 from acting.values import to_value
 from kr.matching import substitute
@@ -48,6 +49,10 @@ class Answer(Mapping[str, Any]):
     def __bool__(self) -> bool:
         return True
 
+    def written(self) -> list[str]:
+        """The values, in the order of the variables, as the language writes them."""
+        return [*map(show, self._row)]
+
     def __str__(self) -> str:
         return show(substitute(self._question, dict(zip(map(Var, self), self._row, strict=True))))
 
@@ -60,7 +65,7 @@ def answer_of(pattern: Term, bindings: Bindings) -> Answer:
     return Answer(pattern, positions, tuple(bindings.values()))
 
 
-class Answers:
+class Answers(Displayed):
     """Iterating gives the believed instances; `denied` has those believed false.
 
     `presumed` has those of either kind that rest on defaults.
@@ -103,7 +108,7 @@ class Answers:
 
 
 @dataclass(slots=True, repr=False)
-class Explanation(Event):
+class Explanation(Event, Displayed):
     """`str()` is the English. `proof` is of what was asked if `truth` is true, and of its
     negation if false; `hypotheses` are the formulas that it rests on. For an act, `chain` has the
     plans, branches and policies that led to it."""

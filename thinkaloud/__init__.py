@@ -79,6 +79,14 @@ _HOMES = (
     "acting.mind",
 )
 
+
+def load_ipython_extension(shell: object) -> None:
+    """What `%load_ext thinkaloud` calls."""
+    from importlib import import_module
+
+    import_module("thinkaloud.notebook.extension").load(shell)
+
+
 # Names load on first use, so that `python -m thinkaloud` can set its import path first.
 if not TYPE_CHECKING:
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from acting.displayed import Displayed
 from acting.driver import Driver, Run
 from acting.events import NARRATION, Event, Listeners
 from acting.mind import Mind
@@ -37,7 +39,7 @@ class _Player:
     finished: bool = False
 
 
-class Episode:
+class Episode(Displayed):
     """Each mind loads `agent`, is told its briefing, perceives, and performs `main()`.
 
     `play` runs the game to its end, and `step` one action at a time. Between steps the minds may
@@ -92,6 +94,17 @@ class Episode:
             "max_actions": self.max_actions,
             "narration": self.narration,
         }
+
+    def again(self) -> Episode:
+        """The same game, not yet begun, in a copy of the world."""
+        return Episode(
+            deepcopy(self.world),
+            self._agent,
+            seed=self.seed,
+            max_actions=self.max_actions,
+            narration=self.narration,
+            limits=self._limits,
+        )
 
     def subscribe(self, callback: Listener, *kinds: type[Event]) -> None:
         """Call back with the actor's name and each event of these kinds, or of all."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import logging
+import os
 import queue
 import signal
 import sys
@@ -53,7 +54,11 @@ class Backend(NamedTuple):
 
 
 @contextmanager
-def local_backend(jobs: int) -> Iterator[Backend]:
+def local_backend(jobs: int | None = None) -> Iterator[Backend]:
+    """So many games at once, or one for each core."""
+    jobs = (
+        jobs or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()) or 1
+    )
     runners: list[Runner] = []
 
     def prepare_thread() -> None:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from acting.displayed import Displayed
 from acting.events import Json
 from thinkaloud.evaluation.games import Game, Result
 from thinkaloud.evaluation.scoresheet import Scoresheet
@@ -23,11 +24,12 @@ from thinkaloud.views.output import Verbatim
 
 Played = tuple[Game, Result]
 
+_MEAN = "mean score"
 _FAILURES_LISTED = 10
 _MOST_PLACES = 6
 
 
-class Report:
+class Report(Displayed):
     """`worst` is how many of each agent's lowest scores to name."""
 
     def __init__(self, sheet: Scoresheet, worst: int, seconds: float) -> None:
@@ -80,6 +82,26 @@ class Report:
             yield f"{first} minus {second}, {unit} by {unit}: {_figure(lead, unit)}"
             for name in self._figures:
                 yield f"  {name:11} {_figure(self._lead(name), unit)}"
+        yield from self.failure_lines()
+        yield f"Took {self._seconds:.1f} s."
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def columns(self) -> dict[str, dict[str, str]]:
+        """The same as a table, by agent and then by heading."""
+        columns: dict[str, dict[str, str]] = {}
+        for side, label in enumerate(self._labels):
+            worst = (
+                f"seed {game.seed}: {result.score:.10g}" for game, result in self._worst_of(side)
+            )
+            columns[label] = dict(self._facts_of(side), worst=", ".join(worst))
+        if len(self._labels) > 1:
+            leads = {name: _figure(self._lead(name), "seed") for name in self._figures}
+            columns[" minus ".join(self._labels)] = {_MEAN: _figure(self._lead(), "seed"), **leads}
+        return columns
+
+    def failure_lines(self) -> Iterator[str]:
         if failures := self.failures():
             yield f"{counted(len(failures), 'game')} crashed or hung, and had no score to count:"
             for game, result in failures[:_FAILURES_LISTED]:
@@ -87,20 +109,22 @@ class Report:
                 yield Verbatim(f"    {game.command}")
             if len(failures) > _FAILURES_LISTED:
                 yield f"  and {len(failures) - _FAILURES_LISTED:,} more; --json lists them all"
-        yield f"Took {self._seconds:.1f} s."
 
-    def _lines_of(self, side: int) -> Iterator[str]:
+    def _facts_of(self, side: int) -> Iterator[tuple[str, str]]:
         results = self._results[side]
         outcomes = [
             f"{outcome} {count:,} ({count / len(results):.1%})"
             for outcome, count in count_outcomes(results).items()
         ]
-        yield self._labels[side]
-        yield f"  mean score  {_figure(estimate(values_of(results)), 'game')}"
+        yield _MEAN, _figure(estimate(values_of(results)), "game")
         for name in self._figures:
-            yield f"  {name:11} {_figure(estimate(values_of(results, name)), 'game')}"
-        yield f"  outcomes    {', '.join(outcomes)}"
-        yield f"  time        {_seconds_a_game(results) * 1000:,.0f} ms a game"
+            yield name, _figure(estimate(values_of(results, name)), "game")
+        yield "outcomes", ", ".join(outcomes)
+        yield "time", f"{_seconds_a_game(results) * 1000:,.0f} ms a game"
+
+    def _lines_of(self, side: int) -> Iterator[str]:
+        yield self._labels[side]
+        yield from (f"  {heading:11} {fact}" for heading, fact in self._facts_of(side))
         for place, (game, result) in enumerate(self._worst_of(side)):
             heading = "" if place else "worst"
             yield Verbatim(f"  {heading:12}{result.score:<6.10g} {result.outcome:7} {game.command}")
