@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping
 from kr.defaults.catalogue import Tester
 from kr.defaults.default import BeliefTest, Default, OfTest
 from kr.engine.hypothesis import Hypothesis
+from kr.engine.indexes import ground_parts
 from kr.engine.network import Atom
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Onlooker, Reasoner
@@ -44,10 +45,11 @@ class Trial(Onlooker):
 
 
 class _Read:
-    __slots__ = ("key", "row", "trial")
+    __slots__ = ("key", "positions", "row", "trial")
 
     def __init__(self, atom: Term, positive: bool, trial: Trial) -> None:
         self.key, self.row, self.trial = (signature(atom), positive), row_of(atom), trial
+        self.positions = tuple(ground_parts(self.row))
 
 
 class Testing:

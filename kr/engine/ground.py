@@ -77,7 +77,7 @@ class Ground:
 
     def waive(self, atom: Atom) -> None:
         if atom.reason is self._from_the_start:
-            self._from_the_start.forced = [atom.no]
+            self._from_the_start.forced = atom.no
             self.network.withdraw(self._from_the_start)
         elif assumption := self._assumptions.pop(atom, None):
             self.network.detach(assumption)

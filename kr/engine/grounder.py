@@ -270,7 +270,7 @@ class Grounder:
             if relation.has_sets:
                 self.ground.subsets.due.append(atom)
         for trigger, rows in seeds.items():
-            trigger.owner.fire(trigger, rows)
+            trigger.owner.fire(trigger.join, rows)
 
     def _echo(self) -> None:
         """Make the instances that newly forced literals name."""
@@ -282,7 +282,7 @@ class Grounder:
                 _seed(echoes, atom, seeds)
         network.echoed = len(network.forced)
         for trigger, rows in seeds.items():
-            trigger.owner.make(trigger.solutions(rows), needed=False)
+            trigger.owner.echo(trigger.join, rows)
 
     def _doubt_echoes(self) -> None:
         network = self.network

@@ -23,6 +23,7 @@ Picker = Callable[[Compound], Hashable]
 T = TypeVar("T")
 
 FAULTY = Var("#faulty")
+_NO_KEY = itemgetter(slice(0))
 
 
 def part_at(row: Compound, position: Position) -> Term | None:
@@ -39,7 +40,7 @@ def picker(positions: Positions) -> Picker:
     """A function from a row to a key made of these positions."""
     if tuple in map(type, positions):
         return lambda row: key_of([part_at(row, position) for position in positions])
-    return itemgetter(*positions) if positions else lambda _row: ()
+    return itemgetter(*positions) if positions else _NO_KEY
 
 
 def key_of(values: Collection[Hashable]) -> Hashable:
@@ -56,7 +57,7 @@ def ground_parts(
         part = pattern[position]
         if type(part) is str or knows(part):
             found[position] = part
-        elif is_structure(part):
+        elif type(part) is tuple and is_structure(part):
             for inner, value in ground_parts(("", *part), knows).items():
                 first, *rest = (inner,) if isinstance(inner, int) else inner
                 found[position, first - 1, *rest] = value

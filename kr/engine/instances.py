@@ -10,22 +10,18 @@ from kr.engine.budget import Budget, Quota
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import Individuals
-from kr.engine.joins import Trigger
-from kr.engine.layouts import Builder, Layout, Rows, constants_of
+from kr.engine.joins import Join, Trigger
+from kr.engine.layouts import Rows
+from kr.engine.moulds import mould_of
 from kr.engine.network import Constraint, Literal
 from kr.engine.recipes import THING, Recipe
-from kr.engine.relations import Relation, Triggers, has_open_set
-from kr.engine.rules import Counted
+from kr.engine.relations import Triggers
 from kr.errors import LimitError
-from kr.formulas import signature
+from kr.formulas import Signature, signature
 from kr.limits import Limits, how_to_raise
 from kr.matching import is_too_big
 from kr.syntax import show
-from kr.terms import Bindings, Compound, Private, Term, TermSet, parts_of
-
-# Names the first slot of `values`. It must be something that no rule can mention.
-_FILLER = Private("filler")
-
+from kr.terms import Bindings, Compound, Term, parts_of
 
 # A deeper built term is not a known individual: with a rule that ranges over individuals and one
 # that builds on its conclusions, each would feed the other for ever.
@@ -76,59 +72,48 @@ class ActiveRule:
         self.origin = origin
         self.instances: dict[Compound, Instance] = {}
         self._grounder = grounder
-        self._ground = grounder.ground
+        self.ground = ground = grounder.ground
         self.budget: Budget[ActiveRule] | None = None
         self.is_at_work = True
         self._widest = inf
-        atoms = [literal.atom for literal in recipe.literals]
-        self.constants = constants_of(atoms)
-        layout = Layout(self.constants, (_FILLER, *recipe.variables))
-        self._makers: list[tuple[Builder, Relation | None, bool]] = [
-            (
-                layout.tuple_builder(atom) if type(atom) is tuple else layout.builder(atom),
-                None if has_open_set(atom) else self.relation_of(atom),
-                positive,
-            )
-            for atom, positive in recipe.literals
+        self._mould = mould = mould_of(recipe)
+        self.constants = mould.constants
+        self._makers = [
+            (build, predicate and ground.relation(predicate), positive)
+            for build, predicate, positive in mould.makers
         ]
-        bounds = [a[1] for a in atoms if type(a) is tuple and isinstance(a[0], Counted)]
-        self._bounds = [layout.builder(bound) for bound in bounds if type(bound) is not int]
-        self._built = layout.tuple_builder((_FILLER, *recipe.builds)) if recipe.builds else None
         self._required = len(recipe.triggers)
         self._filed: list[tuple[Triggers, Trigger]] = []
 
-    def relation_of(self, atom: Term) -> Relation:
-        return self._ground.relation(signature(atom))
-
     def start(self) -> None:
         """Wait for atoms from now on, and make the instances for those that are already here."""
-        triggers = self.recipe.triggers
-        for position, pattern in enumerate(triggers):
-            partners = triggers[:position] + triggers[position + 1 :]
-            self._file(self.relation_of(pattern).triggers, Trigger(self, pattern, partners))
+        relation_of = self.ground.relation
+        for predicate, join in self._mould.triggers:
+            self._file(relation_of(predicate).triggers, predicate, join)
         self.catch_up()
-        for position in self.recipe.echoes:
-            pattern, positive = self.recipe.literals[position]
-            relation, echo = self.relation_of(pattern), Trigger(self, pattern, ())
-            self._file(relation.echoes[positive], echo)
-            departs = positive != relation.default
-            atoms = relation.like(echo.row, live=departs)
-            rows = [atom.row for atom in atoms if (atom.yes if positive else atom.no).forced]
-            if rows:
-                self.make(echo.solutions(rows), needed=False)
+        for predicate, join, positive in self._mould.echoes:
+            relation = relation_of(predicate)
+            self._file(relation.echoes[positive], predicate, join)
+            if relation.atoms:
+                atoms = relation.like(join.row, live=positive != relation.default)
+                rows = [atom.row for atom in atoms if (atom.yes if positive else atom.no).forced]
+                self.echo(join, rows)
 
     def catch_up(self) -> None:
         """Make the instances that all the live atoms call for."""
-        triggers = self.recipe.triggers
-        if self.is_at_work and all(self.relation_of(pattern).live for pattern in triggers):
-            self.fire(Trigger(self, None, triggers), [()])
+        for predicate, _ in self._mould.triggers:
+            if not self.ground.relation(predicate).live:
+                return
+        if self.is_at_work:
+            self.fire(self._mould.whole, [()])
 
-    def _file(self, triggers: Triggers, trigger: Trigger) -> None:
+    def _file(self, triggers: Triggers, predicate: Signature, join: Join) -> None:
+        trigger = Trigger(self, join)
         triggers.add(trigger)
         self._filed.append((triggers, trigger))
-        if TermSet in map(type, trigger.row):
+        if len(predicate) > 2:
             stands_in = self.recipe.awaited and type(trigger.row[0]) is not str
-            self._ground.subsets.want(trigger.row[1:] if stands_in else trigger.row)
+            self.ground.subsets.want(trigger.row[1:] if stands_in else trigger.row)
 
     def stop(self) -> None:
         for triggers, trigger in self._filed:
@@ -136,15 +121,21 @@ class ActiveRule:
         self._filed.clear()
         self.is_at_work = False
 
-    def fire(self, trigger: Trigger, seeds: Rows) -> None:
+    def echo(self, join: Join, seeds: Rows) -> None:
+        """Make the instances that these forced literals name."""
+        if seeds and (solutions := join.solutions(seeds, self)):
+            self._make(solutions, needed=False)
+
+    def fire(self, join: Join, seeds: Rows) -> None:
         """Make the instances that these newly live atoms call for, or queue them for a round."""
-        budget = self._grounder.budget_of(self) if self._built else None
+        budget = self._grounder.budget_of(self) if self._mould.built else None
         if budget is None:
-            self.make(trigger.solutions(seeds), needed=True)
+            if solutions := join.solutions(seeds, self):
+                self._make(solutions, needed=True)
         elif not budget.is_closed:
             self._widest = budget.widest
             try:
-                self._queue(trigger.solutions(seeds), budget)
+                self._queue(join.solutions(seeds, self), budget)
             except LimitError:
                 budget.has_overflowed = budget.is_closed = True
             finally:
@@ -156,14 +147,14 @@ class ActiveRule:
             if instance is None:
                 budget.waiting[self, values] = None
             elif not instance.needed:
-                self._ground.need(instance)
+                self.ground.need(instance)
 
-    def make(self, solutions: Rows, needed: bool) -> None:
+    def _make(self, solutions: Rows, needed: bool) -> None:
         """See that there is an instance for each solution of a join."""
-        need, instances = self._ground.need, self.instances
-        if len(solutions) > self._grounder.limits.instances - self._grounder.instance_count:
+        grounder, need, instances = self._grounder, self.ground.need, self.instances
+        if len(solutions) > grounder.limits.instances - grounder.instance_count:
             self.check_size(len(set(solutions).difference(instances)))
-        is_choosy = self._built or self._bounds or self._grounder.distinct_variables
+        is_choosy = self._mould.built or self._mould.bounds or grounder.distinct_variables
         for values in solutions:
             instance = instances.get(values)
             if instance is None:
@@ -181,25 +172,25 @@ class ActiveRule:
             return 0
         weight = allowance.weigh(built)
         if weight <= room:
-            self._ground.need(self._new_instance(values, built))
+            self.ground.need(self._new_instance(values, built))
         return weight
 
     def _is_triggered(self, row: Compound) -> bool:
         for build, relation, _ in self._makers[: self._required]:
             term = build(row)
-            atom = (relation or self.relation_of(term)).atoms.get(term)
+            atom = (relation or self.ground.relation(signature(term))).atoms.get(term)
             if atom is None or atom.source is None:
                 return False
         return True
 
     def _new_instance(self, values: Compound, built: Term) -> Instance:
-        recipe, grounder, ground = self.recipe, self._grounder, self._ground
+        recipe, grounder, ground = self.recipe, self._grounder, self.ground
         row = self.constants + values
         literals = []
         for build, relation, positive in self._makers:
             term = build(row)
             if relation is None:
-                relation = self.relation_of(term)
+                relation = self.ground.relation(signature(term))
             atom = relation.atoms.get(term) or ground.new_atom(term, relation)
             literals.append(atom.yes if positive else atom.no)
         instance = self.instances[values] = Instance(
@@ -229,13 +220,13 @@ class ActiveRule:
         """The terms that an instance would build, or None if it cannot be made."""
         if self._grounder.distinct_variables and len(set(values[1:])) < len(values) - 1:
             return None
-        row = self.constants + values
+        row, bounds = self.constants + values, self._mould.bounds
         try:
-            if self._bounds and any(type(bound(row)) not in NUMBERS for bound in self._bounds):
+            if bounds and any(type(bound(row)) not in NUMBERS for bound in bounds):
                 raise CalculationError("the bounds of nexists must be numbers")
-            if self._built is None:
+            if self._mould.built is None:
                 return ()
-            built = self._built(row)
+            built = self._mould.built(row)
         except (CalculationError, LimitError) as error:
             self.warn(error.message)
             return None

@@ -8,18 +8,19 @@ stage gives it the fewest matches, so the order in which a rule was written does
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from kr.arithmetic import CalculationError
 from kr.engine.equations import Inverse, flattened, has_value, inverse_of, sides, solvable
 from kr.engine.ground import Ground
-from kr.engine.indexes import FAULTY, Selection, ground_parts, picker
-from kr.engine.layouts import Layout, Rows, Steps
+from kr.engine.indexes import FAULTY, Position, Selection, ground_parts, picker
+from kr.engine.layouts import Builder, Layout, Overseer, Rows, Steps
 from kr.engine.network import Atom
 from kr.engine.recipes import Recipe
-from kr.engine.relations import Relation, has_open_set
+from kr.engine.relations import has_open_set
 from kr.errors import LimitError
 from kr.formulas import signature
 from kr.matching import is_ground
@@ -29,14 +30,10 @@ from kr.terms import EQUAL, GROUP, Bindings, Compound, Term, Var, free_variables
 _FEW = 16
 
 
-class Surroundings(Protocol):
-    """Where a join finds its atoms, and who hears of its troubles."""
+class Surroundings(Overseer, Protocol):
+    """Where a join finds its atoms."""
 
-    constants: Compound
-
-    def relation_of(self, atom: Term) -> Relation: ...
-    def check_size(self, more: int) -> None: ...
-    def warn(self, problem: str) -> None: ...
+    ground: Ground
 
 
 class Owner(Surroundings, Protocol):
@@ -44,29 +41,49 @@ class Owner(Surroundings, Protocol):
 
     recipe: Recipe
 
-    def fire(self, trigger: Trigger, seeds: Rows) -> None: ...
-    def make(self, solutions: Rows, needed: bool) -> None: ...
+    def fire(self, join: Join, seeds: Rows) -> None: ...
+    def echo(self, join: Join, seeds: Rows) -> None: ...
+
+
+class Join:
+    """From atoms that match `row` to the values of the variables. It is planned when first needed,
+    and holds nothing of any mind, so all those with the same rule share it."""
+
+    __slots__ = ("_constants", "_first", "_task", "positions", "row")
+
+    def __init__(
+        self,
+        row: Compound,
+        partners: Sequence[Term],
+        tests: Sequence[Term],
+        variables: Sequence[Var],
+        constants: Compound = ("",),
+    ) -> None:
+        self.row = row
+        self.positions = tuple(ground_parts(row)) if row else ()
+        self._constants = constants
+        self._task = variables, partners, tests
+        self._first: _Stage | None = None
+
+    def solutions(self, seeds: Rows, setting: Surroundings) -> Rows:
+        """For each solution that begins with one of these, a filler and then the values."""
+        if self._first is None:
+            variables, partners, tests = self._task
+            task = _Task(variables, list(partners), flattened((), tests)[1] if tests else [])
+            checked = [i for i, part in enumerate(self.row) if is_ground(part)]
+            self._first = _Stage(task, Layout(self._constants), self.row, checked)
+        return self._first.run([*map(self._constants.__add__, seeds)], setting)
 
 
 class Trigger:
-    """One literal of a rule, waiting for atoms to match. Its join is planned when first needed."""
+    """One literal of a rule, waiting for atoms to match."""
 
-    __slots__ = ("_plan", "owner", "partners", "row")
+    __slots__ = ("join", "owner", "positions", "row")
 
-    def __init__(self, owner: Owner, pattern: Term | None, partners: Sequence[Term]) -> None:
+    def __init__(self, owner: Owner, join: Join) -> None:
         self.owner = owner
-        self.row = () if pattern is None else row_of(pattern)
-        self.partners = partners
-        self._plan: _Stage | None = None
-
-    def solutions(self, seeds: Rows) -> Rows:
-        """For each instance that has one of these as the trigger, the values of its variables."""
-        owner = self.owner
-        if self._plan is None:
-            recipe = owner.recipe
-            self._plan = _plan(owner, self.row, self.partners, recipe.tests, recipe.variables)
-        constants = owner.constants
-        return self._plan.run([constants + seed for seed in seeds])
+        self.join = join
+        self.row, self.positions = join.row, join.positions
 
 
 class Query:
@@ -79,14 +96,10 @@ class Query:
         ground: Ground,
         check_size: Callable[[int], None] = lambda _more: None,
     ) -> None:
-        self.constants: Compound = ("",)
-        self._ground = ground
+        self.ground = ground
         self.check_size = check_size
         self._patterns, self._tests = flattened(patterns, tests)
-        self._plans: dict[Compound, tuple[_Stage, list[Var]]] = {}
-
-    def relation_of(self, atom: Term) -> Relation:
-        return self._ground.relation(signature(atom))
+        self._joins: dict[Compound, tuple[Join, list[Var]]] = {}
 
     def warn(self, problem: str) -> None:
         """A calculation with no value only means no solution here."""
@@ -96,15 +109,12 @@ class Query:
         if not self._patterns and not self._tests:
             return [bindings]
         given = tuple(bindings)
-        if given not in self._plans:
+        if given not in self._joins:
             bound = (GROUP, *given, *self._patterns)
             variables = free_variables((*bound, *solvable(self._tests, set(free_variables(bound)))))
-            self._plans[given] = (
-                _plan(self, given, self._patterns, self._tests, variables),
-                variables,
-            )
-        plan, variables = self._plans[given]
-        rows = plan.run([(*self.constants, *bindings.values())])
+            self._joins[given] = Join(given, self._patterns, self._tests, variables), variables
+        join, variables = self._joins[given]
+        rows = join.solutions([tuple(bindings.values())], self)
         return [dict(zip(variables, row[1:], strict=True)) for row in rows]
 
 
@@ -117,13 +127,15 @@ class _Value(NamedTuple):
 Matches = Collection[Atom | _Value]
 
 
-class _Branch:
-    """One way to go on. `find` gives a row's matches, or None if this way is closed to it."""
+Find = Callable[[Compound], Matches | None]
 
-    def __init__(
-        self, find: Callable[[Compound], Matches | None], make_stage: Callable[[], _Stage]
-    ) -> None:
-        self.find = find
+
+class _Branch:
+    """One way to go on. The function that `finder` makes for a mind's atoms gives a row's matches,
+    or None if this way is closed to it."""
+
+    def __init__(self, finder: Callable[[Ground], Find], make_stage: Callable[[], _Stage]) -> None:
+        self.finder = finder
         self._make_stage = make_stage
 
     @cached_property
@@ -131,22 +143,26 @@ class _Branch:
         return self._make_stage()
 
 
-def _plan(
-    setting: Surroundings,
-    seed: Compound,
-    partners: Sequence[Term],
-    tests: Sequence[Term],
-    variables: Sequence[Var],
-) -> _Stage:
-    checked = [i for i, part in enumerate(seed) if is_ground(part)]
-    task = _Task(setting, variables, list(partners), flattened((), tests)[1])
-    return _Stage(task, Layout(setting.constants), seed, checked)
+class _LookUp(_Branch):
+    """Finds a partner's atoms by the parts of it that are known."""
+
+    def __init__(
+        self, partner: Term, known: dict[Position, Term], key: Builder, after: Callable[[], _Stage]
+    ) -> None:
+        super().__init__(self._finder, after)
+        self._predicate, self._positions, self.key = signature(partner), tuple(known), key
+
+    def buckets(self, ground: Ground) -> dict[Hashable, dict[Atom, None]]:
+        return ground.relation(self._predicate).index(self._positions).buckets
+
+    def _finder(self, ground: Ground) -> Find:
+        buckets, key = self.buckets(ground), self.key
+        return lambda row: buckets.get(key(row), ())
 
 
 class _Task(NamedTuple):
     """What is left to match and to test, on the way to values for the variables."""
 
-    setting: Surroundings
     variables: Sequence[Var]
     partners: list[Term]
     tests: list[Term]
@@ -159,47 +175,52 @@ class _Stage:
         self, task: _Task, layout: Layout, taken: Compound, checked: Collection[int]
     ) -> None:
         self._layout = layout = layout.copy()
-        self._steps = Steps(layout, task.setting.warn, task.setting.check_size)
+        self._steps = Steps(layout)
         self._steps.take(taken, checked)
-        tests = task.tests.copy()
-        for test in solvable(task.tests, set(layout.slots)):
-            self._steps.test(test)
-            tests.remove(test)
-        self._task = task._replace(tests=tests)
+        if task.tests:
+            tests = task.tests.copy()
+            for test in solvable(task.tests, set(layout.slots)):
+                self._steps.test(test)
+                tests.remove(test)
+            task = _Task(task.variables, task.partners, tests)
+        self._task = task
         self._usual = self._look_up(min(task.partners, key=self._cost)) if task.partners else None
         if not task.partners:
-            values = _tuple_picker([0, *[layout.slots[each] for each in task.variables]])
-            self._steps.append(lambda rows: list(map(values, rows)))
+            self._values = _tuple_picker([0, *map(layout.slots.__getitem__, task.variables)])
 
-    def run(self, rows: Rows) -> Rows:
+    def run(self, rows: Rows, setting: Surroundings) -> Rows:
         stage = self
         while True:
             for step in stage._steps:
-                rows = step(rows)
+                rows = step(rows, setting)
             usual = stage._usual
-            if usual is None or not rows:
-                return rows
-            found = [usual.find(row) or () for row in rows]
+            if usual is None:
+                return [*map(stage._values, rows)]
+            if not rows or not (buckets := usual.buckets(setting.ground)):
+                return []
+            found: list[Matches] = [*map(buckets.get, map(usual.key, rows), repeat(()))]
             size = sum(map(len, found))
             if not size:
                 return []
             if size > _FEW and size > len(rows) and stage._others:
-                return stage._run_wide(usual, rows, found)
-            stage, rows = usual.stage, stage._extended(rows, found)
+                return stage._run_wide(usual, rows, found, setting)
+            stage, rows = usual.stage, _extended(rows, found, setting)
 
-    def _extended(self, rows: Rows, found: list[Matches]) -> Rows:
-        if len(rows) > 1:
-            self._task.setting.check_size(sum(map(len, found)) // 2)
-        return [row + atom.row for row, atoms in zip(rows, found, strict=False) for atom in atoms]
-
-    def _branch_out(self, usual: _Branch, rows: Rows, found: list[Matches]) -> Rows:
+    def _branch_out(
+        self,
+        ways: dict[_Branch, Find],
+        usual: _Branch,
+        rows: Rows,
+        found: list[Matches],
+        setting: Surroundings,
+    ) -> Rows:
         shares: dict[_Branch, tuple[Rows, list[Matches]]] = {}
         for row, usually in zip(rows, found, strict=True):
             best, fewest = usual, usually
-            for branch in self._others:
+            for branch, find in ways.items():
                 if len(fewest) <= 1:
                     break
-                atoms = branch.find(row)
+                atoms = find(row)
                 if atoms is not None and len(atoms) < len(fewest):
                     best, fewest = branch, atoms
             if fewest:
@@ -209,7 +230,7 @@ class _Stage:
         return [
             solution
             for branch, share in shares.items()
-            for solution in branch.stage.run(self._extended(*share))
+            for solution in branch.stage.run(_extended(*share, setting), setting)
         ]
 
     @cached_property
@@ -219,17 +240,20 @@ class _Stage:
         needed = free_variables((GROUP, *self._task.partners, *self._task.tests))
         return picker(tuple(slots[each] for each in needed if each in slots))
 
-    def _run_wide(self, usual: _Branch, rows: Rows, found: list[Matches]) -> Rows:
+    def _run_wide(
+        self, usual: _Branch, rows: Rows, found: list[Matches], setting: Surroundings
+    ) -> Rows:
         """Do the rest of the join once for all the rows that it cannot tell apart."""
         layout, key = self._layout, self._shared
+        ways = {branch: branch.finder(setting.ground) for branch in self._others}
         groups = {key(row): row for row in rows}
         if 2 * len(groups) > len(rows):
-            return self._branch_out(usual, rows, found)
-        check_size = self._task.setting.check_size
+            return self._branch_out(ways, usual, rows, found, setting)
+        check_size, find = setting.check_size, usual.finder(setting.ground)
         ends: dict[Hashable, Rows] = {}
         size = 0
         for name, row in groups.items():
-            ends[name] = self._branch_out(usual, [row], [usual.find(row) or ()])
+            ends[name] = self._branch_out(ways, usual, [row], [find(row) or ()], setting)
             check_size((size := size + len(ends[name])) // 2)
         check_size(sum([len(ends[key(row)]) for row in rows]) // 2)
         numbered = enumerate(self._task.variables, layout.width + 1)
@@ -255,15 +279,13 @@ class _Stage:
             self._task._replace(partners=partners), self._layout, row_of(partner), checked
         )
 
-    def _look_up(self, partner: Term) -> _Branch:
-        """Find a partner's atoms by the parts of it that are known."""
+    def _look_up(self, partner: Term) -> _LookUp:
         layout = self._layout
         known = ground_parts(row_of(partner), layout.knows)
-        buckets = self._task.setting.relation_of(partner).index(tuple(known)).buckets
         wanted = tuple(known.values())
         key = layout.builder(wanted[0]) if len(wanted) == 1 else layout.tuple_builder(wanted)
         checked = [0, *(position for position in known if isinstance(position, int))]
-        return _Branch(lambda row: buckets.get(key(row), ()), self._after(partner, checked))
+        return _LookUp(partner, known, key, self._after(partner, checked))
 
     def _views(self, partners: list[Term]) -> Iterator[_Branch]:
         """Find a partner's atoms by the members of their sets, or by what tests make of them."""
@@ -282,10 +304,12 @@ class _Stage:
         self, partner: Term, tests: tuple[Term, ...], pairs: list[tuple[Term, Term]]
     ) -> _Branch:
         view = Selection(row_of(partner), tests, tuple(theirs for _, theirs in pairs))
-        buckets = self._task.setting.relation_of(partner).index(view).buckets
         key = self._layout.tuple_builder(tuple(ours for ours, _ in pairs))
 
-        def find(row: Compound) -> Matches | None:
+        def finder(ground: Ground) -> Find:
+            return partial(find, ground.relation(signature(partner)).index(view).buckets)
+
+        def find(buckets: dict[Hashable, dict[Atom, None]], row: Compound) -> Matches | None:
             try:
                 atoms = buckets.get(key(row), ())
             except (CalculationError, LimitError):
@@ -293,7 +317,7 @@ class _Stage:
             # These fail their tests again further on, where the failure is reported.
             return [*atoms, *buckets[FAULTY]] if FAULTY in buckets else atoms
 
-        return _Branch(find, self._after(partner, [0]))
+        return _Branch(finder, self._after(partner, [0]))
 
     def _inversions(self) -> Iterator[_Branch]:
         """Solve an equation backward, as for x in `v = x + 1`."""
@@ -314,7 +338,17 @@ class _Stage:
                 return None
             return None if values is None else [_Value((each,)) for each in values]
 
-        return _Branch(find, lambda: _Stage(task, self._layout, (name,), ()))
+        return _Branch(lambda _ground: find, lambda: _Stage(task, self._layout, (name,), ()))
+
+
+def _extended(rows: Rows, found: list[Matches], overseer: Overseer) -> Rows:
+    if len(rows) > 1:
+        overseer.check_size(sum(map(len, found)) // 2)
+    extended = []
+    for row, atoms in zip(rows, found, strict=False):
+        for atom in atoms:
+            extended.append(row + atom.row)
+    return extended
 
 
 def _tuple_picker(slots: list[int]) -> Callable[[Compound], Compound]:

@@ -7,15 +7,15 @@ variable is a position in that row, so keys and terms are built by `itemgetter`,
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from itertools import count
 from operator import itemgetter
-from typing import cast
+from typing import Protocol, cast
 
 from kr.arithmetic import COMPARISONS, NUMBERS, CalculationError, calculate, is_arithmetic, passes
 from kr.engine.equations import sides
 from kr.engine.indexes import Position
 from kr.matching import is_ground, is_plain, matches, solve_test, substitute
 from kr.terms import (
-    TEST,
     Bindings,
     Compound,
     Op,
@@ -23,13 +23,21 @@ from kr.terms import (
     TermSet,
     Var,
     free_variables,
-    functor_of,
     parts_of,
 )
 
+
+class Overseer(Protocol):
+    """Who hears of a join's troubles. Steps are given one as they run, so minds can share them."""
+
+    def check_size(self, more: int) -> None: ...
+    def warn(self, problem: str) -> None: ...
+
+
 Rows = list[Compound]
-Step = Callable[[Rows], Rows]
+Step = Callable[[Rows, Overseer], Rows]
 Builder = Callable[[Compound], Term]
+_Solver = Callable[[Compound, Bindings], list[Bindings]]
 
 _SMALL = 2**29
 
@@ -38,11 +46,11 @@ class Layout:
     """Where each constant and each variable with a value stands in a row."""
 
     def __init__(self, constants: Sequence[Term], variables: Sequence[Term] = ()) -> None:
-        self.slots: dict[Term, int] = {term: i for i, term in enumerate((*constants, *variables))}
+        self.slots: dict[Term, int] = dict(zip((*constants, *variables), count(), strict=False))
         self.width = len(self.slots)
 
     def knows(self, term: Term) -> bool:
-        return term in self.slots or all(each in self.slots for each in free_variables(term))
+        return term in self.slots or all(map(self.slots.__contains__, free_variables(term)))
 
     def copy(self) -> Layout:
         twin = Layout(())
@@ -79,8 +87,8 @@ class Layout:
         return lambda row: substitute(term, read(row))
 
     def tuple_builder(self, terms: Compound) -> Builder:
-        if len(terms) > 1 and all(term in self.slots for term in terms):
-            return itemgetter(*[self.slots[term] for term in terms])
+        if len(terms) > 1 and None not in (slots := [*map(self.slots.get, terms)]):
+            return itemgetter(*slots)
         builders = [self.builder(term) for term in terms]
         # Spelling out the usual sizes saves a frame for each term that is built.
         if len(builders) == 2:
@@ -89,6 +97,9 @@ class Layout:
         if len(builders) == 3:
             first, second, third = builders
             return lambda row: (first(row), second(row), third(row))
+        if len(builders) == 4:
+            first, second, third, fourth = builders
+            return lambda row: (first(row), second(row), third(row), fourth(row))
         return lambda row: tuple([build(row) for build in builders])
 
     def reader(self, term: Term) -> Callable[[Compound], Bindings]:
@@ -108,8 +119,14 @@ def _stepping(slot: int, step: int, otherwise: Builder) -> Builder:
 
 def constants_of(atoms: Sequence[Term]) -> Compound:
     """The ground parts of some atoms. The first is only there to keep every row a tuple."""
-    parts = (part for atom in atoms for part in (parts_of(atom) or (atom,)))
-    return tuple(dict.fromkeys(["", *(each for part in parts for each in _constants(part))]))
+    found: list[Term] = [""]
+    for atom in atoms:
+        for part in parts_of(atom) or (atom,):
+            if type(part) is str:
+                found.append(part)
+            elif type(part) is not Var:
+                found += _constants(part)
+    return tuple(dict.fromkeys(found))
 
 
 def _constants(term: Term) -> Iterator[Term]:
@@ -122,35 +139,35 @@ def _constants(term: Term) -> Iterator[Term]:
 class Steps(list[Step]):
     """Each method adds steps, and notes in the layout what they leave in the rows."""
 
-    def __init__(
-        self, layout: Layout, warn: Callable[[str], None], check_size: Callable[[int], None]
-    ) -> None:
+    def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._check_size = check_size
-        self._warn = warn
 
     def take(self, pattern: Compound, checked: Container[Position] = ()) -> None:
         """Match the end of each row with the pattern, but for positions known to agree."""
         layout = self._layout
         start = layout.widen(len(pattern))
-        unchecked = [(start + i, part) for i, part in enumerate(pattern) if i not in checked]
+        slots, unchecked = layout.slots, []
+        for position, part in enumerate(pattern):
+            if position in checked:
+                continue
+            if type(part) is Var and part not in slots:
+                slots[part] = start + position
+            else:
+                unchecked.append((start + position, part))
         for slot, part in unchecked:
-            if type(part) is Var and part not in layout.slots:
-                layout.slots[part] = slot
-        for slot, part in unchecked:
-            if layout.slots.get(part) != slot:
+            if slots.get(part) != slot:
                 self._match(part, slot)
 
     def _match(self, pattern: Term, slot: int) -> None:
         if not _is_simple(pattern):
-            self._solve(pattern, lambda row, bindings: matches(pattern, row[slot], bindings))
+            self._solve(pattern, lambda _: lambda row, known: matches(pattern, row[slot], known))
         elif type(pattern) is not tuple or self._layout.knows(pattern):
             build = self._layout.builder(pattern)
-            self.append(lambda rows: [row for row in rows if row[slot] == build(row)])
+            self.append(lambda rows, _: [row for row in rows if row[slot] == build(row)])
         else:
             size = len(pattern)
             self.append(
-                lambda rows: [
+                lambda rows, _: [
                     row + term
                     for row in rows
                     if type(term := row[slot]) is tuple
@@ -165,74 +182,76 @@ class Steps(list[Step]):
         if type(test) is tuple and test[0] in COMPARISONS and self._layout.knows(test):
             self._compare(*test)
             return
-        warn, pair = self._warn, sides(test, self._layout.slots)
+        pair = sides(test, self._layout.slots)
         if pair and _is_simple(pair[1]):
             self._assign(*pair)
             return
 
-        size = 0
-
-        def count(more: int) -> None:
-            nonlocal size
-            self._check_size(size := size + more)
-
-        def begin(rows: Rows) -> Rows:
-            nonlocal size
+        def solver(overseer: Overseer) -> _Solver:
             size = 0
-            return rows
 
-        def attempt(_row: Compound, bindings: Bindings) -> list[Bindings]:
-            try:
-                return solve_test(test, bindings, count) or []
-            except CalculationError as error:
-                warn(error.message)
-                return []
+            def add_up(more: int) -> None:
+                nonlocal size
+                overseer.check_size(size := size + more)
 
-        if functor_of(test) is TEST:
-            self.append(begin)
-        self._solve(test, attempt)
+            def attempt(_row: Compound, bindings: Bindings) -> list[Bindings]:
+                try:
+                    return solve_test(test, bindings, add_up) or []
+                except CalculationError as error:
+                    overseer.warn(error.message)
+                    return []
+
+            return attempt
+
+        self._solve(test, solver)
 
     def _assign(self, value: Term, pattern: Term) -> None:
-        warn, build = self._warn, self._layout.builder(value)
+        build = self._layout.builder(value)
 
-        def step(rows: Rows) -> Rows:
+        def step(rows: Rows, overseer: Overseer) -> Rows:
             extended = []
             for row in rows:
                 try:
                     if type(built := build(row)) is not TermSet:
                         extended.append((*row, built))
                 except CalculationError as error:
-                    warn(error.message)
+                    overseer.warn(error.message)
             return extended
 
         self.append(step)
         self.take((pattern,))
 
     def _compare(self, functor: Term, one: Term, other: Term) -> None:
-        warn, left, right = self._warn, self._layout.builder(one), self._layout.builder(other)
+        left, right = self._layout.builder(one), self._layout.builder(other)
 
-        def holds(row: Compound) -> bool:
-            try:
-                return passes((functor, left(row), right(row)))
-            except CalculationError as error:
-                warn(error.message)
-                return False
+        def step(rows: Rows, overseer: Overseer) -> Rows:
+            passing = []
+            for row in rows:
+                try:
+                    if passes((functor, left(row), right(row))):
+                        passing.append(row)
+                except CalculationError as error:
+                    overseer.warn(error.message)
+            return passing
 
-        self.append(lambda rows: list(filter(holds, rows)))
+        self.append(step)
 
-    def _solve(self, term: Term, solve: Callable[[Compound, Bindings], list[Bindings]]) -> None:
-        """Extend each row with the values that `solve` finds in the term."""
+    def _solve(self, term: Term, solver: Callable[[Overseer], _Solver]) -> None:
+        """Extend each row with the values that a solver finds in the term."""
         layout = self._layout
         read = layout.reader(term)
         new = [each for each in free_variables(term) if each not in layout.slots]
         layout.slots.update((each, slot) for slot, each in enumerate(new, layout.widen(len(new))))
-        self.append(
-            lambda rows: [
+
+        def step(rows: Rows, overseer: Overseer) -> Rows:
+            solve = solver(overseer)
+            return [
                 row + tuple([found[each] for each in new])
                 for row in rows
                 for found in solve(row, read(row))
             ]
-        )
+
+        self.append(step)
 
 
 def _is_simple(pattern: Term) -> bool:

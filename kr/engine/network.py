@@ -48,13 +48,12 @@ class Literal:
     """An atom or its negation. `occurs` gives its weight in each constraint that has it."""
 
     __slots__ = ("atom", "forced", "guessed", "occurs", "opposite", "usual")
+    atom: Atom
+    forced: bool
+    guessed: bool
+    occurs: dict[Constraint, int]
     opposite: Literal
-
-    def __init__(self, atom: Atom, usual: bool) -> None:
-        self.atom = atom
-        self.usual = self.guessed = usual
-        self.forced = False
-        self.occurs: dict[Constraint, int] = {}
+    usual: bool
 
     @property
     def positive(self) -> bool:
@@ -69,21 +68,46 @@ class Literal:
         return next((c for c, weight in self.occurs.items() if weight > c.slack), None)
 
 
-class Atom:
-    """A ground proposition. It is *live* while `source` offers that it may leave its default."""
+# What the literals that are in no constraint share. Nothing is ever put in it.
+_NOWHERE: dict[Constraint, int] = {}
 
-    __slots__ = ("known", "no", "reason", "relation", "row", "source", "stamp", "term", "yes")
+
+class Atom:
+    """A ground proposition. It is *live* while `source` offers that it may leave its default.
+
+    While it is forced, `earlier` is the literal that its reason forced just before.
+    """
+
+    __slots__ = (
+        "earlier",
+        "known",
+        "no",
+        "reason",
+        "relation",
+        "row",
+        "source",
+        "stamp",
+        "term",
+        "yes",
+    )
 
     def __init__(self, term: Term, relation: Predicate) -> None:
         self.term = term
         self.row: Compound = term if type(term) is tuple else (term,)
         self.relation = relation
-        self.yes = yes = Literal(self, relation.default)
-        self.no = no = Literal(self, not relation.default)
+        # A constructor for the literals would take as long as all the rest.
+        self.yes = yes = Literal()
+        self.no = no = Literal()
+        yes.atom = no.atom = self
         yes.opposite, no.opposite = no, yes
+        yes.usual = yes.guessed = usual = relation.default
+        no.usual = no.guessed = not usual
+        yes.forced = no.forced = False
+        yes.occurs = no.occurs = _NOWHERE
         self.reason: Constraint | None = None
         self.source: Constraint | None = None
         self.known: Literal | None = None
+        self.earlier: Literal | None = None
         self.stamp = 0
 
     @property
@@ -103,7 +127,8 @@ class Constraint:
     """`slack` is the capacity left by the forced literals, and `room` by the guessed ones.
 
     The first `required` literals are its triggers: it is `needed` while all their atoms are live.
-    Only a constraint that may be wide keeps `leaning`, its guessed literals.
+    Only a constraint that may be wide keeps `leaning`, its guessed literals. `forced` is the last
+    literal that it forced.
     """
 
     __slots__ = (
@@ -137,9 +162,9 @@ class Constraint:
         excess = len(literals) - guards - bound
         self.heaviest = excess if guards else 1
         self.capacity = self.slack = self.room = bound + guards * excess
-        self.wide = excess > WIDE
-        self.leaning: dict[Literal, None] | None = {} if self.wide else None
-        self.forced: list[Literal] | None = None
+        self.wide = wide = excess > WIDE
+        self.leaning: dict[Literal, None] | None = {} if wide else None
+        self.forced: Literal | None = None
         self.needed = self.attached = False
 
     def is_triggered_by(self, literal: Literal) -> bool:
@@ -184,22 +209,25 @@ class Network:
 
     def attach(self, constraint: Constraint) -> None:
         guards, guard_weight = constraint.guards, constraint.heaviest
+        room, slack = constraint.room, constraint.slack
         for literal in constraint.literals:
             weight = guard_weight if guards > 0 else 1
             guards -= 1
             occurs = literal.occurs
-            if constraint in occurs:
+            if not occurs:
+                literal.occurs = {constraint: weight}
+            elif constraint in occurs:
                 occurs[constraint] += weight
                 constraint.heaviest = max(constraint.heaviest, occurs[constraint])
             else:
                 occurs[constraint] = weight
             if literal.guessed:
-                constraint.room -= weight
+                room -= weight
                 if literal.forced:
-                    constraint.slack -= weight
+                    slack -= weight
         if constraint.leaning is not None:
             constraint.leaning.update((each, None) for each in constraint.literals if each.guessed)
-        constraint.attached = True
+        constraint.room, constraint.slack, constraint.attached = room, slack, True
         self.review(constraint)
 
     def review(self, constraint: Constraint) -> None:
@@ -219,19 +247,24 @@ class Network:
 
     def withdraw(self, constraint: Constraint) -> None:
         """Unforce all that rests on the constraint. What has another reason comes back later."""
-        doomed, constraint.forced = constraint.forced, None
-        agenda = self.agenda
+        if constraint.forced is None:
+            return
+        doomed, constraint.forced = [constraint.forced], None
+        agenda, withdrawn = self.agenda, self.withdrawn
         while doomed:
             literal = doomed.pop()
+            atom = literal.atom
+            if atom.earlier is not None:
+                doomed.append(atom.earlier)
             literal.forced = False
-            literal.atom.reason = None
-            self.withdrawn.append(literal)
+            atom.reason = atom.earlier = None
+            withdrawn.append(literal)
             for user, weight in literal.occurs.items():
-                user.slack += weight
-                if user.forced:
-                    doomed += user.forced
+                user.slack = slack = user.slack + weight
+                if user.forced is not None:
+                    doomed.append(user.forced)
                     user.forced = None
-                if user.slack < user.heaviest:
+                if slack < user.heaviest:
                     agenda.append(user)
             for other in literal.opposite.occurs:
                 if other.slack < other.heaviest:
@@ -239,35 +272,30 @@ class Network:
 
     def propagate(self) -> None:
         """Force every literal that some constraint has no slack to do without."""
-        agenda = self.agenda
+        agenda, forced = self.agenda, self.forced
         while agenda:
-            constraint = agenda.popleft()
-            slack = constraint.slack
-            if slack >= constraint.heaviest or not constraint.attached:
+            reason = agenda.popleft()
+            slack = reason.slack
+            if slack >= reason.heaviest or not reason.attached:
                 continue
             if slack < 0:
-                self._broken[constraint] = None
+                self._broken[reason] = None
                 continue
-            for literal in _urgent(constraint) if constraint.wide else constraint.literals:
-                if literal.atom.reason is None and literal.occurs[constraint] > slack:
-                    self._force(literal.opposite, constraint)
-
-    def _force(self, literal: Literal, reason: Constraint) -> None:
-        atom = literal.atom
-        literal.forced = True
-        atom.reason = reason
-        atom.stamp = self._clock = self._clock + 1
-        if reason.forced is None:
-            reason.forced = [literal]
-        else:
-            reason.forced.append(literal)
-        self.forced.append(literal)
-        if not literal.guessed:
-            self._flip(literal)
-        for constraint, weight in literal.occurs.items():
-            constraint.slack -= weight
-            if constraint.slack < constraint.heaviest:
-                self.agenda.append(constraint)
+            for member in _urgent(reason) if reason.wide else reason.literals:
+                atom = member.atom
+                if atom.reason is not None or member.occurs[reason] <= slack:
+                    continue
+                literal = member.opposite
+                literal.forced = True
+                atom.reason, atom.earlier, reason.forced = reason, reason.forced, literal
+                atom.stamp = self._clock = self._clock + 1
+                forced.append(literal)
+                if not literal.guessed:
+                    self._flip(literal)
+                for user, weight in literal.occurs.items():
+                    user.slack = left = user.slack - weight
+                    if left < user.heaviest:
+                        agenda.append(user)
 
     def guess(self, literal: Literal) -> None:
         """Flip the witness so that this literal is true in it."""
@@ -288,10 +316,10 @@ class Network:
             if constraint.leaning is not None:
                 del constraint.leaning[opposite]
         for constraint, weight in literal.occurs.items():
-            constraint.room -= weight
+            constraint.room = room = constraint.room - weight
             if constraint.leaning is not None:
                 constraint.leaning[literal] = None
-            if constraint.room < 0:
+            if room < 0:
                 self.strained.append(constraint)
 
     def changed_atoms(self) -> list[Atom]:
@@ -344,12 +372,12 @@ def support(constraints: Collection[Constraint], literals: Iterable[Literal]) ->
     pending = list(literals)
     seen = set(pending)
     while pending:
-        literal = pending.pop()
-        reason = literal.atom.reason
+        atom = pending.pop().atom
+        reason = atom.reason
         assert reason is not None
         origins[reason.origin] = None
-        for premise in premises(literal) if len(reason.literals) > 1 else ():
-            if premise not in seen:
-                seen.add(premise)
-                pending.append(premise)
+        for each in reason.literals if reason.leaning is None else reason.leaning:
+            if each.forced and each.atom.stamp < atom.stamp and each not in seen:
+                seen.add(each)
+                pending.append(each)
     return list(filter(None, origins))

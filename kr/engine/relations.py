@@ -14,22 +14,23 @@ from kr.terms import Compound, Private, Term, TermSet, members_of
 
 
 class Waiting(Protocol):
-    """Whatever waits for the atoms that match `row`."""
+    """Whatever waits for the atoms that match `row`, which has constants at `positions`."""
 
     row: Compound
+    positions: Positions
 
 
 class Triggers(dict[Positions, Index[Any]]):
     """The triggers on one predicate, filed by their constant arguments."""
 
     def add(self, trigger: Waiting) -> None:
-        positions = tuple(ground_parts(trigger.row))
+        positions = trigger.positions
         if positions not in self:
             self[positions] = Index(positions)
         self[positions].add(trigger.row, trigger)
 
     def remove(self, trigger: Waiting) -> None:
-        positions = tuple(ground_parts(trigger.row))
+        positions = trigger.positions
         self[positions].remove(trigger.row, trigger)
         if not self[positions].buckets:
             del self[positions]
@@ -115,4 +116,6 @@ class Relation:
 
 def has_open_set(atom: Term) -> bool:
     """Whether an argument is a set with variables, which may shrink to one member."""
-    return type(atom) is tuple and any(type(a) is TermSet and not is_ground(a) for a in atom)
+    if type(atom) is not tuple or TermSet not in map(type, atom):
+        return False
+    return any(type(each) is TermSet and not is_ground(each) for each in atom)

@@ -35,6 +35,16 @@ class Tally(Constraint):
             and any(len(each.members) > each.capacity for each in self.pair)
         )
 
+    def pass_over(self, atom: Atom) -> None:
+        """Take an atom out of the chain of those that this has forced."""
+        if self.forced is atom.no:
+            self.forced = atom.earlier
+        later = self.forced
+        while later is not None and later.atom.stamp > atom.stamp:
+            if later.atom.earlier is atom.no:
+                later.atom.earlier = atom.earlier
+            later = later.atom.earlier
+
 
 class Tallies:
     def __init__(self, network: Network) -> None:
@@ -44,21 +54,22 @@ class Tallies:
         self._eager: set[Signature] = set()
 
     def join(self, atom: Atom) -> None:
-        tally = self._tallies.get(_key(atom))
+        key = _key(atom)
+        tally = self._tallies.get(key)
         if tally is None:
             name, bound = atom.row[:2]
             pair = self._pairs.setdefault(_pair_key(atom), [])
-            tally = self._tallies[_key(atom)] = Tally(name, max(0, bound // 1), pair)
+            tally = self._tallies[key] = Tally(name, max(0, bound // 1), pair)
         tally.members[atom.yes] = None
-        atom.yes.occurs[tally] = 1
+        atom.yes.occurs = {tally: 1}
         self._resize(tally)
 
     def leave(self, atom: Atom) -> None:
         """The atom is in no other constraint, so it is false if it is anything."""
         tally = self._tallies[_key(atom)]
         del tally.members[atom.yes], atom.yes.occurs[tally]
-        if tally.forced and atom.reason is tally:
-            tally.forced.remove(atom.no)
+        if atom.reason is tally:
+            tally.pass_over(atom)
         if not tally.members:
             del self._tallies[_key(atom)]
             tally.pair.remove(tally)
