@@ -87,11 +87,13 @@ def calculate(functor: Term, args: Sequence[Number]) -> Number:
         value = _FUNCTIONS[functor](*args)
     except ZeroDivisionError:
         raise CalculationError("division by zero") from None
-    if value.numerator.bit_length() > MOST_BITS or value.denominator.bit_length() > MOST_BITS:
+    if type(value) is int and value.bit_length() <= MOST_BITS:
+        return value
+    if is_too_long(value):
         most = _MOST_BITS_FROM_A_CHANCE if any(map(is_too_long, args)) else MOST_BITS
         if is_too_long(value, most):
             raise _too_large(most)
-    return value if type(value) is int else number(value)
+    return number(value)
 
 
 def passes(test: Compound) -> bool:

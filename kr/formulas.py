@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from kr.arithmetic import is_arithmetic
+from kr.arithmetic import ARITHMETIC, is_arithmetic
 from kr.computed import flow_of
 from kr.matching import bindable_variables, canonical, is_ground, matches
 from kr.terms import (
     ALL,
     ANDOR,
+    BINDERS,
     CONNECTIVES,
     ENTAILS,
     EQUAL,
     GROUP,
     LIST,
     NEXISTS,
+    NOT,
     OPERATORS,
     TEST,
     TESTS,
@@ -67,7 +69,9 @@ def signature(atom: Term) -> Signature:
 
 def fact_of(formula: Term) -> tuple[Term, bool] | None:
     """The atom and sign of a ground literal; None for any other formula."""
-    atom, positive = split_sign(formula)
+    atom, positive = formula, True
+    if type(atom) is tuple and atom[0] is NOT:
+        atom, positive = split_sign(atom)
     if type(atom) is tuple:
         return (atom, positive) if atom[0] not in _NOT_ATOMS and is_ground(atom) else None
     return (atom, positive) if type(atom) is str else None
@@ -78,14 +82,15 @@ def key_of(formula: Term) -> Term:
     return formula if fact_of(formula) else canonical(formula)
 
 
-def atoms_in(formula: Term) -> Iterator[Term]:
+def atoms_in(formula: Term) -> list[Term]:
     """The atoms and tests that a formula is made of."""
-    functor = functor_of(formula)
-    if functor in CONNECTIVES or functor is GROUP:
-        for member in parts_of(formula)[_FIRST_MEMBER.get(functor, 1) :]:
-            yield from atoms_in(member)
-    else:
-        yield formula
+    functor = formula[0] if type(formula) is tuple else formula
+    if type(functor) is not Op or not (functor in CONNECTIVES or functor is GROUP):
+        return [formula]
+    atoms: list[Term] = []
+    for member in parts_of(formula)[_FIRST_MEMBER.get(functor, 1) :]:
+        atoms += atoms_in(member)
+    return atoms
 
 
 def has_quantifier(formula: Term) -> bool:
@@ -99,6 +104,8 @@ def has_quantifier(formula: Term) -> bool:
 
 def bound_through(tests: Sequence[Term], bound: set[Var]) -> set[Var]:
     """The variables that have values once these do, counting those that tests bind."""
+    if not tests:
+        return set(bound)
     flows = [flow for test in tests for flow in flows_of(test)]
     bound, size = set(bound), -1
     while size < (size := len(bound)):
@@ -120,11 +127,16 @@ def flows_of(test: Term) -> list[tuple[Term, Term]]:
 
 def arithmetic_in(term: Term) -> list[Term]:
     """The outermost calculations in a term, leaving out those under its own binders."""
-    if is_arithmetic(term):
-        return [term]
-    if type(term) is tuple and bound_by(term):
-        return []
-    return [sum_ for part in parts_of(term) if parts_of(part) for sum_ in arithmetic_in(part)]
+    if type(term) is tuple:
+        if term[0] in ARITHMETIC and is_arithmetic(term):
+            return [term]
+        if term[0] in BINDERS and bound_by(term):
+            return []
+    found: list[Term] = []
+    for part in parts_of(term):
+        if type(part) is tuple or type(part) is TermSet:
+            found += arithmetic_in(part)
+    return found
 
 
 def unify(head: Term, call: Term) -> list[Bindings]:
@@ -135,6 +147,8 @@ def unify(head: Term, call: Term) -> list[Bindings]:
     """
     solutions: list[Bindings] = [{}]
     for parameter, argument in zip(row_of(head), row_of(call), strict=True):
+        if type(argument) is Var or (type(parameter) is str and parameter == argument):
+            continue
         if type(parameter) is Var and len(solutions) == 1 and parameter not in solutions[0]:
             if type(argument) is str or (type(argument) is not TermSet and is_ground(argument)):
                 solutions[0][parameter] = argument

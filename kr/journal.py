@@ -60,11 +60,10 @@ class Journal:
     def note(self, state: State, key: Hashable, old: object) -> None:
         """Call before an entry changes."""
         if self.layers:
-            layer = self.layers[-1]
-            if state not in layer:
-                layer[state] = {key: old}
-            elif key not in layer[state]:
-                layer[state][key] = old
+            if (olds := self.layers[-1].get(state)) is None:
+                self.layers[-1][state] = {key: old}
+            else:
+                olds.setdefault(key, old)
 
     def snapshot(self) -> Snapshot:
         self.layers.append({})
@@ -111,7 +110,7 @@ class Journal:
 
         It is no context manager, since Ctrl-C can keep the `__exit__` of one from running.
         """
-        snapshot = Snapshot(len(self.layers))
+        snapshot: Snapshot = len(self.layers)  # type: ignore[assignment]
         try:
             try:
                 self.layers.append({})
@@ -217,7 +216,6 @@ class Cell(Generic[V]):
         self, journal: Journal, value: V, minor: bool = True, export: Callable[[V], V] = copy
     ) -> None:
         self.value = value
-        self._journal = journal
         self._layers = journal.layers
         self._export = export
         journal.states.append(self)
@@ -225,7 +223,8 @@ class Cell(Generic[V]):
             journal.minor.add(self)
 
     def set(self, value: V) -> None:
-        self._journal.note(self, None, self.value)
+        if self._layers and self not in self._layers[-1]:
+            self._layers[-1][self] = {None: self.value}
         self.value = value
 
     def edit(self) -> V:
@@ -277,7 +276,9 @@ class Log(Generic[V]):
         journal.minor.add(self)
 
     def append(self, item: V) -> None:
-        self._journal.note(self, None, self.entry(None))
+        layers = self._journal.layers
+        if layers and self not in layers[-1]:
+            layers[-1][self] = {None: self.entry(None)}
         self.items.append(item)
 
     def start_over(self, items: list[V]) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from itertools import repeat
+from typing import Any
 
 from kr.arithmetic import ARITHMETIC, NUMBERS, CalculationError, calculate, is_arithmetic, passes
 from kr.computed import flow_of, outputs_of
@@ -13,7 +15,7 @@ from kr.syntax import show
 from kr.terms import (
     ALL,
     ANDOR,
-    BINDING_FORMS,
+    BINDERS,
     CONNECTIVES,
     ENTAILS,
     EQUAL,
@@ -27,7 +29,6 @@ from kr.terms import (
     THRESH,
     Bindings,
     Compound,
-    Op,
     Term,
     TermList,
     TermSet,
@@ -42,9 +43,7 @@ from kr.terms import (
     split_sign,
 )
 
-_BINDERS = QUANTIFIERS | BINDING_FORMS
-_CONSTANTS = NUMBERS | {str, Op, TermList}
-_NOT_PLAIN = ARITHMETIC | _BINDERS | {LIST}
+_NOT_PLAIN = ARITHMETIC | BINDERS | {LIST}
 _NESTING = frozenset({tuple, TermSet, TermList})
 _NOT_REBUILT_AS_IS = _NOT_PLAIN | {NOT}
 # A list with more parts than this, those of its items included, has grown by repeating them.
@@ -57,14 +56,15 @@ def substitute(term: Term, bindings: Bindings) -> Term:
     if type(term) is tuple:
         if term[0] in _NOT_REBUILT_AS_IS:
             return _substitute_special(term, bindings)
-        parts: list[Term] = []
+        parts: list[Any] = []
         for part in term:
-            if type(part) is Var:
+            kind = type(part)
+            if kind is Var:
                 parts.append(bindings.get(part, part))
-            elif type(part) in _CONSTANTS:
-                parts.append(part)
-            else:
+            elif kind is tuple or kind is TermSet:
                 parts.append(substitute(part, bindings))
+            else:
+                parts.append(part)
         return tuple(parts)
     if type(term) is Var:
         return bindings.get(term, term)
@@ -83,7 +83,12 @@ def _substitute_special(term: Compound, bindings: Bindings) -> Term:
         shadowed = bound_by(term)
         bindings = {name: value for name, value in bindings.items() if name not in shadowed}
         return tuple([substitute(part, bindings) for part in term])
-    args: Compound = tuple([substitute(part, bindings) for part in term[1:]])
+    args: list[Any] = []
+    for part in term[1:]:
+        if type(part) is Var:
+            args.append(bindings.get(part, part))
+        else:
+            args.append(part if type(part) is int else substitute(part, bindings))
     if NUMBERS.issuperset(map(type, args)) and (functor in OPERATORS or is_arithmetic(term)):
         return calculate(functor, args)
     if functor in OPERATORS:
@@ -118,10 +123,11 @@ def is_ground(term: Term) -> bool:
     """Whether the term has no free variable."""
     if type(term) is not tuple:
         return all(map(is_ground, term.members)) if type(term) is TermSet else type(term) is not Var
-    if term[0] in _BINDERS:
+    if term[0] in BINDERS:
         return not free_variables(term)
     for part in term:
-        if type(part) not in _CONSTANTS and (type(part) is Var or not is_ground(part)):
+        kind = type(part)
+        if kind is Var or ((kind is tuple or kind is TermSet) and not is_ground(part)):
             return False
     return True
 
@@ -132,9 +138,9 @@ def matches(pattern: Term, term: Term, bindings: Bindings) -> list[Bindings]:
     put_off: _Pairs = []
     if not _match(pattern, term, found, put_off):
         return []
-    solutions = [found]
     if not put_off:
-        return solutions
+        return [found]
+    solutions = [found]
     # Arithmetic goes last, when the rest has bound its variables.
     for hard_pattern, hard_term in sorted(put_off, key=_is_sum):
         solutions = [new for old in solutions for new in _match_hard(hard_pattern, hard_term, old)]
@@ -152,7 +158,8 @@ def _match(pattern: Term, term: Term, found: Bindings, put_off: _Pairs) -> bool:
     if type(pattern) is tuple and pattern[0] not in _NOT_PLAIN:
         if type(term) is not tuple or len(term) != len(pattern):
             return False
-        for inner_pattern, inner in zip(pattern, term, strict=False):
+        for position, inner_pattern in enumerate(pattern):
+            inner = term[position]
             if type(inner_pattern) is str:
                 if inner_pattern != inner:
                     return False
@@ -282,52 +289,62 @@ def bindable_variables(pattern: Term) -> list[Var]:
     if is_arithmetic(pattern):
         return []
     local = bound_by(pattern) if type(pattern) is tuple else ()
-    inner = (part for part in parts_of(pattern) if type(part) is not str)
-    return [found for part in inner for found in bindable_variables(part) if found not in local]
+    found: list[Var] = []
+    for part in parts_of(pattern):
+        if type(part) is Var:
+            found.append(part)
+        elif type(part) is not str:
+            found += bindable_variables(part)
+    return [each for each in found if each not in local] if local else found
 
 
 def with_standard_names(formula: Term, depth: int = 0) -> Term:
     """The formula with its quantified variables renamed by position."""
     if type(formula) is not tuple or (formula[0] not in CONNECTIVES and formula[0] is not GROUP):
         return formula
-    names: Bindings = {old: Var(f"#{depth + i}") for i, old in enumerate(bound_by(formula))}
-    parts: Iterable[Term] = (substitute(part, names) for part in formula) if names else formula
-    return tuple([with_standard_names(part, depth + len(names)) for part in parts])
+    parts: Iterable[Term] = formula
+    if formula[0] in QUANTIFIERS:
+        names: Bindings = {old: Var(f"#{depth + i}") for i, old in enumerate(bound_by(formula))}
+        parts, depth = map(substitute, formula, repeat(names)), depth + len(names)
+    renamed = []
+    for part in parts:
+        renamed.append(with_standard_names(part, depth) if type(part) is tuple else part)
+    return tuple(renamed)
 
 
 def canonical(formula: Term) -> Term:
     """One term for all spellings of a formula: variable names and member order do not matter."""
     if variables := free_variables(formula):
         formula = (ALL, (GROUP, *variables), formula)
-    return _with_sorted_members(with_standard_names(formula))
+    return with_sorted_members(with_standard_names(formula))
 
 
-def _with_sorted_members(formula: Term) -> Term:
+def with_sorted_members(formula: Term) -> Term:
     if type(formula) is not tuple:
         return formula
     functor = formula[0]
     if functor in (ANDOR, THRESH, GROUP):
         fixed = 1 if functor is GROUP else 3
-        members = sorted(map(_with_sorted_members, formula[fixed:]), key=sort_key)
+        members = [*map(with_sorted_members, formula[fixed:])]
+        if len(members) > 1:
+            members.sort(key=sort_key)
         return (*formula[:fixed], *members)
     if functor in (NOT, ENTAILS, ALL, NEXISTS):
-        return tuple(map(_with_sorted_members, formula))
+        return tuple(map(with_sorted_members, formula))
     return formula
 
 
 def is_too_big(term: Term, depth: int) -> bool:
     """Whether a term nests deeper than `depth`, or is huge through repeating its own parts."""
-    if type(term) is tuple and depth > 0 and _NESTING.isdisjoint(map(type, term)):
-        return False
     level = [term]
     for room in range(depth, -1, -1):
         wholes, level = level, []
         for whole in wholes:
-            if type(whole) is tuple and _NESTING.isdisjoint(map(type, whole)):
-                continue
             if type(whole) is TermList and (whole.depth > room + 1 or whole.size > _LARGEST_LIST):
                 return True
-            level += [part for part in parts_of(whole) if type(part) in _NESTING]
+            for part in whole if type(whole) is tuple else parts_of(whole):
+                if type(part) in _NESTING:
+                    level.append(part)
         if not level:
             return False
         if len(level) > 1000 * depth:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import lru_cache
 
 from kr.binding_tests import TEST_NAMES, is_test, stated_atoms
 from kr.computed import flow_of
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.reasoner import Reasoner
-from kr.formulas import atoms_in
+from kr.formulas import Schema, atoms_in
 from kr.journal import Journal, Table
-from kr.terms import Term, TermList, Var, functor_of, parts_of, subterms
+from kr.terms import Term, TermList, Var, functor_of, parts_of, row_of, subterms
 
 # Where the acts and schemas that change beliefs have their formula.
 _BELIEVING: dict[Term, int] = {"believe": 1, "consider": 1, "disbelieve": 1, "Effect": 2}
@@ -52,9 +53,14 @@ class OwnNames:
     def note(self, hypothesis: Hypothesis) -> None:
         """Take the names that a hypothesis tells, and compile it in their light."""
         names, fact = self.names, hypothesis.fact
-        if fact and not (names or hypothesis.schemas or functor_of(fact[0]) in self.reserved):
+        if fact and not hypothesis.schemas:
+            if not self.reserved.isdisjoint(row := row_of(fact[0])):
+                self.tell(row[0])
+                if _ANY in names:
+                    self._note_symbols(hypothesis)
             return
-        for name in _told_by(hypothesis):
+        told = [functor_of(fact[0])] if fact else []
+        for name in told + _told_by(None if fact else hypothesis.logic, hypothesis.schemas):
             if name is _ANY and name not in names:
                 for held in self._reasoner.hypotheses.values():
                     self._note_symbols(held)
@@ -74,19 +80,19 @@ class OwnNames:
                     self.tell(argument)
 
 
-def _told_by(hypothesis: Hypothesis) -> Iterator[Term]:
-    if hypothesis.fact:
-        yield functor_of(hypothesis.fact[0])
-    elif hypothesis.logic is not None:
-        for atom in stated_atoms(hypothesis.logic):
-            # In `Colour(x, c) => member(c, [red, blue])` the list leaves no doubt of the meaning.
-            if not (type(atom) is tuple and is_test(atom) and _is_list(flow_of(atom)[0][0])):
-                yield _ANY if type(functor_of(atom)) is Var else functor_of(atom)
-    for schema in hypothesis.schemas:
+@lru_cache(maxsize=512)
+def _told_by(logic: Term | None, schemas: tuple[Schema, ...]) -> list[Term]:
+    told: list[Term] = []
+    for atom in () if logic is None else stated_atoms(logic):
+        # In `Colour(x, c) => member(c, [red, blue])` the list leaves no doubt of the meaning.
+        if not (type(atom) is tuple and is_test(atom) and _is_list(flow_of(atom)[0][0])):
+            told.append(_ANY if type(functor_of(atom)) is Var else functor_of(atom))
+    for schema in schemas:
         for part in subterms(schema.head):
             if type(part) is tuple and 0 < _BELIEVING.get(part[0], 0) < len(part):
                 names = map(functor_of, stated_atoms(part[_BELIEVING[part[0]]]))
-                yield from (name for name in names if type(name) is str)
+                told += [name for name in names if type(name) is str]
+    return told
 
 
 def _is_list(term: Term) -> bool:

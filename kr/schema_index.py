@@ -63,8 +63,8 @@ class SchemaIndex:
 
     def about(self, subject: Term) -> list[HeldSchema]:
         """The schemas that could match an act or goal, from old to new."""
-        filed = self._shaped.get(functor_of(subject), [])
-        if self._exact or self.for_any:
+        filed = self._shaped.get(subject[0] if type(subject) is tuple else subject, [])
+        if self.for_any or subject in self._exact:
             filed = [*filed, *self._exact.get(subject, ()), *self.for_any]
         return sorted(filed, key=HeldSchema.order) if len(filed) > 1 else filed
 

@@ -61,7 +61,7 @@ class Op(Enum):
     __hash__ = object.__hash__
 
     def __repr__(self) -> str:
-        return self.name
+        return self._name_
 
 
 NOT, ANDOR, THRESH, ENTAILS = Op.NOT, Op.ANDOR, Op.THRESH, Op.ENTAILS
@@ -76,6 +76,7 @@ TESTS = frozenset({Op.LESS, Op.AT_MOST, Op.MORE, Op.AT_LEAST, EQUAL, UNEQUAL, TE
 BINDING_FORMS = frozenset(
     {"withsome", "withsome/3", "withall", "withall/3", "withleast", "count", "sum"}
 )
+BINDERS = QUANTIFIERS | BINDING_FORMS
 
 
 class Var:
@@ -326,19 +327,25 @@ def bound_by(term: Compound) -> tuple[Var, ...]:
 
 def free_variables(term: Term) -> list[Var]:
     """The variables that nothing in the term binds, in order of first appearance."""
+    if type(term) is Var:
+        return [term]
     found: dict[Var, None] = {}
-    _collect_free(term, (), found)
+    if type(term) is tuple or type(term) is TermSet:
+        _collect_free(term, (), found)
     return list(found)
 
 
-def _collect_free(term: Term, bound: tuple[Var, ...], found: dict[Var, None]) -> None:
-    if type(term) is tuple and (term[0] in QUANTIFIERS or term[0] in BINDING_FORMS):
+def _collect_free(term: Any, bound: tuple[Var, ...], found: dict[Var, None]) -> None:
+    if type(term) is TermSet:
+        term = term.members
+    elif type(term) is tuple and term[0] in BINDERS:
         bound += bound_by(term)
-    for part in (term,) if type(term) is Var else parts_of(term):
-        if type(part) is Var:
+    for part in term:
+        kind = type(part)
+        if kind is Var:
             if part not in bound:
                 found[part] = None
-        elif type(part) is tuple or type(part) is TermSet:
+        elif kind is tuple or kind is TermSet:
             _collect_free(part, bound, found)
 
 
@@ -348,9 +355,9 @@ def sort_key(term: Term) -> tuple[Any, ...]:
         return (1, term)
     if type(term) is tuple:
         return (3, *map(sort_key, term))
-    if isinstance(term, int | Fraction):
+    if type(term) is int or type(term) is Fraction:
         return (0, term)
-    if isinstance(term, TermSet):
+    if type(term) is TermSet:
         return (4, *sorted(map(sort_key, term.members)))
     return (5, term) if type(term) is TermList else (2, repr(term))
 

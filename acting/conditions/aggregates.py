@@ -55,6 +55,8 @@ def is_about_a_condition(term: Compound) -> bool:
 
 
 def without(bindings: Bindings, names: Sequence[Term]) -> Bindings:
+    if bindings.keys().isdisjoint(names):
+        return bindings.copy()
     return {name: value for name, value in bindings.items() if name not in names}
 
 

@@ -25,8 +25,9 @@ from kr.terms import (
 def hiding(variables: Term, bindings: Bindings) -> tuple[Compound, Bindings]:
     """The variables that a form names, and the outer bindings without those."""
     names = members_of(variables)
-    if not all(type(name) is Var for name in names):
-        raise InputError(f"expected a variable or a set of them, not {show(variables)}")
+    for name in names:
+        if type(name) is not Var:
+            raise InputError(f"expected a variable or a set of them, not {show(variables)}")
     return names, without(bindings, names)
 
 
@@ -37,7 +38,9 @@ def either(conditions: Conditions, bindings: Bindings, *cases: Term) -> Iterator
 
 
 def unless(conditions: Conditions, bindings: Bindings, condition: Term) -> list[Bindings]:
-    return [] if conditions.holds(condition, bindings) else [bindings]
+    for _ in conditions.solve(condition, bindings):
+        return []
+    return [bindings]
 
 
 def unknown(conditions: Conditions, bindings: Bindings, formula: Term) -> list[Bindings]:

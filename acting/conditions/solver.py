@@ -144,12 +144,13 @@ class Conditions:
         if type(condition) is not tuple:
             return self._solve_bare(condition, bindings)
         functor = condition[0]
-        if functor in TESTS:
-            return self._solve_test(condition, bindings)
-        if functor in CONNECTIVES:
-            return self._solve_connective(condition, bindings)
-        if type(functor) is Var and type(bindings.get(functor)) is str:
-            return self.solve((bindings[functor], *condition[1:]), bindings)
+        if type(functor) is not str:
+            if functor in TESTS:
+                return self._solve_test(condition, bindings)
+            if functor in CONNECTIVES:
+                return self._solve_connective(condition, bindings)
+            if type(functor) is Var and type(bindings.get(functor)) is str:
+                return self.solve((bindings[functor], *condition[1:]), bindings)
         if functor in self.forms and (form := self.forms[functor]).fits(condition):
             solutions: Iterable[Bindings] = form.run(self, bindings, *condition[1:])
             return solutions
@@ -168,7 +169,7 @@ class Conditions:
 
     def is_special(self, atom: Term) -> bool:
         """Whether this is a condition form, a named condition or an attached predicate."""
-        row = row_of(atom)
+        row = atom if type(atom) is tuple else (atom,)
         if row[0] in self.forms and self.form_of(atom):
             return True
         return (row[0], len(row)) in self.named or row[0] in self.attached
@@ -323,21 +324,22 @@ class Conditions:
         if formula[0] is ANDOR and formula[1] == len(formula) - 3:
             return self._solve_and(formula, formula[3:], bindings)
         if formula[0] is NOT:
-            if type(formula[1]) is Var and formula[1] in bindings:
+            denied = formula[1]
+            if type(denied) is Var and denied in bindings:
                 return [bindings] if self.holds(substitute(formula, bindings), {}) else []
-            if self.is_binding_test(formula[1]):
-                found = solve_denial(formula[1], bindings, self.limits.answers)
+            if (functor := functor_of(denied)) in TESTS or self.is_special(denied):
+                if not self.is_binding_test(denied):
+                    return [] if self.holds(denied, bindings) else [bindings]
+                found = solve_denial(denied, bindings, self.limits.answers)
                 return self.ask(formula, bindings) if found is None else found
-            if self.is_worked_out(formula[1]):
-                return [] if self.holds(formula[1], bindings) else [bindings]
-            if functor_of(formula[1]) not in CONNECTIVES:
+            if functor not in CONNECTIVES:
                 return self.ask(formula, bindings)
         if formula[0] is ANDOR and formula[1:3] == (1, len(formula) - 3):
             return self._solve_or(formula[3:], bindings)
         return self.ask(self._worked_out(formula, bindings), bindings)
 
     def _solve_and(self, whole: Term, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
-        if self.named and self.is_tabled(whole):
+        if self.named and self.analysis().tabled and self.is_tabled(whole):
             return Tabling(self, self.analysis()).solve(whole, bindings)
         for member in members[1:]:
             if type(member) is tuple and member[0] in _MAY_BIND:
@@ -355,18 +357,19 @@ class Conditions:
 
     def _solve_all(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
         """Depth first, with a stack of its own so that a long `and` needs no recursion."""
-        stack, room = [(iter([bindings]), members)], self.limits.answers
+        stack, room = [self._next_member(members, bindings)], self.limits.answers
         while stack:
             solutions, rest = stack[-1]
-            found = next(solutions, None)
-            if found is None:
+            for found in solutions:
+                if rest:
+                    stack.append(self._next_member(rest, found))
+                    break
+                if not self.kb.distinct_variables or self.keeps_apart(members, found):
+                    if (room := room - 1) < 0:
+                        raise self.too_many(conjunction(members))
+                    yield found
+            else:
                 stack.pop()
-            elif rest:
-                stack.append(self._next_member(rest, found))
-            elif self.keeps_apart(members, found):
-                if (room := room - 1) < 0:
-                    raise self.too_many(conjunction(members))
-                yield found
 
     def too_many(self, condition: Term) -> LimitError:
         return LimitError(
@@ -378,6 +381,8 @@ class Conditions:
         self, members: Compound, found: Bindings
     ) -> tuple[Iterator[Bindings], Compound]:
         """Start the first member, letting a test wait until a later one has bound its variables."""
+        if not members:
+            return iter([found]), ()
         first = members[0]
         if type(first) is tuple and type(first[0]) is str and first[0] not in TEST_NAMES:
             rows = self.solve(first, found)
@@ -486,7 +491,8 @@ class Conditions:
 
 def _results(call: Term, result: Term, bindings: Bindings) -> list[Bindings]:
     """The caller's bindings after an answer, which may have left some variables without a value."""
-    return [
-        {variable: value for variable, value in found.items() if type(value) is not Var}
-        for found in matches(call, result, bindings)
-    ]
+    results = matches(call, result, bindings)
+    for position, found in enumerate(results):
+        if Var in map(type, found.values()):
+            results[position] = {name: e for name, e in found.items() if type(e) is not Var}
+    return results

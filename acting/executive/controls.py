@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from acting.causes import ActFailedError
 from acting.conditions.builtins import hiding
@@ -142,13 +142,15 @@ def _bindings_of(
 
 
 def _spread(arguments: Iterable[Term]) -> list[Term]:
-    return [member for argument in arguments for member in members_of(argument)]
+    return [*chain.from_iterable(map(members_of, arguments))]
 
 
 def _branches(
     context: ActContext, arguments: Iterable[Term]
 ) -> tuple[list[Compound], ActContext | None]:
-    branches = [context.value(each) if type(each) is Var else each for each in _spread(arguments)]
+    branches = _spread(arguments)
+    if Var in map(type, branches):
+        branches = [context.value(each) if type(each) is Var else each for each in branches]
     guarded, otherwise = split_branches(context.act, branches)
     return guarded, None if otherwise is None else context.then(otherwise)
 
@@ -196,8 +198,8 @@ def _ways(context: ActContext, condition: Term, act: Term) -> Sequence[Bindings]
     choice, read_before = Choice(condition), conditions.beliefs_read
     kept = choices.kept(choice, bindings)
     solutions = iter(conditions.solve(condition, bindings) if kept is None else kept)
-    ways: Sequence[Bindings] = list(islice(solutions, 1))
-    second = next(solutions, None) if ways and len(ways[0]) > len(bindings) else None
+    ways: Sequence[Bindings] = [] if (one := next(solutions, None)) is None else [one]
+    second = next(solutions, None) if one and len(one) > len(bindings) else None
     if second and any(each in ways[0] and each not in bindings for each in free_variables(act)):
         ways = kept or in_order(chain(ways, [second], solutions))
     if kept is None:

@@ -35,7 +35,7 @@ def disbelieve(context: ActContext, formula: Term) -> None:
 
 def say(context: ActContext, *parts: Term, level: str = "acts") -> None:
     runtime = context.runtime
-    values = [context.value(part) for part in parts]
+    values = [part if type(part) is str else context.value(part) for part in parts]
     if runtime.is_heard(level):
         runtime.say("".join(map(runtime.kb.glossary.phrase, values)), level)
 

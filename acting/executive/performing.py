@@ -172,31 +172,29 @@ def _persevere(context: Persistent, predicate: str, cause: Cause) -> Steps:
 
 def follow_plan(context: ActContext, repertoire: Repertoire) -> Steps | ActContext:
     """One of the act's plans. `context.cause` is the link for the act itself."""
-    if isinstance(context, Persistent) and functor_of(context.act) in context.runtime.plans.planned:
-        assert context.cause is not None
-        return _persevere(context, "ActPlan", context.cause)
-    if context.runtime.policies.ifdos:
-        return _follow_plan_asking(context, repertoire)
-    return _follow_act(context, repertoire, context.runtime.plans.about("ActPlan", context.act))
+    runtime, cause = context.runtime, context.cause
+    assert cause is not None
+    if type(context) is Persistent and functor_of(context.act) in runtime.plans.planned:
+        return _persevere(context, "ActPlan", cause)
+    if runtime.policies.ifdos:
+        return _follow_plan_asking(context, repertoire, cause)
+    if plans := runtime.plans.about("ActPlan", context.act):
+        return _follow(context, plans, cause)
+    raise ActFailedError(repertoire.why_no_plan(context.act))
 
 
-def _follow_plan_asking(context: ActContext, repertoire: Repertoire) -> Steps:
+def _follow_plan_asking(context: ActContext, repertoire: Repertoire, cause: Cause) -> Steps:
     plans = yield from context.asking(lambda: context.runtime.plans.about("ActPlan", context.act))
-    return _follow_act(context, repertoire, plans)
-
-
-def _follow_act(context: ActContext, repertoire: Repertoire, plans: list[Applicable]) -> ActContext:
     if not plans:
         raise ActFailedError(repertoire.why_no_plan(context.act))
-    assert context.cause is not None
-    return _follow(context, plans, context.cause)
+    return _follow(context, plans, cause)
 
 
 def _follow(context: ActContext, plans: list[Applicable], cause: Cause) -> ActContext:
     if len(plans) > 1:
         distinct = {_plan_key(*plan): plan for plan in reversed(plans)}
-        plans = [distinct[key] for key in sorted(distinct)]
-    schema, bindings = context.pick(plans)
+        plans = [context.pick([distinct[key] for key in sorted(distinct)])]
+    schema, bindings = plans[0]
     cause.origin, cause.condition, cause.bindings = schema.origin, schema.condition, bindings
     return ActContext(context.runtime, schema.head[2], bindings, cause)
 
@@ -221,7 +219,8 @@ def perceive(runtime: Runtime, percepts: Sequence[Term]) -> None:
         name = functor_of(split_sign(percept)[0])
         if name not in kb.fluents:
             kb.fluents.put(name, True)
-    runtime.listeners.emit(Perceived(percepts))
+    if runtime.listeners.want(Perceived):
+        runtime.listeners.emit(Perceived(percepts))
     sensed = kb.prepare(percepts, None)
     if all(effect.condition is None or _reads_off(effect, percepts) for effect in effects):
         applying = _applying(effects, lambda c, found: _read(c, found, percepts))

@@ -90,6 +90,8 @@ class Policies:
     def _arm(self) -> None:
         if self._definitions is not self.conditions.definitions:
             self._refile()
+        if not self._unarmed:
+            return
         for policy in self._unarmed:
             if policy.kind == "ifdo":
                 insort(self.ifdos, policy, key=lambda each: each.schema.order())
@@ -123,18 +125,24 @@ class Policies:
         has lapsed, and for the applications of policies that have `begun`."""
         if not self.adopted:
             return
-        held = self.conditions.kb.hypotheses
-        asserted = [held[each.key] for each in change.asserted if each.key in held]
-        gained = [formula for formula, is_new in change.news.items() if is_new]
-        lost = [loss.hypothesis.formula for loss in change.losses]
-        if lost:
-            lost += [formula for formula, is_new in change.news.items() if not is_new]
+        held, index, found = self.conditions.kb.hypotheses, self._index, list(begun)
+        gained: dict[Term, None] = {}
+        lost = [loss.hypothesis.formula for loss in change.losses] if change.losses else []
+        for formula, is_new in change.news.items():
+            if is_new:
+                gained[formula] = None
+            elif change.losses:
+                lost.append(formula)
         lost += change.lapsed
-        found = list(begun)
-        for formula in dict.fromkeys([*gained, *(each.formula for each in asserted)]):
-            for policy, seed in self._index.woken_by(formula):
+        asserted = []
+        for each in change.asserted:
+            if hypothesis := held.get(each.key):
+                asserted.append(hypothesis)
+                gained[hypothesis.formula] = None
+        for formula in gained:
+            for policy, seed in index.woken_by(formula):
                 if policy.kind != "whendropped":
-                    is_sure = policy.is_one_literal and policy not in self._index.general
+                    is_sure = policy.is_one_literal and policy not in index.general
                     found += [(policy, seed)] if is_sure else self._solve(policy, seed)
         for formula in dict.fromkeys(lost):
             for policy, seed in self._index.woken_by(formula):

@@ -26,7 +26,7 @@ class Repertoire:
     def find(self, name: Term) -> Form | Primitive | None:
         if name in self.defined:
             return self.defined[name]
-        form = self.builtins.named(name)
+        form = self.builtins.get(name) or self.builtins.named(name)
         return None if form and form.gives_way and name in self._plans.planned else form
 
     def has(self, name: Term) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from functools import partial
 from types import GeneratorType
+from typing import Any
 
 from acting.causes import ActFailedError, Cause, describe_chain
 from acting.events import Failed
@@ -25,6 +26,7 @@ from kr.terms import Term, TermList, TermSet, Var, functor_of
 
 # Of acts that each ended in the next, the chain of causes keeps no more than this many links.
 _LONGEST_TAIL = 100
+_SIMPLE = frozenset({str, int})
 
 
 class _Thread:
@@ -153,7 +155,7 @@ class Run:
     def _work(self, thread: _Thread, stepping: bool) -> bool:
         """Run a thread until it must wait or is done. True if it stopped early, for `stepping`."""
         runtime, frames = self._runtime, thread.frames
-        firings, last_act = runtime.policies.firings, runtime.last_act
+        firings, last_act = runtime.policies.firings, runtime.last_act if stepping else None
         # An earlier firing may have unadopted the policy that this one was waiting to begin.
         if thread.unbegun and thread.unbegun not in runtime.policies.adopted:
             thread.next = None
@@ -204,6 +206,7 @@ class Run:
         if type(name) is not str:
             return _resolved(context)
         way = self._repertoire.find(name)
+        started: Any
         if isinstance(way, Form):
             started = self._start_form(context, name, way)
         else:
@@ -211,8 +214,7 @@ class Run:
         if type(started) is GeneratorType:
             thread.frames.append((started, context))
             return None
-        assert started is None or isinstance(started, ActContext)
-        return started
+        return started  # type: ignore[no-any-return]
 
     def _start_form(self, context: ActContext, name: str, form: Form) -> Steps | ActContext | None:
         runtime, act = self._runtime, context.act
@@ -233,8 +235,8 @@ class Run:
         """Begin an act that is external, a Python primitive, or has plans."""
         runtime = self._runtime
         act = context.act = substitute(context.act, context.bindings)
-        name = functor_of(act)
-        if type(act) is tuple:
+        name = act[0] if type(act) is tuple else act
+        if type(act) is tuple and not _SIMPLE.issuperset(map(type, act)):
             kinds = [*map(type, act)]
             if Var in kinds:
                 raise unbound(act, "in the act")
@@ -325,11 +327,13 @@ def _resolved(context: ActContext) -> ActContext:
 
 def _without_loop(cause: Cause | None, name: Term, floor: Cause | None) -> Cause | None:
     """A plan that ends by calling itself takes the place of the earlier call in the chain."""
-    link = cause
-    for _ in range(_LONGEST_TAIL):
+    link, room = cause, _LONGEST_TAIL
+    while room:
         if link is None or link is floor or link.kind == "policy":
             return cause
-        if link.kind == "act" and functor_of(link.subject) == name:
-            return link.parent
-        link = link.parent
+        if link.kind == "act":
+            subject = link.subject
+            if (subject[0] if type(subject) is tuple else subject) == name:
+                return link.parent
+        link, room = link.parent, room - 1
     return floor

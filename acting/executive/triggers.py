@@ -40,6 +40,7 @@ class Policy:
             parts = [self.trigger, schema.condition]
             self.condition = conjunction(parts if split_sign(self.trigger)[1] else parts[::-1])
         self.is_one_literal = self.condition is self.trigger and len(conjuncts(self.trigger)) == 1
+        self.parts = _parts_of(self.trigger)
         self.literals: list[Term] = []
         self.polled: set[Term] = set()
 
@@ -58,11 +59,11 @@ class TriggerIndex:
 
     def literals_of(self, policy: Policy) -> list[Term]:
         """The parts of its trigger that the news will tell of."""
-        return [part for part in _parts_of(policy) if self._is_plain(split_sign(part)[0])]
+        return [part for part in policy.parts if self._is_plain(split_sign(part)[0])]
 
     def add(self, policy: Policy) -> None:
         policy.literals = self.literals_of(policy)
-        if policy.literals != _parts_of(policy):
+        if policy.literals != policy.parts:
             self.general[policy] = None
         for part in policy.literals:
             self._waiting[_key(part, is_ground(part))][policy, part] = None
@@ -90,7 +91,8 @@ class TriggerIndex:
         for policy, _ in self._waiting.get(formula, ()):
             woken.append((policy, {}))
         for policy, part in self._waiting.get(_key(formula, exact=False), ()):
-            woken += [(policy, found) for found in matches(part, formula, {})]
+            for found in matches(part, formula, {}):
+                woken.append((policy, found))
         for policy in self.general:
             woken += [(policy, found) for found in matches(policy.trigger, formula, {})]
             if is_ground(policy.trigger) and key_of(policy.trigger) == key_of(formula):
@@ -98,8 +100,8 @@ class TriggerIndex:
         return woken
 
 
-def _parts_of(policy: Policy) -> list[Term]:
-    parts = dict.fromkeys(conjuncts(policy.trigger))
+def _parts_of(trigger: Term) -> list[Term]:
+    parts = dict.fromkeys(conjuncts(trigger))
     return [part for part in parts if functor_of(split_sign(part)[0]) not in TESTS]
 
 

@@ -48,8 +48,8 @@ class PlanLibrary:
                 if schema.condition is None:
                     found.append((schema, given))
                 else:
-                    solutions = self._conditions.solve(schema.condition, given)
-                    found += [(schema, each) for each in solutions]
+                    for each in self._conditions.solve(schema.condition, given):
+                        found.append((schema, each))
         if may_follow and predicate not in FOR_PLANNING:
             found += self._concluded(predicate, subject, [schema.head for schema, _ in found])
         return found

@@ -36,7 +36,9 @@ def lookalikes(statement: Statement) -> Iterator[tuple[Term, str]]:
             for side, other in (term[1:], term[:0:-1]):
                 if type(side) is tuple and _is_mistaken(side, term[0], other):
                     yield side, f"{abridged(side)} is a term, and never a number; {_advice(side)}"
-        waiting += [part for part in parts_of(term) if type(part) in (tuple, TermSet)]
+        for part in parts_of(term):
+            if type(part) is tuple or type(part) is TermSet:
+                waiting.append(part)
 
 
 def mock_defaults(statement: Statement) -> Iterator[tuple[Term, str]]:

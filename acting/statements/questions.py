@@ -70,7 +70,9 @@ def find(
 def _rows(conditions: Conditions, question: Term, solutions: Iterable[Bindings]) -> list[Compound]:
     variables = free_variables(question)
     # A variable that occurs only under `unless` or the like stays a variable.
-    rows = dict.fromkeys(tuple(map(each.get, variables, variables)) for each in solutions)
+    rows: dict[Compound, None] = {}
+    for each in solutions:
+        rows[tuple(map(each.get, variables, variables))] = None
     if len(rows) > conditions.limits.answers:
         raise conditions.too_many(question)
     return sorted_rows(rows)
@@ -117,11 +119,12 @@ def answers_to(executive: Executive, question: Term) -> Answers:
     truth = Truth.TRUE if believed else Truth.FALSE if denied and not variables else Truth.UNKNOWN
     denial, positions = negate(question), {each.name: i for i, each in enumerate(variables)}
     shown = as_answered(executive.runtime.conditions, question, believed)
-    rows = [(shown, row) for row in believed] + [(denial, row) for row in denied]
-    answers = [Answer(formula, positions, row) for formula, row in rows]
+    answers = [Answer(shown, positions, row) for row in believed]
+    denials = [Answer(denial, positions, row) for row in denied]
     presumed: list[Answer] = []
     if executive.runtime.kb.defaults.held:
+        rows = [(shown, row) for row in believed] + [(denial, row) for row in denied]
         terms = [substitute(each, dict(zip(variables, row, strict=True))) for each, row in rows]
         marked = set(presumed_among(executive.runtime.conditions, terms) or ())
-        presumed = [answer for answer, term in zip(answers, terms, strict=True) if term in marked]
-    return Answers(answers[: len(believed)], answers[len(believed) :], truth, presumed)
+        presumed = [e for e, term in zip(answers + denials, terms, strict=True) if term in marked]
+    return Answers(answers, denials, truth, presumed)

@@ -46,6 +46,7 @@ class ObservationSpec:
             raise InputError(f"a shape is a list of sizes; write ObservationSpec([{shape}], ...)")
         self.shape = tuple(shape)
         self._decode = decode
+        self._gives_terms = False
 
     @classmethod
     def flags(cls, propositions: Iterable[Term]) -> ObservationSpec:
@@ -60,11 +61,16 @@ class ObservationSpec:
             flags = observation.tolist()
             return [pair[bool(flag)] for pair, flag in zip(literals, flags, strict=True)]
 
-        return cls([len(literals)], decode)
+        spec = cls([len(literals)], decode)
+        spec._gives_terms = True
+        return spec
 
     def percepts(self, observation: Observation) -> list[Term]:
         """What a mind comes to believe on this observation."""
-        return read_facts(self._decode(observation), "the observation spec's function")
+        facts = self._decode(observation)
+        if self._gives_terms:
+            return list(facts)
+        return read_facts(facts, "the observation spec's function")
 
 
 class ActionSpec:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, Protocol
 
+import lark
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from grammars import grammar
@@ -37,7 +38,7 @@ _DEEPEST = 150
 @cache
 def _parser() -> Lark:
     text = grammar("pddl")
-    return Lark(text, parser="lalr", cache=cache_file(cache_folder(), text))
+    return Lark(text, parser="lalr", cache=cache_file(cache_folder(), text, lark.__version__))
 
 
 class PddlFile:

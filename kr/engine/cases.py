@@ -33,7 +33,11 @@ class Cases:
         """Mend the witness, or give hypotheses that cannot all hold (none unless `explain`)."""
         if broken := self._network.broken():
             return support([broken], broken.culprits()) if explain else []
-        if not self._network.strained or (region := self.mend()) is None:
+        strained = self._network.strained
+        # Most were strained only on the way, by a change that counting then saw through.
+        while strained and (strained[-1].room >= 0 or not strained[-1].attached):
+            strained.pop()
+        if not strained or (region := self.mend()) is None:
             return None
         return support(*self.blame(region)) if explain else []
 
@@ -167,10 +171,12 @@ class Cases:
         for atom in changed:
             if atom in region_of:
                 stale[region_of[atom]] = None
-            for occurs in (atom.yes.occurs, atom.no.occurs):
-                for constraint in occurs:
-                    if constraint in readers:
-                        stale.update(readers[constraint])
+            for constraint in atom.yes.occurs:
+                if constraint in readers:
+                    stale.update(readers[constraint])
+            for constraint in atom.no.occurs:
+                if constraint in readers:
+                    stale.update(readers[constraint])
         for constraint in rewired:
             if constraint in readers:
                 stale.update(readers[constraint])

@@ -20,6 +20,7 @@ from kr.matching import (
     is_ground,
     solve_test,
     substitute,
+    with_sorted_members,
     with_standard_names,
 )
 from kr.syntax import show
@@ -195,10 +196,12 @@ class _Compiler:
 
     def _quantify(self, formula: Compound, scope: _Scope) -> None:
         bound = {v for guard in scope.guards if guard.positive for v in free_variables(guard.atom)}
-        if bound.issuperset(free_variables(formula)):
+        if bound.issuperset(free := free_variables(formula)):
             # An antecedent with free variables cannot be put in order, and matches as written.
-            for atom in dict.fromkeys([quote(formula), (QUOTED, with_standard_names(formula))]):
-                self._emit(scope, (Signed(atom, False),), 0)
+            written = with_standard_names(formula)
+            ordered = written if free else with_sorted_members(written)
+            for each in dict.fromkeys([ordered, written]):
+                self._emit(scope, (Signed((QUOTED, each), False),), 0)
         names: Bindings = {old: self._fresh(old) for old in bound_by(formula)}
         if any(old is not new for old, new in names.items()):
             formula = tuple(substitute(part, names) for part in formula)

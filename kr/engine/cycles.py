@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from enum import Enum, auto
+from operator import attrgetter
 
 from kr.engine.budget import DEEP_WEIGHT, Budget, Quota
 from kr.engine.feeding import Kind
@@ -23,6 +24,8 @@ Waiting = tuple[ActiveRule, Compound]
 _FREE_ROUNDS_BY_CASES = 2
 # A round with so many times the limit to choose from is not worth sorting.
 _WIDEST = 3
+
+_is_closed = attrgetter("is_closed")
 
 
 class Stage(Enum):
@@ -44,7 +47,7 @@ class Cycle:
 
     @property
     def is_cut(self) -> bool:
-        return any(budget.is_closed for budget in self.budgets)
+        return any(map(_is_closed, self.budgets))
 
     def disturb(self, is_loss: bool) -> None:
         """Take note of a change that bears on these rules."""

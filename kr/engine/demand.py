@@ -15,6 +15,7 @@ from kr.terms import (
     TEST,
     Compound,
     Term,
+    TermSet,
     Var,
     free_variables,
     functor_of,
@@ -26,9 +27,11 @@ from kr.terms import (
 @lru_cache(maxsize=1024)
 def is_on_demand(rule: Rule) -> bool:
     """Whether the rule would go through every list, or try a test on every individual."""
+    lists = _open_lists([each.atom for each in rule.literals])
+    if not (lists or rule.tests):
+        return False
     tests = [split_sign(test)[0] for test in rule.tests]
     inputs = [flows_of(test)[0][0] for test in tests if functor_of(test) is TEST]
-    lists = _open_lists(each.atom for each in rule.literals)
     equated = _open_lists(test for test in tests if functor_of(test) is EQUAL)
     if not (inputs or lists or equated):
         return False
@@ -54,7 +57,7 @@ def _open_lists(terms: Iterable[Term]) -> set[Compound]:
     for term in terms:
         if type(term) is tuple and term[0] is LIST and free_variables(term):
             found.add(term)
-        elif parts_of(term):
+        elif type(term) is tuple or type(term) is TermSet:
             found |= _open_lists(parts_of(term))
     return found
 

@@ -73,7 +73,7 @@ class Denials:
     def _seeds(self, atom: Term) -> list[Bindings]:
         """What the pattern's ground parts, at any depth, say of the rule's variables."""
         given = ground_parts(self._pattern)
-        parts = {at: part for at in given if (part := part_at(row_of(atom), at)) is not None}
+        parts = {at: part for at in given if (part := part_at(at, row_of(atom))) is not None}
         return unify((GROUP, *parts.values()), (GROUP, *[given[at] for at in parts]))
 
     def _check_size(self, half: int) -> None:

@@ -9,6 +9,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from kr.arithmetic import NUMBERS, calculate, is_arithmetic
@@ -16,6 +17,7 @@ from kr.formulas import arithmetic_in, flows_of
 from kr.matching import bindable_variables
 from kr.terms import (
     EQUAL,
+    GROUP,
     Compound,
     Number,
     Op,
@@ -37,6 +39,8 @@ _OPPOSITES: dict[Term, Op] = {
 
 def flattened(atoms: Sequence[Term], tests: Sequence[Term]) -> tuple[list[Term], list[Term]]:
     """`f(x + 1)` as `f(v)` and `v = x + 1`, so that it can be matched before x is known."""
+    if not arithmetic_in((GROUP, *chain.from_iterable(map(parts_of, (*atoms, *tests))))):
+        return list(atoms), list(tests)
     equations: list[Term] = []
 
     def plain(term: Term) -> Term:

@@ -46,6 +46,10 @@ class Ground:
         return relation
 
     def find(self, term: Term) -> Atom | None:
+        # Only an atom with a set in it is filed anywhere else, so its signature can wait.
+        relation = self.relations.get((term[0], len(term)) if type(term) is tuple else (term, 0))
+        if relation is not None and (atom := relation.atoms.get(term)) is not None:
+            return atom
         relation = self.relations.get(signature(term))
         return None if relation is None else relation.atoms.get(term)
 
@@ -84,7 +88,10 @@ class Ground:
 
     def state(self, term: Term, positive: bool, origin: Hypothesis | None) -> Constraint:
         """Make a literal true until the constraint is discarded."""
-        return self.impose(Constraint((self.literal(term, not positive),), 0, origin))
+        constraint = Constraint((self.literal(term, not positive),), 0, origin)
+        self.network.attach(constraint)
+        self.need(constraint)
+        return constraint
 
     def offer(self, term: Term) -> Constraint:
         """Make an atom live, without saying anything of it, until the constraint is discarded."""
@@ -138,7 +145,7 @@ class Ground:
         """Index the atoms that have become live, those with a second offer among them."""
         for atom in self.faded:
             if atom.source is None:
-                for constraint in atom.departure.opposite.occurs:
+                for constraint in (atom.yes if atom.yes.usual else atom.no).occurs:
                     if constraint.needed:
                         atom.source = constraint
                         self.awakened.append(atom)
@@ -150,8 +157,9 @@ class Ground:
             relation = atom.relation
             if atom.source is not None and atom not in relation.live:
                 relation.live[atom] = None
-                for index in relation.indexes.values():
-                    index.add(atom.row, atom)
+                if relation.indexes:
+                    for index in relation.indexes.values():
+                        index.add(atom.row, atom)
                 woken.append(atom)
         self.awakened.clear()
         self.network.stirred += woken

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import starmap
 
 from kr.engine.budget import Budget
 from kr.engine.compiler import specialise
@@ -120,8 +121,8 @@ class Grounder:
         self.individuals.leave(owner)
         if self.on_demand:
             self.on_demand.discard(owner)
-        if owner in self._facts:
-            self.ground.discard(self._facts.pop(owner))
+        if (fact := self._facts.pop(owner, None)) is not None:
+            self.ground.discard(fact)
             return
         if isinstance(owner, Hypothesis) and self._with_patterns.pop(owner, None) is not None:
             self.has_other_rules = True
@@ -192,7 +193,9 @@ class Grounder:
         held: list[Constraint | ActiveRule] = []
         root = origin if specialised else None
         for rule in rules:
-            self.has_opaque_rules |= any(self._is_opaque(each.atom) for each in rule.literals)
+            literals = rule.literals
+            for atom, _ in literals:
+                self.has_opaque_rules |= self._is_opaque(atom)
             if rule.variables and not specialised and is_on_demand(rule):
                 self.on_demand.add(origin)
                 continue
@@ -203,17 +206,19 @@ class Grounder:
                     held.append(self._activate(ActiveRule(recipe, origin, self)))
                     self.rounds.enter(held[-1], recipe, root)
                 continue
-            literals = tuple(self.ground.literal(*literal) for literal in rule.literals)
-            guards = 0 if rule.is_clause else len(rule.guards)
-            bound = len(literals) - 1 if rule.is_clause else rule.bound
-            held.append(self.ground.impose(Constraint(literals, bound, origin, guards)))
+            members = tuple(starmap(self.ground.literal, literals))
+            guards, bound = (
+                (0, len(members) - 1) if rule.is_clause else (len(rule.guards), rule.bound)
+            )
+            held.append(self.ground.impose(Constraint(members, bound, origin, guards)))
             self.rounds.enter(held[-1], rule, root)
         return held
 
     def _activate(self, active: ActiveRule) -> ActiveRule:
         self.rules[active] = None
         self._starting.append(active)
-        self.awaited += [(signature(atom), positive) for atom, positive in active.recipe.awaited]
+        for atom, positive in active.recipe.awaited:
+            self.awaited.append((signature(atom), positive))
         for trigger in active.recipe.triggers:
             if functor_of(trigger) in INDIVIDUALS:
                 self.individuals.track(trigger)
@@ -310,8 +315,10 @@ class Grounder:
 
     def is_incomplete(self) -> bool:
         """Whether some rule lacks instances, because it is only read backward or was cut short."""
-        cycles = self.rounds.cycles
-        return bool(self.on_demand or (cycles and any(cycle.is_cut for cycle in cycles)))
+        for cycle in self.rounds.cycles:
+            if cycle.is_cut:
+                return True
+        return bool(self.on_demand)
 
     def budget_of(self, active: ActiveRule) -> Budget[ActiveRule] | None:
         return self.rounds.budget_of(active)

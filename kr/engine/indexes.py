@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
 from operator import itemgetter
 from typing import Generic, TypeVar
 
@@ -26,10 +28,12 @@ FAULTY = Var("#faulty")
 _NO_KEY = itemgetter(slice(0))
 
 
-def part_at(row: Compound, position: Position) -> Term | None:
+def part_at(position: Position, row: Compound) -> Term | None:
     """None if the row has nothing there."""
+    if isinstance(position, int):
+        position = (position,)
     part: Term = row
-    for step in (position,) if isinstance(position, int) else position:
+    for step in position:
         if type(part) is not tuple or step >= len(part):
             return None
         part = part[step]
@@ -38,14 +42,11 @@ def part_at(row: Compound, position: Position) -> Term | None:
 
 def picker(positions: Positions) -> Picker:
     """A function from a row to a key made of these positions."""
+    if len(positions) == 1 and type(positions[0]) is tuple:
+        return partial(part_at, positions[0])
     if tuple in map(type, positions):
-        return lambda row: key_of([part_at(row, position) for position in positions])
+        return lambda row: tuple(map(part_at, positions, repeat(row)))
     return itemgetter(*positions) if positions else _NO_KEY
-
-
-def key_of(values: Collection[Hashable]) -> Hashable:
-    """One value is its own key, as `itemgetter` has it."""
-    return next(iter(values)) if len(values) == 1 else tuple(values)
 
 
 def ground_parts(
@@ -55,7 +56,7 @@ def ground_parts(
     found: dict[Position, Term] = {}
     for position in range(1, len(pattern)):
         part = pattern[position]
-        if type(part) is str or knows(part):
+        if type(part) is str or type(part) is int or knows(part):
             found[position] = part
         elif type(part) is tuple and is_structure(part):
             for inner, value in ground_parts(("", *part), knows).items():
@@ -102,9 +103,8 @@ class Index(Generic[T]):
         self.buckets: dict[Hashable, dict[T, None]] = {}
 
     def add(self, row: Compound, thing: T) -> None:
-        key = self.key(row)
-        if key in self.buckets:
-            self.buckets[key][thing] = None
+        if bucket := self.buckets.get(key := self.key(row)):
+            bucket[thing] = None
         else:
             self.buckets[key] = {thing: None}
 

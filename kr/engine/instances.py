@@ -10,7 +10,7 @@ from kr.engine.budget import Budget, Quota
 from kr.engine.ground import Ground
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import Individuals
-from kr.engine.joins import Join, Trigger
+from kr.engine.joins import JoinPlan, Trigger
 from kr.engine.layouts import Rows
 from kr.engine.moulds import mould_of
 from kr.engine.network import Constraint, Literal
@@ -107,7 +107,7 @@ class ActiveRule:
         if self.is_at_work:
             self.fire(self._mould.whole, [()])
 
-    def _file(self, triggers: Triggers, predicate: Signature, join: Join) -> None:
+    def _file(self, triggers: Triggers, predicate: Signature, join: JoinPlan) -> None:
         trigger = Trigger(self, join)
         triggers.add(trigger)
         self._filed.append((triggers, trigger))
@@ -121,12 +121,12 @@ class ActiveRule:
         self._filed.clear()
         self.is_at_work = False
 
-    def echo(self, join: Join, seeds: Rows) -> None:
+    def echo(self, join: JoinPlan, seeds: Rows) -> None:
         """Make the instances that these forced literals name."""
         if seeds and (solutions := join.solutions(seeds, self)):
             self._make(solutions, needed=False)
 
-    def fire(self, join: Join, seeds: Rows) -> None:
+    def fire(self, join: JoinPlan, seeds: Rows) -> None:
         """Make the instances that these newly live atoms call for, or queue them for a round."""
         budget = self._grounder.budget_of(self) if self._mould.built else None
         if budget is None:

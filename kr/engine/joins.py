@@ -41,11 +41,11 @@ class Owner(Surroundings, Protocol):
 
     recipe: Recipe
 
-    def fire(self, join: Join, seeds: Rows) -> None: ...
-    def echo(self, join: Join, seeds: Rows) -> None: ...
+    def fire(self, join: JoinPlan, seeds: Rows) -> None: ...
+    def echo(self, join: JoinPlan, seeds: Rows) -> None: ...
 
 
-class Join:
+class JoinPlan:
     """From atoms that match `row` to the values of the variables. It is planned when first needed,
     and holds nothing of any mind, so all those with the same rule share it."""
 
@@ -80,7 +80,7 @@ class Trigger:
 
     __slots__ = ("join", "owner", "positions", "row")
 
-    def __init__(self, owner: Owner, join: Join) -> None:
+    def __init__(self, owner: Owner, join: JoinPlan) -> None:
         self.owner = owner
         self.join = join
         self.row, self.positions = join.row, join.positions
@@ -99,7 +99,7 @@ class Query:
         self.ground = ground
         self.check_size = check_size
         self._patterns, self._tests = flattened(patterns, tests)
-        self._joins: dict[Compound, tuple[Join, list[Var]]] = {}
+        self._joins: dict[Compound, tuple[JoinPlan, list[Var]]] = {}
 
     def warn(self, problem: str) -> None:
         """A calculation with no value only means no solution here."""
@@ -112,7 +112,7 @@ class Query:
         if given not in self._joins:
             bound = (GROUP, *given, *self._patterns)
             variables = free_variables((*bound, *solvable(self._tests, set(free_variables(bound)))))
-            self._joins[given] = Join(given, self._patterns, self._tests, variables), variables
+            self._joins[given] = JoinPlan(given, self._patterns, self._tests, variables), variables
         join, variables = self._joins[given]
         rows = join.solutions([tuple(bindings.values())], self)
         return [dict(zip(variables, row[1:], strict=True)) for row in rows]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from kr.engine.joins import Join
+from kr.engine.joins import JoinPlan
 from kr.engine.layouts import Builder, Layout, constants_of
 from kr.engine.recipes import Recipe
 from kr.engine.relations import has_open_set
@@ -39,14 +39,14 @@ class Mould:
                 self.bounds.append(layout.builder(atom[1]))
         self.built = layout.tuple_builder((_FILLER, *recipe.builds)) if recipe.builds else None
 
-        def entry(pattern: Term, partners: tuple[Term, ...]) -> tuple[Signature, Join]:
-            join = Join(row_of(pattern), partners, recipe.tests, recipe.variables, constants)
+        def entry(pattern: Term, partners: tuple[Term, ...]) -> tuple[Signature, JoinPlan]:
+            join = JoinPlan(row_of(pattern), partners, recipe.tests, recipe.variables, constants)
             return signature(pattern), join
 
         waited = recipe.triggers
         self.triggers = [entry(each, waited[:i] + waited[i + 1 :]) for i, each in enumerate(waited)]
         self.echoes = [(*entry(atoms[i], ()), recipe.literals[i].positive) for i in recipe.echoes]
-        self.whole = Join((), waited, recipe.tests, recipe.variables, constants)
+        self.whole = JoinPlan((), waited, recipe.tests, recipe.variables, constants)
 
 
 mould_of = lru_cache(maxsize=1024)(Mould)

@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from itertools import islice
+from operator import attrgetter
 from typing import Any, Protocol
 
 from kr.engine.hypothesis import Hypothesis
@@ -22,6 +23,7 @@ from kr.terms import NOT, Compound, Term
 # A constraint that would force more members than this leaves them undecided instead, so that
 # moving the one true member of thousands does not visit the rest.
 WIDE = 16
+_atom_of = attrgetter("atom")
 
 
 class Predicate(Protocol):
@@ -228,10 +230,14 @@ class Network:
         if constraint.leaning is not None:
             constraint.leaning.update((each, None) for each in constraint.literals if each.guessed)
         constraint.room, constraint.slack, constraint.attached = room, slack, True
-        self.review(constraint)
+        self.rewired.append(constraint)
+        if slack < constraint.heaviest:
+            self.agenda.append(constraint)
+        if room < 0:
+            self.strained.append(constraint)
 
     def review(self, constraint: Constraint) -> None:
-        """Take note of a constraint that is new or has other members."""
+        """Take note of a constraint that has other members."""
         self.rewired.append(constraint)
         if constraint.slack < constraint.heaviest:
             self.agenda.append(constraint)
@@ -323,7 +329,7 @@ class Network:
                 self.strained.append(constraint)
 
     def changed_atoms(self) -> list[Atom]:
-        return [literal.atom for literal in self.withdrawn + self.forced] + self.stirred
+        return [*map(_atom_of, self.withdrawn), *map(_atom_of, self.forced), *self.stirred]
 
     @property
     def version(self) -> int:

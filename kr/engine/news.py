@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable
+from itertools import repeat
 
 from kr.engine.cases import Cases
 from kr.engine.ground import Ground
@@ -69,13 +70,17 @@ class Watcher:
         """Record what has changed. True if rules that build terms now have more or less to do."""
         if thoroughly:
             self._pending.update(self._unjudged)
+        if not self._pending:
+            return False
         pending, self._pending = self._pending, {}
-        beliefs = [(atom, self._belief(atom, thoroughly)) for atom in pending]
+        beliefs = [*map(self._belief, pending, repeat(thoroughly))]
         rules_affected = False
-        for atom, belief in beliefs:
+        for atom, belief in zip(pending, beliefs, strict=True):
             if belief is not atom.known:
-                _report(self._news, atom.known, False)
-                _report(self._news, belief, True)
+                if atom.known:
+                    _report(self._news, atom.known, False)
+                if belief:
+                    _report(self._news, belief, True)
                 atom.known = belief
             if True in atom.relation.awaited:
                 rules_affected |= self._stand_for(atom, belief)
@@ -83,8 +88,8 @@ class Watcher:
 
     def retract(self, withdrawn: Iterable[Literal]) -> bool:
         """Stop telling rules of what is no longer forced, until the next `look`. True if any."""
-        told = (each for each in withdrawn if each in self._stand_ins)
-        return self._retract([each for each in told if each not in self.by_cases])
+        told = [*filter(self._stand_ins.__contains__, withdrawn)]
+        return bool(told) and self._retract([each for each in told if each not in self.by_cases])
 
     def doubt_cases(self, trusted: Container[Literal]) -> bool:
         """The same for what held by cases near a loss, since the instances that waited for such a

@@ -49,12 +49,18 @@ from kr.terms import (
 Test = Callable[[Bindings], bool]
 
 
+# Where the ground parts are, how many are whole arguments, and where the variables are.
+_Outline = tuple[Positions, int, tuple[tuple[Var, int], ...]]
+
+
 @lru_cache(maxsize=1024)
-def _outline(pattern: Compound) -> tuple[Positions, int, dict[Var, int]]:
-    """Where the ground parts are, how many are whole arguments, and where the variables are."""
+def _outline(pattern: Compound) -> _Outline | None:
+    """None for a pattern with a set among its arguments."""
+    if TermSet in map(type, pattern):
+        return None
     known = tuple(ground_parts(pattern))
     slots = {part: i for i, part in enumerate(pattern) if type(part) is Var}
-    return known, sum([type(position) is int for position in known]), slots
+    return known, [*map(type, known)].count(int), tuple(slots.items())
 
 
 class Questions:
@@ -256,12 +262,18 @@ class Questions:
         return [each for each in solutions if not is_of_someone(each.values())]
 
     def _solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
-        if type(pattern) is tuple and type(pattern[0]) is str and TermSet not in map(type, pattern):
+        if type(pattern) is tuple and type(pattern[0]) is str:
             relation = self.reasoner.ground.relations.get((pattern[0], len(pattern)))
-            if relation is not None and not relation.default:
-                return self._matching(pattern, relation, bindings)
-            if relation is None:
+            if relation is None and TermSet not in map(type, pattern):
                 return []
+            if relation is not None and not relation.default:
+                # The common case: a positive literal, which only a live atom can make true.
+                if (atom := relation.atoms.get(pattern)) is not None:
+                    yes = atom.yes
+                    is_believed = yes.forced or (yes.guessed and self.believes_literal(yes, True))
+                    return [bindings] if is_believed else []
+                if outline := _outline(pattern):
+                    return self._matching(pattern, outline, relation, bindings)
         if is_ground(pattern):
             return [bindings] if self.believes(pattern) else []
         return [
@@ -270,12 +282,9 @@ class Questions:
         ]
 
     def _matching(
-        self, pattern: Compound, relation: Relation, bindings: Bindings
+        self, pattern: Compound, outline: _Outline, relation: Relation, bindings: Bindings
     ) -> list[Bindings]:
-        """The common case: a positive literal, which only a live atom can make true."""
-        if (atom := relation.atoms.get(pattern)) is not None:
-            return [bindings] if self.believes_literal(atom.yes, alone=True) else []
-        known, fixed, slots = _outline(pattern)
+        known, fixed, slots = outline
         if fixed == len(pattern) - 1:
             return []
         atoms: Collection[Atom] = relation.departed
@@ -283,20 +292,20 @@ class Questions:
             index = relation.index(known)
             alike = index.buckets.get(index.key(pattern), ())
             # With only a functor to go by, the atoms that are true in the witness may be far fewer.
-            atoms = alike if fixed else min(alike, atoms, key=len)
-        believed = [
-            atom
-            for atom in list(atoms)
-            if atom.yes.forced or (atom.yes.guessed and self.believes_literal(atom.yes))
-        ]
-        if len(slots) + fixed < len(pattern) - 1:
-            return [found for atom in believed for found in matches(pattern, atom.term, bindings)]
+            atoms = alike if fixed or len(alike) <= len(atoms) else atoms
+        is_flat = len(slots) + fixed == len(pattern) - 1
         solutions = []
-        for atom in believed:
-            found = bindings.copy()
-            for variable, position in slots.items():
-                found[variable] = atom.row[position]
-            solutions.append(found)
+        for atom in list(atoms):
+            yes = atom.yes
+            if not (yes.forced or (yes.guessed and self.believes_literal(yes))):
+                continue
+            if is_flat:
+                found, row = bindings.copy(), atom.row
+                for variable, position in slots:
+                    found[variable] = row[position]
+                solutions.append(found)
+            else:
+                solutions += matches(pattern, atom.term, bindings)
         return solutions
 
     def denials(self, pattern: Term) -> list[Bindings]:

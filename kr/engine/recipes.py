@@ -14,7 +14,7 @@ Where a rule's own literals are not the right triggers, private atoms stand in:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -26,6 +26,7 @@ from kr.terms import (
     EQUAL,
     GROUP,
     TEST,
+    Compound,
     Private,
     Term,
     TermSet,
@@ -85,11 +86,13 @@ def usual_recipes(rule: Rule) -> list[Recipe]:
 
 def recipes_for(rule: Rule, default: Default) -> list[Recipe]:
     """The recipes that together make every instance of the rule that could matter."""
-    if any(type(functor_of(literal.atom)) is Var for literal in rule.literals):
-        return [_specialising(rule, default)]
+    for literal in rule.literals:
+        if type(functor_of(literal.atom)) is Var:
+            return [_specialising(rule, default)]
     recipes = _constraining(rule, default)
-    denied = [each for each in recipes[-1].awaited if not each.positive]
-    return recipes + [recipe for each in denied for recipe in _looking_for(each, rule, default)]
+    for each in recipes[-1].awaited:
+        recipes += [] if each.positive else _looking_for(each, rule, default)
+    return recipes
 
 
 def _looking_for(denied: Signed, rule: Rule, default: Default) -> list[Recipe]:
@@ -100,7 +103,7 @@ def _looking_for(denied: Signed, rule: Rule, default: Default) -> list[Recipe]:
 
 
 def matches_compounds(rule: Rule) -> bool:
-    return any(term for each in rule.antecedents for term in _compounds(each.atom))
+    return any(_compounds(each.atom) for each in rule.antecedents)
 
 
 def naming_recipes(rule: Rule, is_open: Callable[[Term], bool], default: Default) -> list[Recipe]:
@@ -152,13 +155,12 @@ def _gating(rule: Rule) -> tuple[Signed, ...]:
 
 
 def _constraining(rule: Rule, default: Default) -> list[Recipe]:
+    if rule.is_clause:
+        return [_recipe(rule, default)]
     departing = [each for each in rule.members if each.positive != default(each.atom)]
     guarded = _variables_of([g for g in rule.guards if g.positive != default(g.atom)])
-    if (
-        rule.is_clause
-        or len(rule.members) - len(departing) > rule.bound
-        or bound_through(rule.tests, guarded).issuperset(rule.variables)
-    ):
+    is_always_due = len(rule.members) - len(departing) > rule.bound
+    if is_always_due or bound_through(rule.tests, guarded).issuperset(rule.variables):
         return [_recipe(rule, default)]
     name = Nested(disjunction(member.formula for member in departing), rule.variables)
     wanted = (name, *rule.variables)
@@ -177,9 +179,10 @@ def _recipe(rule: Rule, default: Default) -> Recipe:
     gating, builds = _gating(rule), _new_terms(rule)
     awaited = rule.antecedents if builds else ()
     own = [each for each in gating if each.positive != default(each.atom) and each not in awaited]
-    own = [each for each in own if not (each.positive and set(builds) & {*_compounds(each.atom)})]
+    if builds:
+        own = [e for e in own if not (e.positive and set(builds) & {*_compounds(e.atom)})]
     stand_ins: list[Term] = [(BELIEVED[each.positive], *row_of(each.atom)) for each in awaited]
-    if not builds:
+    if not builds and matches_compounds(rule):
         # A term that only a negative antecedent mentions is looked for among the known ones.
         matched = {term for each in own for term in _compounds(each.atom)}
         denied = (term for each in rule.antecedents for term in _compounds(each.atom))
@@ -239,7 +242,10 @@ def _specialising(rule: Rule, default: Default) -> Recipe:
 
 
 def _variables_of(literals: list[Signed]) -> set[Var]:
-    return {variable for literal in literals for variable in bindable_variables(literal.atom)}
+    variables: set[Var] = set()
+    for literal in literals:
+        variables.update(bindable_variables(literal.atom))
+    return variables
 
 
 def _unbound(variables: tuple[Var, ...], tests: tuple[Term, ...], bound: set[Var]) -> list[Var]:
@@ -251,26 +257,28 @@ def _unbound(variables: tuple[Var, ...], tests: tuple[Term, ...], bound: set[Var
     return ranging
 
 
-def _compounds(atom: Term) -> Iterator[Term]:
+def _compounds(atom: Term) -> list[Term]:
     """The compound terms with variables among an atom's arguments, at any depth."""
-    if functor_of(atom) is not QUOTED:
-        first = 2 if isinstance(functor_of(atom), Counted) else 1
-        for argument in parts_of(atom)[first:]:
-            yield from _open_compounds(argument)
+    found: list[Term] = []
+    if type(atom) is tuple and atom[0] is not QUOTED:
+        _collect_open(atom[2 if isinstance(atom[0], Counted) else 1 :], found)
+    return found
 
 
-def _open_compounds(term: Term) -> Iterator[Term]:
-    if not parts_of(term) or is_ground(term):
-        return
-    if type(term) is tuple:
-        yield term
-    if type(term) is TermSet or not (type(term) is tuple and bound_by(term)):
-        for part in parts_of(term):
-            yield from _open_compounds(part)
+def _collect_open(terms: Compound, found: list[Term]) -> None:
+    for term in terms:
+        if type(term) is TermSet:
+            _collect_open(term.members, found)
+        elif type(term) is tuple and not is_ground(term):
+            found.append(term)
+            if not bound_by(term):
+                _collect_open(term, found)
 
 
 def _new_terms(rule: Rule) -> tuple[Term, ...]:
     """The terms that an instance would mention without having matched them."""
+    if not rule.tests and not any(_compounds(each.atom) for each in rule.literals):
+        return ()
     matched = [each for each in _gating(rule) if each.positive]
     found = {term for each in matched for term in _compounds(each.atom)}
     if rule.antecedents:

@@ -10,7 +10,7 @@ from kr.engine.questions import Questions
 from kr.formulas import key_of
 from kr.revision.conflicts import Rank
 from kr.revision.posets import Poset
-from kr.terms import Compound, Term, Var, row_of
+from kr.terms import Compound, Term, Var
 
 ORDERS = ("fluent", "explicit", "source", "null-order")
 FLUENT, TAKEN, LITERAL, TOLD, FOREMOST = range(5)
@@ -26,18 +26,20 @@ def default_rank(fluents: Container[Term], foremost: Collection[Hypothesis] = ()
             return FOREMOST, hypothesis.age
         if hypothesis.fact is None:
             return TAKEN if hypothesis.taken else TOLD, hypothesis.age
-        if row_of(hypothesis.fact[0])[0] in fluents:
+        kind = _kind(hypothesis.fact)
+        if kind[0] in fluents:
             return FLUENT, hypothesis.age
         if not replaced:
-            replaced.update([new.fact and _kind(*new.fact) for new in foremost])
-        return FLUENT if _kind(*hypothesis.fact) in replaced else LITERAL, hypothesis.age
+            for new in foremost:
+                replaced.add(new.fact and _kind(new.fact))
+        return FLUENT if kind in replaced else LITERAL, hypothesis.age
 
     return rank
 
 
-def _kind(atom: Term, positive: bool) -> Hashable:
-    row = row_of(atom)
-    return row[0], len(row), positive
+def _kind(fact: tuple[Term, bool]) -> tuple[Term, int, bool]:
+    atom, positive = fact
+    return (atom[0], len(atom), positive) if type(atom) is tuple else (atom, 1, positive)
 
 
 class StatedOrder:

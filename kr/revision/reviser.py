@@ -41,18 +41,17 @@ class Reviser:
         losses: list[Loss] = []
         foremost: dict[Hypothesis, None] = {}
         foreseen: list[list[Hypothesis]] = []
-        for hypothesis, conflict in [
-            (each, reasoner.foreseen_conflict(each)) for each in hypotheses
-        ]:
+        conflicts = [*map(reasoner.foreseen_conflict, hypotheses)]
+        for position, hypothesis in enumerate(hypotheses):
             held = reasoner.add(hypothesis)
             foremost[held] = None
             # A literal's own negation must go whatever else does, and needs no reasoning to find.
             if held.fact and (opposite := reasoner.hypotheses.get(negate(held.formula))):
                 reasoner.remove(opposite)
                 losses.append(Loss(opposite, (opposite, held), reasoner))
-            elif conflict and held is hypothesis:
+            elif held is hypothesis and (conflict := conflicts[position]):
                 foreseen.append(conflict)
-        if losses:
+        if losses and foreseen:
             foreseen = [each for each in foreseen if are_held(each, reasoner)]
         losses += self.revise(foremost, foreseen)
         for loss in losses:

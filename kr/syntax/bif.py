@@ -6,6 +6,7 @@ import re
 from functools import cache
 from typing import Any, NamedTuple
 
+import lark
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from grammars import grammar
@@ -71,7 +72,8 @@ class _Builder(Transformer[Token, Any]):
 @cache
 def _parser() -> Lark:
     text = grammar("bif")
-    return Lark(text, parser="lalr", cache=cache_file(cache_folder(), text), transformer=_Builder())
+    tables = cache_file(cache_folder(), text, lark.__version__)
+    return Lark(text, parser="lalr", cache=tables, transformer=_Builder())
 
 
 def blocks_of(source: Source) -> list[VariableBlock | ProbabilityBlock]:

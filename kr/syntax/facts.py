@@ -29,13 +29,16 @@ def take_facts(source: Source, offset: int, statements: list[Statement]) -> int:
     """Append the run of plain facts that starts at this offset, and say where it stopped."""
     if source.limits.nesting < _DEEPEST:
         return offset
+    # One string for each functor, however many facts have it.
+    functors: dict[str, str] = {}
     while found := _FACT.match(source.text, offset):
-        fact = compound(found[3], found[4])
+        _, denial, functor, arguments, ending = found.groups()
+        fact = compound(functors.setdefault(functor, functor), arguments)
         if fact is None:
             break
         start, offset = found.span(1)
-        place = source.place(start, offset)
-        statements.append(Tell(place, (NOT, fact) if found[2] else fact, found[5] == "!"))
+        told = source.place(start, offset), (NOT, fact) if denial else fact, ending == "!"
+        statements.append(tuple.__new__(Tell, told))
     return offset
 
 

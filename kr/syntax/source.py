@@ -33,7 +33,7 @@ class Source:
     def position(self, offset: int) -> Position:
         if not self._start <= offset <= self._end:
             self._move_to(offset)
-        return Position(self._line, offset - self._start + 1)
+        return _new(Position, (self._line, offset - self._start + 1))
 
     def span(self, start: int, end: int) -> tuple[Position, Position]:
         if start < self._start or end > self._end:
@@ -77,10 +77,15 @@ class Source:
 
     def _move_to(self, offset: int) -> None:
         text = self.text
-        self._line += text.count("\n", self._start, offset) - text.count("\n", offset, self._start)
-        self._start = text.rfind("\n", 0, offset) + 1
+        if offset == self._end + 1 > 0:
+            self._line, self._start = self._line + 1, offset
+        else:
+            start = self._start
+            self._line += text.count("\n", start, offset) - text.count("\n", offset, start)
+            self._start = text.rfind("\n", 0, offset) + 1
         self._end = self.line_end(offset)
-        self._shown = _printable(text[self._start : self._end].replace("\t", " "))
+        line = text[self._start : self._end]
+        self._shown = line if line.isprintable() else _printable(line.replace("\t", " "))
 
 
 def _printable(text: str) -> str:

@@ -1,21 +1,26 @@
-"""The LALR parser. Building its tables takes longer than a short run, so Lark caches them."""
+"""Where parsers' tables are kept. Building them takes longer than a short run."""
 
 from __future__ import annotations
 
+import marshal
 import os
 import sys
 import zlib
+from contextlib import suppress
 from functools import cache
-
-import lark
+from typing import Literal
 
 from grammars import SNLOG
+from kr.syntax.lalr import ParseTable, tabulate
+
+# Goes up when `tabulate` lays its tables out in another way.
+_LAYOUT = "layout1"
 
 
 @cache
-def lalr_parser(transformer: object = None) -> lark.Lark:
-    """The parser for the rules `statement` and `term`."""
-    return load_or_build(cache_folder(), transformer)
+def parse_table() -> ParseTable:
+    """For the rules `statement` and `term`."""
+    return load_or_build(cache_folder())
 
 
 def cache_folder() -> str:
@@ -23,16 +28,28 @@ def cache_folder() -> str:
     return os.path.join(chosen or os.path.expanduser(os.path.join("~", ".cache")), "thinkaloud")
 
 
-def load_or_build(folder: str, transformer: object = None) -> lark.Lark:
-    path = cache_file(folder, SNLOG)
-    options = {"start": ["statement", "term"], "cache": path, "transformer": transformer}
-    return lark.Lark(SNLOG, parser="lalr", lexer="basic", **options)
+def load_or_build(folder: str) -> ParseTable:
+    """The file begins with a checksum, so one that is damaged or half written is replaced."""
+    path, table = cache_file(folder, SNLOG, _LAYOUT), None
+    with suppress(OSError), open(path or os.devnull, "rb") as file:
+        checksum, data = file.read(4), file.read()
+        table = marshal.loads(data) if checksum == _checksum(data) else None
+    if table is None:
+        table = tabulate(SNLOG, ["statement", "term"])
+        data = marshal.dumps(table)
+        with suppress(OSError), open(path or os.devnull, "wb") as copy:
+            copy.write(_checksum(data) + data)
+    return table
 
 
-def cache_file(folder: str, grammar: str) -> str | bool:
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data, 1).to_bytes(4)
+
+
+def cache_file(folder: str, grammar: str, version: str) -> str | Literal[False]:
     """Where to keep a grammar's tables: in this folder if it can be trusted, or else nowhere."""
     # A file for each version, so that two installations do not keep replacing each other's.
-    name = f"{zlib.crc32(grammar.encode()):08x}-{lark.__version__}-{sys.implementation.cache_tag}"
+    name = f"{zlib.crc32(grammar.encode()):08x}-{version}-{sys.implementation.cache_tag}"
     return _make_private(folder) and os.path.join(folder, f"grammar-{name}.cache")
 
 

@@ -1,40 +1,32 @@
-"""From tokens to a typed tree. Lark calls the method of each rule as it reduces that rule."""
+"""From tokens to a typed tree. The method for each rule is called as that rule is reduced."""
 
 from __future__ import annotations
 
-from typing import Any, Protocol
-
-from lark import Transformer, Tree, UnexpectedToken
+from operator import attrgetter
+from typing import Any
 
 from kr.syntax import nodes
+from kr.syntax.lalr import Stuck, parse
 from kr.syntax.lexicon import unquote
 from kr.syntax.nodes import Brackets, Node, Sentence, Word
 from kr.syntax.scanner import Token
 from kr.syntax.source import Source
-from kr.syntax.tables import lalr_parser
+from kr.syntax.tables import parse_table
 
-
-class _Parser(Protocol):
-    def feed_token(self, token: Token) -> object: ...
-    def feed_eof(self) -> Tree[Token | Node | list[Node] | None]: ...
-    def accepts(self) -> set[str]: ...
+_terminal_of = attrgetter("type")
 
 
 def parse_tokens(source: Source, tokens: list[Token], rule: str) -> Sentence:
-    parser: _Parser = lalr_parser(_BUILDER).parse_interactive("", start=rule)
-    accepted = 0
     try:
-        for token in tokens:
-            parser.feed_token(token)
-            accepted += 1
-        top = parser.feed_eof()
-    except UnexpectedToken:
+        kind, children = parse(parse_table(), rule, [*map(_terminal_of, tokens)], tokens, _build)
+    except Stuck as stuck:
         from kr.syntax.mistakes import diagnose
 
-        raise diagnose(source, tokens, accepted, parser.accepts()) from None
+        raise diagnose(source, tokens, stuck.accepted, stuck.expected) from None
     words: list[Word] = []
     parts: list[Node] = []
-    for child in top.children:
+    child: Token | Node | list[Node] | None
+    for child in children:
         if isinstance(child, Token):
             words.append(_word(child))
         elif isinstance(child, list):
@@ -43,7 +35,7 @@ def parse_tokens(source: Source, tokens: list[Token], rule: str) -> Sentence:
             parts.append(child)
     ending = words.pop() if tokens[-1].type == "END" else None
     start, end = tokens[0].start, tokens[-1].end
-    return Sentence(start, end, str(top.data), tuple(words), tuple(parts), ending)
+    return Sentence(start, end, kind, tuple(words), tuple(parts), ending)
 
 
 def _word(token: Token) -> Word:
@@ -58,7 +50,13 @@ def _name(token: Token) -> nodes.Symbol | nodes.Variable:
     return nodes.Symbol(token.start, token.end, unquote(token), is_quoted=True)
 
 
-class _Builder(Transformer[Token, Node]):
+def _build(name: str, children: list[Any]) -> object:
+    """Only the rule for a whole statement or term has no method."""
+    method = getattr(_BUILDER, name, None)
+    return (name, children) if method is None else method(children)
+
+
+class _Builder:
     def formulas(self, listed: list[Node]) -> list[Node]:
         return listed
 

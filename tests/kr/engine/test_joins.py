@@ -109,11 +109,9 @@ SHAPES = {
 def cost(facts, antecedents, rule_first):
     """Calls, and rows too, since a list of them is made in one call."""
     parts = ["\n".join(facts), f"{{{', '.join(antecedents)}}} &=> Out(?x, ?y)."]
-    mind, rows, extended = Mind(), [], joins._Stage._extended
+    mind, rows, extended = Mind(), [], joins._extended
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            joins._Stage, "_extended", lambda *args: rows.append(extended(*args)) or rows[-1]
-        )
+        patch.setattr(joins, "_extended", lambda *args: rows.append(extended(*args)) or rows[-1])
         made = calls(lambda: [mind.tell(part) for part in parts[:: -1 if rule_first else 1]])
     assert len(mind.ask("Out(?x, ?y)")) > 0
     return made + 20 * sum(map(len, rows))

@@ -4,12 +4,14 @@ import os
 import pickle
 import sys
 import unicodedata
+from unittest.mock import patch
 
 import pytest
 
 from kr.errors import InputError, LimitError
 from kr.limits import Limits
 from kr.syntax import decode, read_text
+from kr.syntax.lalr import parse
 from kr.syntax.tables import load_or_build
 
 CLEAN = 'Finds(Zoë, "the first flag"). ; café\nperform say("it\'s here")\n'
@@ -85,14 +87,16 @@ class Tripwire:
         return os.mkdir, (str(self.path),)
 
 
-def is_parser(parser):
-    return parser.parse_interactive("", start="term").accepts() >= {"NAME", "TILDE"}
+def is_parser(table):
+    tree = parse(table, "term", ["TILDE", "NAME"], "~a", lambda *node: node)
+    return tree == ("term", [("negated", ["~", ("name", ["a"])])])
 
 
 def test_tables_are_cached_and_a_damaged_cache_is_replaced(tmp_path):
     load_or_build(str(tmp_path))
     (cached,) = tmp_path.iterdir()
-    assert not hasattr(load_or_build(str(tmp_path)), "grammar")
+    with patch("kr.syntax.tables.tabulate", side_effect=AssertionError):
+        assert is_parser(load_or_build(str(tmp_path)))
     cached.write_bytes(cached.read_bytes()[:100])
     assert is_parser(load_or_build(str(tmp_path)))
     assert cached.stat().st_size > 100
