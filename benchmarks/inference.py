@@ -15,8 +15,9 @@ RULE = "all(x)(Owl(x) => Hunts(x))."
 
 
 def warm_up() -> None:
-    """Load the parser's tables and clingo, as the baselines have theirs loaded."""
+    """Load the code, the parser's tables and clingo, as the baselines have theirs loaded."""
     Mind("all(x)(A(x) or B(x)). nand{A(a), B(a)}. A(a) or B(a)?")
+    Mind("or{A, B}.\ncondition C := A and B\nC?\nsolutions A, B")
 
 
 def answering(lines: Iterable[str], question: str, expected: int) -> Figures:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from kr.engine.hypothesis import Hypothesis
@@ -49,6 +48,8 @@ class Contexts:
         if name == self.current:
             return _members(self._reasoner.in_order())
         if name not in self._others:
+            from difflib import get_close_matches
+
             close = get_close_matches(name, self.names(), n=1)
             hint = f"did you mean {show(close[0])}?" if close else "make it with `set-context`"
             raise InputError(f"there is no context named {show(name)}; {hint}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
+import stat
 from pathlib import Path
 
 from kr.errors import InputError
@@ -32,7 +32,7 @@ def _replace(target: Path, data: bytes) -> None:
     try:
         with open(draft, "xb") as file:
             if target.exists():
-                shutil.copymode(target, draft)
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
@@ -31,12 +30,12 @@ class _Solver(Protocol):
     def solve(self, condition: Term, bindings: Bindings) -> Iterable[Bindings]: ...
 
 
-@dataclass(frozen=True, slots=True)
 class Aggregate:
     """A form of a subject, a condition and, last, a result. `reduce` is given the condition's
     solutions, the bindings outside and the arguments, so whoever likes may find those solutions."""
 
-    reduce: Callable[..., list[Bindings]]
+    def __init__(self, reduce: Callable[..., list[Bindings]]) -> None:
+        self.reduce = reduce
 
     def __call__(self, solver: _Solver, bindings: Bindings, *arguments: Term) -> list[Bindings]:
         outer = without(bindings, own_variables(arguments[0]))

@@ -11,10 +11,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from acting.conditions.aggregates import as_number
-from acting.conditions.dependence import Dependence, dependence_of
 from acting.conditions.ordering import in_order, sorted_rows
 from acting.conditions.solver import Conditions
 from kr.errors import InputError
@@ -22,6 +21,9 @@ from kr.formulas import signature, unify
 from kr.journal import Journal
 from kr.knowledge import Change
 from kr.terms import GROUP, Bindings, Compound, Term, Var, free_variables, sort_key, split_sign
+
+if TYPE_CHECKING:
+    from acting.conditions.dependence import Dependence
 
 # A condition that reads fewer beliefs than this is simply solved again.
 _MANY = 48
@@ -94,6 +96,8 @@ class Choices:
         times = self._costly[subject] = self._costly.get(subject, 0) + 1
         if times < 4 or times & (times - 1):
             return
+        from acting.conditions.dependence import dependence_of
+
         if dependence := dependence_of(choice.condition, conditions):
             view = _View(conditions, choice, dict(subject[1]), dependence)
             if view.fill(_SOLUTIONS_A_BELIEF * cost):

@@ -47,6 +47,11 @@ class CompiledQuery(NamedTuple):
     is_tabled: bool
     is_eager: bool
 
+    @property
+    def movable(self) -> AllOf | None:
+        """The goal, if it is a conjunction in which a test may have to go earlier."""
+        return self.goal if type(self.goal) is AllOf and self.goal.tested else None
+
 
 class Definitions:
     """Those that are `tabled` recur, unify, or call one that does. The rest are solved directly.

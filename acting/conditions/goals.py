@@ -44,53 +44,58 @@ class Lexicon(Protocol):
     def is_binding_test(self, atom: Term) -> bool: ...
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Goal:
     """One that needs no tabling, unless it is of a kind below."""
 
     term: Term
 
 
-@dataclass(slots=True)
 class Lookup(Goal):
     """A belief or a predicate from Python. Where it holds, its variables have values."""
 
+    __slots__ = ()
 
-@dataclass(slots=True)
+
 class Belief(Goal):
     """The members of an `or` that hold only as a believed disjunction."""
 
+    __slots__ = ()
 
-@dataclass(slots=True)
+
 class TestGoal(Goal):
     """It may wait until a later goal has bound its variables."""
 
+    __slots__ = ()
 
-@dataclass(slots=True)
+
 class BindingTest(TestGoal):
     """`member` or its like, or the denial of one."""
 
+    __slots__ = ()
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class Equation(TestGoal):
     left: Term
     right: Term
     is_of_patterns: bool
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Call(Goal):
     """Of a named condition."""
 
     key: Compound
 
 
-@dataclass(slots=True)
 class Indirect(Goal):
     """A variable stands for it, or for its predicate."""
 
+    __slots__ = ()
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class AllOf(Goal):
     """`tested` are the variables that a test could bind, were they not used before it."""
 
@@ -99,12 +104,12 @@ class AllOf(Goal):
     tested_beliefs: list[Term] | None = None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class AnyOf(Goal):
     members: tuple[Goal, ...]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Probe(Goal):
     """It keeps the solutions of `inner` to itself. `verdict` makes a result of them all, or says
     whether there should be one."""

@@ -9,11 +9,7 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING, TypeVar
 
 from acting.conditions.aggregates import Aggregate, own_variables
-from acting.conditions.arranging import arranged
 from acting.conditions.chances import Chances
-from acting.conditions.definitions import Definitions
-from acting.conditions.goals import AllOf
-from acting.conditions.tabling import Tabling
 from acting.form import Form, Forms
 from kr.arithmetic import CalculationError, passes
 from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
@@ -54,6 +50,7 @@ from kr.terms import (
 )
 
 if TYPE_CHECKING:
+    from acting.conditions.definitions import Definitions
     from kr.chance.odds import Odds
 
 # Given the arguments, some perhaps with variables, gives the rows of values that it holds of.
@@ -106,6 +103,9 @@ class Conditions:
     def analysis(self) -> Definitions:
         analysis, distinct = self._analysis, self.kb.distinct_variables
         if analysis is None or analysis.distinct_variables != distinct:
+            # Here and below, a program that needs none of this starts without it.
+            from acting.conditions.definitions import Definitions
+
             analysis = self._analysis = Definitions(self, distinct)
         return analysis
 
@@ -340,7 +340,7 @@ class Conditions:
 
     def _solve_and(self, whole: Term, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
         if self.named and self.analysis().tabled and self.is_tabled(whole):
-            return Tabling(self, self.analysis()).solve(whole, bindings)
+            return self._solve_tabled(whole, bindings)
         for member in members[1:]:
             if type(member) is tuple and member[0] in _MAY_BIND:
                 return self._solve_all(self.reordered(whole, bindings) or members, bindings)
@@ -349,9 +349,10 @@ class Conditions:
     def reordered(self, condition: Term, bindings: Bindings) -> Compound | None:
         """The members of a conjunction, if they may be tried in another order than as written."""
         analysis = self.analysis()
-        goal = analysis.query(condition).goal
-        if type(goal) is not AllOf or not goal.tested:
+        if (goal := analysis.query(condition).movable) is None:
             return None
+        from acting.conditions.arranging import arranged
+
         members = arranged(goal, bindings, analysis, self.kb, unifies=False)
         return None if members is goal.members else tuple([member.term for member in members])
 
@@ -444,8 +445,13 @@ class Conditions:
     ) -> Iterator[Bindings]:
         analysis = self.analysis()
         if analysis.tabled and analysis.query(call).is_tabled:
-            return Tabling(self, analysis).solve(call, bindings)
+            return self._solve_tabled(call, bindings)
         return self._solve_directly(definitions, substitute(call, bindings), bindings)
+
+    def _solve_tabled(self, condition: Term, bindings: Bindings) -> Iterator[Bindings]:
+        from acting.conditions.tabling import Tabling
+
+        return Tabling(self, self.analysis()).solve(condition, bindings)
 
     def _solve_directly(
         self, definitions: Sequence[NamedCondition], call: Term, bindings: Bindings

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from difflib import get_close_matches
 
 from acting.executive.context import ActContext, Steps
 from acting.form import Form, Forms
@@ -39,6 +38,8 @@ class Repertoire:
             return f"I have no plan for {show(act)}; did you mean {show(act)}(), with brackets?"
         if name in planned:
             return f"none of my plans for {show(act)} applies"
+        from difflib import get_close_matches
+
         known = [each for each in (*planned, *self.defined, *self.builtins) if type(each) is str]
         close = get_close_matches(str(name), known, n=1, cutoff=0.75)
         return f"I have no plan for {show(act)}" + (f"; did you mean {close[0]}?" if close else "")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from acting.events import Listed
 from acting.executive.context import ActContext
 from acting.form import Form
-from acting.shapes import vet
 from acting.statements.interpreter import Interpreter
 from acting.statements.tracing import TOPICS
 from kr.chance.catalogue import AnyPrior, given_in, parents_in
@@ -59,6 +58,8 @@ def gloss(interpreter: Interpreter, statement: Gloss) -> None:
 
 
 def draw(interpreter: Interpreter, statement: Draw) -> None:
+    from acting.shapes import vet
+
     vet(statement)
     if (text := show_statement(statement)) not in interpreter.drawings:
         interpreter.drawings.put(text, (len(interpreter.drawings), statement))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from acting.answers import Answer, Answers, Truth
 from acting.conditions.ordering import sorted_rows
 from acting.conditions.presumptions import presumed_among
-from acting.conditions.sharing import SharedTables
 from acting.conditions.solver import Conditions
 from acting.executive.executive import Executive
 from kr.binding_tests import is_range
@@ -26,6 +26,9 @@ from kr.terms import (
     negate,
     split_sign,
 )
+
+if TYPE_CHECKING:
+    from acting.conditions.sharing import SharedTables
 
 _DEEPEST = 50
 _ORDINARY = 2_000
@@ -51,6 +54,8 @@ def find(
         members = conjuncts(formula)
         if (order := conditions.reordered(formula, {})) and list(order) != members:
             return _rows(conditions, question, conditions.solve(formula, {}))
+        from acting.conditions.sharing import SharedTables
+
         return list(islice(_rows_lazily(SharedTables(conditions), formula, members, {}), most + 1))
 
     def ask() -> tuple[list[Compound], list[Compound]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import struct
-from base64 import b64decode, b64encode
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from random import Random
@@ -62,7 +62,7 @@ def random_state(interpreter: Interpreter, statement: RandomState) -> None:
         return
     dice = Random(0)
     try:
-        dice.setstate((Random.VERSION, _TWISTER.unpack(b64decode(statement.state)), None))
+        dice.setstate((Random.VERSION, _TWISTER.unpack(a2b_base64(statement.state)), None))
     except (ValueError, struct.error):
         raise InputError("this random state is damaged; delete the line, or give a seed") from None
     interpreter.runtime.random.set(dice)
@@ -122,7 +122,7 @@ def _dice(interpreter: Interpreter) -> str:
     seed, state = interpreter.runtime.seed.value, interpreter.runtime.random.value.getstate()
     if type(seed) is int and seed.bit_length() < 999 and state == Random(seed).getstate():
         return str(abs(seed))
-    return b64encode(_TWISTER.pack(*state[1])).decode()
+    return b2a_base64(_TWISTER.pack(*state[1]), newline=False).decode()
 
 
 def _settings(interpreter: Interpreter) -> Iterator[Statement]:

@@ -190,7 +190,7 @@ class ActiveRule:
         for build, relation, positive in self._makers:
             term = build(row)
             if relation is None:
-                relation = self.ground.relation(signature(term))
+                relation = ground.relation(signature(term))
             atom = relation.atoms.get(term) or ground.new_atom(term, relation)
             literals.append(atom.yes if positive else atom.no)
         instance = self.instances[values] = Instance(

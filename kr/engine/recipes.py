@@ -49,7 +49,7 @@ BELIEVED = (Private("believed false"), Private("believed"))
 Default = Callable[[Term], bool]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Recipe:
     """How to make the instances of a rule: join `triggers`, pass `tests`, fill in `literals`.
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from kr.engine.network import Atom, Constraint, Literal
@@ -19,6 +20,7 @@ from kr.engine.sums import Body, Ceiling, added, worth_adding
 from kr.engine.tallies import Tally, tally_of
 
 T = TypeVar("T")
+_atom_of, _is_false = attrgetter("atom"), attrgetter("opposite.forced")
 
 
 class _Definition(NamedTuple):
@@ -68,7 +70,8 @@ class Region:
             if len(self.atoms) > most:
                 break
             self._walk(atom.yes, most)
-            self._walk(atom.no, most)
+            if len(self.atoms) <= most:
+                self._walk(atom.no, most)
         else:
             self._add_sums()
         self.problem = Problem(self._size, tuple(self._rows))
@@ -89,26 +92,30 @@ class Region:
             if atom.relation.counted and len(tally_of(atom).members) > self._short:
                 self._define(atom)
             else:
-                self.numbers[atom] = self._new_number()
+                self.numbers[atom] = self._size = self._size + 1
         return self.numbers[atom]
 
     def _code(self, literal: Literal) -> int:
-        return -self._number(literal.atom) if literal.usual else self._number(literal.atom)
+        number = self.numbers.get(literal.atom) or self._number(literal.atom)
+        return -number if literal.usual else number
 
     def _define(self, counted: Atom) -> None:
         """Number the atom as the one literal that makes it true, or let it imply what does."""
-        definitions = [
-            _Definition(each, [literal for literal in members if literal is not counted.no])
-            for each in counted.no.occurs
-            if each.needed and (members := self._open_members(each))
-        ]
+        definitions = []
+        for each in counted.no.occurs:
+            if each.needed and (body := self._open_members(each)):
+                if counted.no in body:
+                    body.remove(counted.no)
+                definitions.append(_Definition(each, body))
         if not definitions:
             self.numbers[counted] = self._new_number()
             self._add(tally_of(counted), 0, [(counted.yes, 1)])
             return
         first, *others = definitions
         self._definitions[counted] = first
-        common = [each for each in first.body if all(each in other.body for other in others)]
+        common = first.body
+        for other in others:
+            common = [each for each in common if each in other.body]
         if len(first.body) == len(common) == 1 and not self._whole:
             self.numbers[counted] = self._code(common[0])
             self._replaced.update(counted.no.occurs)
@@ -118,36 +125,43 @@ class Region:
             self._add_row(tally_of(counted), 1, [(number, 1), (-self._code(literal), 1)])
 
     def _walk(self, literal: Literal, most: float) -> None:
+        adjacent = self.adjacent
         for constraint, weight in literal.occurs.items():
-            if len(self.atoms) > most:
-                return
             if weight > constraint.slack and not self._whole:
                 # A wide constraint rules this literal out, whatever its other members are.
-                self.adjacent.setdefault(constraint, False)
+                adjacent.setdefault(constraint, False)
                 self._add(constraint, 0, [(literal, 1)])
-            elif not self.adjacent.get(constraint):
-                self.adjacent[constraint] = True
+            elif not adjacent.get(constraint):
+                adjacent[constraint] = True
                 if constraint.needed and constraint not in self._replaced:
                     self._add_if_open(constraint)
+            else:
+                continue
+            if len(self.atoms) > most:
+                return
 
     def _add_if_open(self, constraint: Constraint) -> None:
-        if isinstance(constraint, Tally) and constraint.is_total:
+        if type(constraint) is Tally and constraint.is_total:
             self.met_total = True
             if not self._totals:
                 return
         if members := self._open_members(constraint):
             terms = [(each, each.occurs[constraint]) for each in members]
             self._add(constraint, self._capacity(constraint), terms)
-            if isinstance(constraint, Tally) and len(members) > FEW:
+            if type(constraint) is Tally and len(members) > FEW:
                 self._long[constraint] = members
 
     def _open_members(self, constraint: Constraint) -> list[Literal]:
         """The constraint's open literals, if they could break it."""
-        members = [each for each in dict.fromkeys(constraint.literals) if self._is_open(each.atom)]
-        if isinstance(constraint, Tally) and not self._whole:
-            members = list(filter(self._could_count, members))
-        weight = sum([each.occurs[constraint] for each in members])
-        return members if weight > self._capacity(constraint) else []
+        whole, members, weight = self._whole, {}, 0
+        is_sifted = type(constraint) is Tally and not whole
+        for each in constraint.literals:
+            atom = each.atom
+            is_open = atom.source is not None and (atom.reason is None or whole)
+            if is_open and each not in members and (not is_sifted or self._could_count(each)):
+                members[each] = True
+                weight += each.occurs[constraint]
+        return [*members] if weight > (constraint.capacity if whole else constraint.slack) else []
 
     def _could_count(self, member: Literal) -> bool:
         """False for a thing known not to be among those counted, which only bloats a region."""
@@ -155,15 +169,15 @@ class Region:
             return True
         for definition in member.opposite.occurs:
             self.adjacent.setdefault(definition, False)
-            if definition.needed and not any(each.opposite.forced for each in definition.literals):
+            if definition.needed and not any(map(_is_false, definition.literals)):
                 return True
         return False
 
     def _add(self, constraint: Constraint, capacity: int, terms: list[tuple[Literal, int]]) -> None:
         coded = [(self._code(each), weight) for each, weight in terms]
         if constraint not in self._replaced:
-            if isinstance(constraint, Tally):
-                defining = self._defining(each for each, _ in terms)
+            if type(constraint) is Tally:
+                defining = self._defining([each for each, _ in terms])
                 replaced = [each for each, _ in defining if each in self._replaced]
                 self._other_sources[len(self._rows)] = replaced
             self._add_row(constraint, capacity, coded)
@@ -173,8 +187,7 @@ class Region:
         self._rows.append((capacity, tuple(terms)))
 
     def _defining(self, members: Iterable[Literal]) -> list[_Definition]:
-        definitions = (self._definitions.get(each.atom) for each in members)
-        return [each for each in definitions if each]
+        return [*filter(None, map(self._definitions.get, map(_atom_of, members)))]
 
     def _add_sums(self) -> None:
         """Add up the two bounds of each `nexists`, and the totals that bear on each other."""

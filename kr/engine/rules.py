@@ -59,7 +59,7 @@ class Counted(Nested):
         self.twin = twin
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Rule:
     """For all values of the variables that pass the tests: if every guard holds, then at most
     `bound` members do. `antecedents` are the guards that were written as antecedents."""

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, wraps
 from itertools import pairwise
 from math import ceil, inf, sqrt
+from operator import itemgetter
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -32,6 +33,7 @@ _MOST_CONFLICTS = 2**32 - 1
 MOST_WEIGHT = 2**31 - 1
 # Past this many terms, the time for a conflict grows about as the square root of their number.
 _ORDINARY_TERMS = 1000
+_literal_of, _weight_of = itemgetter(0), itemgetter(1)
 
 
 class SolverLimitError(LimitError):
@@ -107,9 +109,9 @@ class Search:
             backend.add_rule([backend.add_atom() for _ in range(problem.atoms)], choice=True)
             for position, (capacity, terms) in enumerate(problem.rows):
                 selector = [groups[position]] if groups and groups[position] else []
-                excess = sum(weight for _, weight in terms) - capacity
+                excess = sum(map(_weight_of, terms)) - capacity
                 if excess == 1:
-                    backend.add_rule([], [literal for literal, _ in terms] + selector)
+                    backend.add_rule([], [*map(_literal_of, terms), *selector])
                 elif excess > 1:
                     body = [*terms, *((each, excess) for each in selector)]
                     backend.add_weight_rule([], capacity + 1 + excess * len(selector), body)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from kr.errors import Place
 from kr.statements import Attach, Fluent, Skipped, Statement
@@ -20,12 +20,11 @@ _DEFINITIONS = (["defun"], ["defmacro"], ["define-primaction"])
 _BUILDERS = frozenset({"tell", "ask", "askwh", "assert", "add", "build", "deduce", "perform"})
 
 
-@dataclass(slots=True)
-class Lisp:
+class Lisp(NamedTuple):
     """The statements of one escape to Lisp. It is `unfinished` if the text ran out inside it."""
 
-    statements: list[Statement] = field(default_factory=list)
-    end: int = 0
+    statements: list[Statement]
+    end: int
     unfinished: bool = False
 
 
