@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from acting.displayed import Displayed
 from acting.events import Event, Json
@@ -13,6 +13,9 @@ from acting.values import to_value
 from kr.matching import substitute
 from kr.syntax import show
 from kr.terms import Bindings, Compound, Term, Var
+
+if TYPE_CHECKING:
+    from kr.explanation.short import ProofLine
 
 
 class Truth(Enum):
@@ -111,7 +114,9 @@ class Answers(Displayed):
 class Explanation(Event, Displayed):
     """`str()` is the English. `proof` is of what was asked if `truth` is true, and of its
     negation if false; `hypotheses` are the formulas that it rests on. For an act, `chain` has the
-    plans, branches and policies that led to it."""
+    plans, branches and policies that led to it.
+
+    `short` is the English that `why` prints, and `lines` are its proof as a tree."""
 
     name = "why"
     question: str
@@ -120,12 +125,18 @@ class Explanation(Event, Displayed):
     hypotheses: Sequence[str] = ()
     proof: Sequence[Json] = ()
     chain: Sequence[Json] = ()
+    short: str = field(default="", kw_only=True)
+    lines: Sequence[ProofLine] = field(default=(), kw_only=True)
+
+    def __post_init__(self) -> None:
+        self.short = self.short or self.text
 
     def details(self) -> Json:
         return {
             "question": self.question,
             "truth": self.truth.value,
             "text": self.text,
+            "short": self.short,
             "hypotheses": list(self.hypotheses),
             "proof": list(self.proof),
             **({"chain": list(self.chain)} if self.chain else {}),

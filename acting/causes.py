@@ -8,17 +8,19 @@ from typing import Any, Literal
 
 from kr.errors import Place, ThinkaloudError
 from kr.excerpts import abridged, shortened
+from kr.formulas import as_tested
 from kr.knowledge import Hypothesis
 from kr.matching import substitute
 from kr.syntax import show
 from kr.terms import Bindings, Term
 
-Link = Literal["act", "goal", "precondition", "choice", "policy", "step"]
+Link = Literal["act", "goal", "precondition", "choice", "failure", "policy", "step"]
 
 
 class Cause:
     """One link. Its `subject` is an act, a goal, a precondition, the condition of the branch
-    that was chosen, the belief that fired a policy, or for a step of a plan `need(P, later act)`.
+    that was chosen, `failed(act, reason)` for the handler of a `try`, the belief that fired a
+    policy, or for a step of a plan `need(P, later act)`.
 
     `origin` is the hypothesis with the plan or policy, and `condition` what had to hold for it,
     with its variables' values in `bindings`.
@@ -57,6 +59,11 @@ class Cause:
             link = link.parent
 
     @property
+    def is_branch(self) -> bool:
+        """Whether it only says which way an act went."""
+        return self.kind in ("choice", "failure")
+
+    @property
     def term(self) -> Term:
         """The subject with its variables' values."""
         return substitute(self.subject, self.bindings) if self.bindings else self.subject
@@ -64,7 +71,7 @@ class Cause:
     @property
     def grounds(self) -> Term | None:
         """The condition as it held."""
-        return None if self.condition is None else substitute(self.condition, self.bindings or {})
+        return None if self.condition is None else as_tested(self.condition, self.bindings or {})
 
     @property
     def place(self) -> Place | None:
@@ -76,7 +83,7 @@ class Cause:
 
     def chain(self) -> list[str]:
         """The acts, goals and policies from the outermost down to this one."""
-        return [str(link) for link in self.upward() if link.kind != "choice"][::-1]
+        return [str(link) for link in self.upward() if not link.is_branch][::-1]
 
     def __str__(self) -> str:
         return _WORDING[self.kind].format(show(shortened(self.term)))
@@ -94,6 +101,7 @@ _WORDING = {
     "goal": "achieve({})",
     "precondition": "the precondition {}",
     "choice": "the branch for {}",
+    "failure": "the handler for {}",
     "policy": "the policy on {}",
     "step": "the step for {}",
 }
@@ -102,7 +110,7 @@ _LINKS_SHOWN = 12
 
 def describe_chain(cause: Cause | None) -> str:
     """Lines that say what was being done, innermost first, to follow a message."""
-    links = (link for link in (cause.upward() if cause else ()) if link.kind != "choice")
+    links = (link for link in (cause.upward() if cause else ()) if not link.is_branch)
     lines: list[str] = []
     for line, repeats in groupby(map(_line, links)):
         if len(lines) == _LINKS_SHOWN:

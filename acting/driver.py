@@ -23,7 +23,7 @@ from acting.statements.tracing import DEEPEST_INDENT, TOPICS, describe_link
 from kr.chance.working import Bounds
 from kr.errors import Place
 from kr.journal import Snapshot
-from kr.knowledge import Arbiter
+from kr.knowledge import Arbiter, Occasion
 from kr.limits import Limits
 from kr.statements import Draw, Perform, PriorTable, Statement, terms_of
 from kr.terms import Bindings, Compound, Term, subterms
@@ -204,9 +204,15 @@ class Driver:
     def perceive(self, percepts: Sequence[Term]) -> None:
         self._runtime.journal.atomically(lambda: perceive(self._runtime, percepts))
 
-    def embody(self, body: Callable[[Run], None], deliver: Callable[[Term], None]) -> None:
+    def start_clock(self) -> None:
+        """What she takes on from now until her first percepts is of step 0."""
+        self._runtime.kb.occasion.set(Occasion(step=0))
+
+    def embody(
+        self, body: Callable[[Run], None], deliver: Callable[[Term], None], clock: Callable[[], int]
+    ) -> None:
         """Have `body` do the external acts of statements, and `deliver` what `tell` tells."""
-        self._executive.body, self._runtime.deliver = body, deliver
+        self._executive.body, self._runtime.deliver, self._runtime.clock = body, deliver, clock
         # `tell` is not a reserved word, so a program may have its own.
         if not self.can_do("tell"):
             self._executive.repertoire.defined.put("tell", tell)
@@ -224,6 +230,10 @@ class Driver:
     @property
     def has_firings(self) -> bool:
         return bool(self._runtime.policies.firings.value)
+
+    def dwell(self) -> None:
+        """Have a bare `why` mean the last act of any kind, until the next external one."""
+        self._runtime.last_action.set(None)
 
     @property
     def last_act(self) -> Cause | None:

@@ -25,6 +25,14 @@ def _explain(context: ActContext, formula: Term) -> None:
         narrate(context.runtime, belief)
 
 
+def _conclude(context: ActContext, formula: Term) -> None:
+    belief = context.value(formula)
+    if context.runtime.is_heard("beliefs"):
+        from acting.explaining.narrating import conclude
+
+        conclude(context.runtime, belief)
+
+
 def _pursue(context: ActContext, goal: Term, manner: Term | None = None) -> Steps:
     from acting.pursuit import Pursuit
 
@@ -50,6 +58,9 @@ FORMS = Forms.of([
          optional=1, repeats=True, gives_way=True),
     Form("explain(P)", MENTAL, (VALUE,), _explain,
          "Says why P is believed, or why it was given up."),
+    Form("conclude(P)", MENTAL, (VALUE,), _conclude,
+         'Remarks "So P", and where reasons are heard gives them in the same line.',
+         gives_way=True),
 
     Form("snsequence(A, ...)", CONTROL, (ACT,), controls.snsequence,
          "Does the acts in order.", optional=1, repeats=True, numbered=True),

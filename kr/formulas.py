@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kr.arithmetic import ARITHMETIC, is_arithmetic
 from kr.computed import flow_of
-from kr.matching import bindable_variables, canonical, is_ground, matches
+from kr.matching import bindable_variables, canonical, is_ground, matches, substitute
 from kr.terms import (
     ALL,
     ANDOR,
@@ -32,7 +32,9 @@ from kr.terms import (
     bound_by,
     free_variables,
     functor_of,
+    negate,
     parts_of,
+    replaced,
     row_of,
     split_sign,
 )
@@ -75,6 +77,23 @@ def fact_of(formula: Term) -> tuple[Term, bool] | None:
     if type(atom) is tuple:
         return (atom, positive) if atom[0] not in _NOT_ATOMS and is_ground(atom) else None
     return (atom, positive) if type(atom) is str else None
+
+
+def predicate_of(formula: Term) -> Term:
+    """The predicate of a literal, or the operator of any other formula, whatever its sign."""
+    return functor_of(split_sign(formula)[0])
+
+
+def as_tested(formula: Term, bindings: Bindings) -> Term:
+    """With values for its variables. A comparison keeps its sums, as `6 > 3` would say little."""
+    if type(formula) is tuple:
+        if formula[0] in TESTS:
+            return replaced(formula, bindings)
+        if formula[0] is NOT:
+            return negate(as_tested(formula[1], bindings))
+        if formula[0] is GROUP or (formula[0] in CONNECTIVES and not bound_by(formula)):
+            return tuple([as_tested(part, bindings) for part in formula])
+    return substitute(formula, bindings)
 
 
 def key_of(formula: Term) -> Term:

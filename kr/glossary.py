@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
@@ -17,12 +17,14 @@ from kr.matching import canonical, is_ground, matches, reductions
 from kr.statements import CaseFrame, Gloss
 from kr.syntax import show
 from kr.terms import (
+    ENTAILS,
     NOT,
     Bindings,
     Term,
     TermSet,
     Var,
     free_variables,
+    functor_of,
     members_of,
     row_of,
     sort_key,
@@ -34,6 +36,7 @@ _HOLE = re.compile(r"\{([^{}\s]+)\}")
 _SINGULAR_VERB = re.compile(r" (?:is|was|has|isn't|doesn't|[a-z]{2,}[b-hj-rtv-z]s)\b")
 _SLOT = re.compile(r"\[([^\[\]\s]+)\]")
 _LONGEST_TRAIL = 32
+_MOST_TRIED = 100
 
 
 # The positions that lead down to a part of a term.
@@ -58,6 +61,8 @@ class Glossary:
         self.entries: Table[_Trail, tuple[_Entry, ...]] = Table(journal)
         self._forks: Table[_Trail, tuple[_Path, ...]] = Table(journal)
         self._clock = Cell(journal, 0)
+        #: The predicates that the author has put in the foreground (True) or the background.
+        self.prominence: Table[Term, bool] = Table(journal)
 
     def add(self, gloss: Gloss) -> None:
         trail, (same, constants, specificity) = _root(gloss.pattern), _studied(gloss)
@@ -101,6 +106,22 @@ class Glossary:
             # What is denied of a set is not thereby denied of its members.
             if gloss.denied is not None and TermSet not in map(type, bindings.values()):
                 return self._fill(gloss.denied, bindings)
+        return None
+
+    def inference(self, premises: Sequence[Term], conclusion: Term) -> str | None:
+        """The sentence of a gloss for `inferred(P => Q)`, where P is among the premises."""
+        for _, _, gloss in sorted(self.entries.get(("inferred", 2), ()), reverse=True):
+            if functor_of(arrow := row_of(gloss.pattern)[1]) is not ENTAILS:
+                continue
+            _, needed, (_, *antecedents), (_, *consequents) = row_of(arrow)
+            found = [each for outcome in consequents for each in matches(outcome, conclusion, {})]
+            for antecedent in antecedents if needed == len(antecedents) else [()]:
+                ways = (
+                    new for old in found for p in premises for new in matches(antecedent, p, old)
+                )
+                found = list(islice(ways, _MOST_TRIED))
+            if found and len(found[0]) == len(free_variables(gloss.pattern)):
+                return self._fill(gloss.affirmed[:1].upper() + gloss.affirmed[1:], found[0])
         return None
 
     def phrase(self, term: Term) -> str:

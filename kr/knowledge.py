@@ -22,7 +22,7 @@ from kr.defaults.catalogue import Reading
 from kr.defaults.presumptions import Presumptions
 from kr.engine.compiler import compile_formula
 from kr.engine.demand import is_on_demand
-from kr.engine.hypothesis import Hypothesis
+from kr.engine.hypothesis import Hypothesis, Occasion
 from kr.engine.questions import Questions, Test
 from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Rule
@@ -84,6 +84,7 @@ __all__ = [
     "Influence",
     "KnowledgeBase",
     "Loss",
+    "Occasion",
     "Reading",
     "Rule",
     "compile_formula",
@@ -168,6 +169,8 @@ class KnowledgeBase:
         self.costs = Costs(journal)
         self.defaults = Presumptions(journal, reasoner)
         self.given_up: Cell[dict[Term, Loss]] = Cell(journal, {}, export=_detached)
+        #: That of whatever an act takes on now.
+        self.occasion = Cell(journal, Occasion())
         #: While this is set, nobody is asked about a conflict, whatever the modes say.
         self.order_decides = Scratch(journal, False)
         self._is_imagining = Scratch(journal, False)
@@ -427,7 +430,9 @@ class KnowledgeBase:
 
     # Changing one's mind. Each gives a change that has been announced, for policies to react to.
 
-    def prepare(self, formulas: Iterable[Term], place: Place | None) -> list[Hypothesis]:
+    def prepare(
+        self, formulas: Iterable[Term], place: Place | None, occasion: Occasion | None = None
+    ) -> list[Hypothesis]:
         """A hypothesis for each conjunct that an act means to take on."""
         held, depth = self._current().hypotheses, self.limits.term_depth
         hypotheses = []
@@ -437,7 +442,9 @@ class KnowledgeBase:
                 if not is_flat and is_too_big(part, 2 * depth):
                     message = f"a belief nests more than {depth} deep; {how_to_raise('term_depth')}"
                     raise LimitError(message)
-                hypothesis = held.get(part) or self.hypothesis(part, place, taken=True)
+                if (hypothesis := held.get(part)) is None:
+                    hypothesis = self.hypothesis(part, place, taken=True)
+                    hypothesis.occasion = occasion or self.occasion.value
                 if hypothesis.rules and not is_ground(split_schemas(part)[0] or ()):
                     raise unbound(part, "in the belief")
                 hypotheses.append(hypothesis)
@@ -468,7 +475,9 @@ class KnowledgeBase:
 
     def consider(self, formula: Term, source: Term | None, place: Place | None) -> Change:
         """Give the formula only the rank that the order gives it, so that it may lose."""
-        hypotheses = self.prepare([formula], place)
+        hypotheses = self.prepare(
+            [formula], place, Occasion(self.occasion.value.step, False, source)
+        )
         sources = [("HasSource", each.formula, source) for each in hypotheses if source is not None]
 
         def revise() -> list[Loss]:
@@ -660,7 +669,7 @@ class KnowledgeBase:
         from kr.explanation.prover import Prover
 
         if (reasoner := self._believing()) is self._reasoner:
-            return Prover(reasoner, extension)
+            return Prover(reasoner, extension, self.occasion.value.step is not None)
         from kr.explanation.presuming import PresumingProver
 
         return PresumingProver(self.defaults.presumer(), extension)

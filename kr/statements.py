@@ -162,7 +162,7 @@ class AskWorking(NamedTuple):
 
 
 class AskWhy(NamedTuple):
-    """`why` or `whynot`. With no question, it asks about the last act."""
+    """`why`, `why all` or `whynot`. With no question, it asks about the last act."""
 
     place: Place
     question: Written | None = None
@@ -325,6 +325,14 @@ class Fluent(NamedTuple):
     word: str = "fluent"
 
 
+class Emphasis(NamedTuple):
+    """`background` or `foreground`: whether short proofs leave these predicates out."""
+
+    place: Place
+    names: tuple[Word, ...]
+    word: str
+
+
 class Attach(NamedTuple):
     """The names of acts, each followed by that of the function which does it."""
 
@@ -368,6 +376,7 @@ Command: TypeAlias = (
     | (ChangeContext | EnterContext | ListContexts | Load | Save | Format | Part | RandomState)
     | (Normally | Prefer | Abandon | LoadTable | SaveTable | AskSolutions | AskPlan | Cost)
     | (AskLikeliest | AskWorking | Fluent | Attach | Setting | Trace | Display | Clear)
+    | Emphasis
 )
 Loading: TypeAlias = Load | LoadTable
 Declaration: TypeAlias = Gloss | NamedCondition | Prior | PriorOne | PriorTable | CaseFrame

@@ -32,6 +32,7 @@ from kr.statements import (
     ChangeContext,
     Cost,
     Draw,
+    Emphasis,
     Expect,
     Fluent,
     Gloss,
@@ -248,7 +249,7 @@ class StatementWalk:
                     self._told(formula, (True,), _NONE)
             case Attach(_, names):
                 self.primitives += names[::2]
-            case Fluent(_, names):
+            case Fluent(_, names) | Emphasis(_, names):
                 for name in names:
                     self._note(Role.DESCRIBES, name)
 

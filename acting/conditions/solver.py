@@ -16,7 +16,7 @@ from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
 from kr.chance.working import Bounds, Working
 from kr.errors import InputError, LimitError, Place, StackError
 from kr.excerpts import abridged, unbound
-from kr.formulas import atoms_in, fact_of, unify
+from kr.formulas import as_tested, atoms_in, fact_of, unify
 from kr.journal import Journal, Scratch, Table
 from kr.knowledge import KnowledgeBase
 from kr.limits import how_to_raise
@@ -182,6 +182,13 @@ class Conditions:
         except CalculationError:
             # It is in a case that was not taken.
             return replaced(scoped, bindings)
+
+    def as_tested(self, condition: Term, bindings: Bindings) -> Term:
+        """The same, with the sums of its comparisons left undone."""
+        try:
+            return as_tested(self.scoped(condition, bindings), bindings)
+        except CalculationError:
+            return self.instance(condition, bindings)
 
     def scoped(self, condition: Term, bound: Container[Var]) -> Term:
         """With new names for those of an aggregate's own variables that have values outside it.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Sequence
 from itertools import chain
 
-from acting.causes import ActFailedError
+from acting.causes import ActFailedError, Cause
 from acting.conditions.builtins import hiding
 from acting.conditions.choices import Choice
 from acting.conditions.ordering import in_order
@@ -21,6 +21,7 @@ from kr.terms import (
     free_variables,
     functor_of,
     members_of,
+    replaced,
     sort_key,
 )
 
@@ -37,8 +38,10 @@ def fail(context: ActContext, *reason: Term) -> None:
 def attempt(context: ActContext, act: Term, otherwise: Term) -> Steps:
     try:
         yield context.then(act)
-    except ActFailedError:
-        return context.then(otherwise)
+    except ActFailedError as failure:
+        failed = ("failed", replaced(act, context.bindings), failure.reason)
+        cause = Cause("failure", failed, context.cause)
+        return ActContext(context.runtime, otherwise, context.bindings, cause)
     return None
 
 

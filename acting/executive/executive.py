@@ -29,6 +29,8 @@ class Executive:
 
     def begin(self, act: Term | None, cause: Cause | None = None) -> Run:
         """A run of an act, or with None of only the policies that are waiting."""
+        if act is not None and self.runtime.last_action.value:
+            self.runtime.last_action.set(None)
         first = None if act is None else ActContext(self.runtime, act, {}, cause)
         return Run(self.runtime, self.repertoire, first)
 

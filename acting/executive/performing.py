@@ -11,7 +11,7 @@ from acting.executive.repertoire import Repertoire
 from acting.executive.runtime import Effect, Runtime
 from acting.plans.library import Applicable
 from kr.errors import Place
-from kr.knowledge import Hypothesis, KnowledgeBase
+from kr.knowledge import Hypothesis, KnowledgeBase, Occasion
 from kr.matching import substitute
 from kr.schema_index import HeldSchema
 from kr.syntax import show
@@ -221,7 +221,8 @@ def perceive(runtime: Runtime, percepts: Sequence[Term]) -> None:
             kb.fluents.put(name, True)
     if runtime.listeners.want(Perceived):
         runtime.listeners.emit(Perceived(percepts))
-    sensed = kb.prepare(percepts, None)
+    kb.occasion.set(Occasion(step := runtime.clock()))
+    sensed = kb.prepare(percepts, None, Occasion(step, is_percept=True))
     if all(effect.condition is None or _reads_off(effect, percepts) for effect in effects):
         applying = _applying(effects, lambda c, found: _read(c, found, percepts))
     else:

@@ -149,6 +149,7 @@ class Run:
         self._out, self.pending = (thread, external), external.act
         runtime.effects_due.set(external.effects)
         runtime.external_acts.set(runtime.external_acts.value + 1)
+        runtime.last_action.set(external.cause)
         runtime.announce(external.cause)
         return external.act
 
@@ -257,9 +258,7 @@ class Run:
     def _past_limit(self, context: ActContext) -> LimitError:
         limits = self._runtime.limits
         links = context.cause.upward() if context.cause else ()
-        culprit = next(
-            (str(link) for link in links if link.kind != "choice"), abridged(context.act)
-        )
+        culprit = next((str(link) for link in links if not link.is_branch), abridged(context.act))
         if self._acts > limits.acts:
             problem, name = f"did {limits.acts} acts without acting on a world", "acts"
         else:

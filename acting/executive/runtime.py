@@ -51,10 +51,14 @@ class Runtime:
         self.said: Log[str] = Log(journal)
         self.recent_acts = Cell(journal, deque[Cause](maxlen=_ACTS_REMEMBERED))
         self.external_acts = Cell(journal, 0)
+        #: The last external act, until a person asks for another act or stops at a thought.
+        self.last_action: Cell[Cause | None] = Cell(journal, None)
         self.effects_due: Cell[Sequence[Effect] | None] = Cell(journal, None)
         self.place: Scratch[Place | None] = Scratch(journal, None)
         #: Passes what the act `tell` tells to the others in the world.
         self.deliver: Callable[[Term], None] = lambda _formula: None
+        #: How many steps the game has taken, which in a team counts the others' too.
+        self.clock: Callable[[], int] = lambda: self.external_acts.value
 
     @property
     def last_act(self) -> Cause | None:

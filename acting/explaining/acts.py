@@ -12,13 +12,13 @@ from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Proof, Step, held
 from kr.matching import matches
 from kr.syntax import show
-from kr.terms import Term, conjuncts, functor_of, row_of
+from kr.terms import Term, conjuncts, functor_of, parts_of, row_of
 
 
 def recalled(runtime: Runtime, act: Term | None) -> Cause | None:
-    """The last act, or the latest that fits a pattern or has a bare name."""
+    """The last action, or failing that the last act; or the latest that fits a pattern or name."""
     if act is None:
-        return runtime.last_act
+        return runtime.last_action.value or runtime.last_act
     # An act that began long ago may still be under way, above the last one.
     under_way = runtime.last_act.upward() if runtime.last_act else ()
     for cause in (*reversed(runtime.recent_acts.value), *under_way):
@@ -74,6 +74,12 @@ class ActAccount:
                 return f"{so} {user} needs{' it' * (so == 'because')}"
             case "choice":
                 return f"in a branch that I chose because {grounds}"
+            case "failure":
+                _, tried, reason = row_of(link.term)
+                is_plain = functor_of(tried) != "fail" and not any(map(parts_of, row_of(tried)))
+                plain = show(tried) if is_plain else "what I tried first"
+                what = english.glossary.gloss(tried) or plain
+                return f"because {what} failed: {str(reason).rstrip('.')}"
         return (
             f"because my policy{place} fired when I {_occasion(link)} {english.clause(link.term)}"
         )

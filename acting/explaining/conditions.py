@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from acting.conditions.aggregates import Aggregate
@@ -11,8 +11,10 @@ from acting.explaining.derivations import Derivations
 from acting.explaining.solutions import solution_clause
 from kr.errors import InputError
 from kr.explanation.english import English, listed
+from kr.explanation.prominence import Prominence
 from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Step
+from kr.explanation.tutor import Tutor
 from kr.formulas import atoms_in, has_quantifier, unify
 from kr.matching import is_ground, matches, substitute
 from kr.schemas import is_about_acts
@@ -22,6 +24,7 @@ from kr.terms import (
     Bindings,
     Compound,
     Term,
+    Var,
     conjunction,
     conjuncts,
     functor_of,
@@ -32,9 +35,21 @@ from kr.terms import (
     split_sign,
 )
 
+_SOURCE = Var("source")
+
 
 def prover_of(conditions: Conditions) -> Prover:
     return conditions.kb.prover(_ConditionProofs(conditions))
+
+
+def tutor_of(conditions: Conditions, steps: Mapping[Term, Step], english: English) -> Tutor:
+    kb = conditions.kb
+
+    def source_of(formula: Term) -> Term | None:
+        found = kb.solutions(("HasSource", formula, _SOURCE), {}) if is_ground(formula) else ()
+        return found[0][_SOURCE] if found else None
+
+    return Tutor(steps, english, Prominence(kb.fluents, kb.glossary.prominence), source_of)
 
 
 class _ConditionProofs:
@@ -107,7 +122,7 @@ class _ConditionProofs:
         self, condition: Term, bindings: Bindings, most: int | None = 1
     ) -> Iterator[tuple[Term, ...]]:
         for found in self._derivations.solve(condition, bindings, most):
-            yield tuple(dict.fromkeys(conjuncts(self._conditions.instance(condition, found))))
+            yield tuple(dict.fromkeys(conjuncts(self._conditions.as_tested(condition, found))))
 
     def _from_schemas(self, belief: Compound) -> Iterator[Step]:
         for schema in self._conditions.kb.schemas[belief[0]].like(belief[1]):
@@ -118,7 +133,7 @@ class _ConditionProofs:
             for given in unify(schema.head, belief) or unify(schema.head[:2], belief[:2]):
                 for found in self._conditions.solve(condition, given):
                     if matches(substitute(schema.head, found), belief, {}):
-                        premises = tuple(conjuncts(self._conditions.instance(condition, found)))
+                        premises = tuple(conjuncts(self._conditions.as_tested(condition, found)))
                         yield Step(belief, By.RULE, premises, (schema.origin.formula,))
 
 
@@ -132,11 +147,18 @@ class ConditionEnglish(English):
         super().__init__(conditions.kb.glossary, library)
         self._conditions = conditions
 
+    def with_names(self, formula: Term) -> Term:
+        forms = map(self._conditions.form_of, atoms_in(formula))
+        is_worded = any(form and form.name in ("unless", "either") for form in forms)
+        return formula if is_worded else super().with_names(formula)
+
     def atom(self, atom: Compound) -> str:
         form = self._conditions.form_of(atom)
         match form and form.name:
             case "either":
                 return self.joined(self._conditions.cases(atom), "or")
+            case "unless" if not is_ground(atom):
+                return self.no_case(atom[1])
             case "unless":
                 return f"I do not believe that {self.member(atom[1])}"
             case "certain":

@@ -56,7 +56,7 @@ class Derivations:
             elif type(part) is TermSet or conjuncts(part) != [part]:
                 pending += reversed(part.members if type(part) is TermSet else conjuncts(part))
             else:
-                premise = self._conditions.instance(part, values)
+                premise = self._conditions.as_tested(part, values)
                 if (row := row_of(premise))[0] is not EQUAL or row[1] != row[2]:
                     yield premise
 

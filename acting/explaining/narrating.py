@@ -1,4 +1,4 @@
-"""What the act `explain` says."""
+"""What the acts `explain` and `conclude` say."""
 
 from __future__ import annotations
 
@@ -29,12 +29,24 @@ def narrate(runtime: Runtime, formula: Term) -> None:
                 summary = Summary(prover.proof([belief]), english, runtime.kb.fluents)
                 runtime.say(summary.in_full(), "reasons")
                 return
-        loss = _loss_beneath(runtime, prover, english, formula)
+        loss = loss_beneath(runtime, prover, english, formula)
         history = f" {why_given_up(runtime, loss)}" if loss else ""
         runtime.say(f"{english.doubt(formula)}.{history}", "reasons")
 
 
-def _loss_beneath(runtime: Runtime, prover: Prover, english: English, goal: Term) -> Loss | None:
+def conclude(runtime: Runtime, formula: Term) -> None:
+    """Say that the formula follows, and in the same line why, if reasons are heard."""
+    prover, english = prover_of(runtime.conditions), ConditionEnglish(runtime.conditions)
+    if runtime.is_heard("reasons") and prover.believes(formula):
+        summary = Summary(prover.proof([formula]), english, runtime.kb.fluents)
+        runtime.say(summary.as_conclusion(runtime.said.items), "beliefs")
+    elif prover.believes(formula):
+        runtime.say(f"So {english.clause(formula)}.", "beliefs")
+    else:
+        narrate(runtime, formula)
+
+
+def loss_beneath(runtime: Runtime, prover: Prover, english: English, goal: Term) -> Loss | None:
     """The nearest hypothesis that was given up, among what the rules for a formula lack."""
     given_up, lacking = runtime.kb.given_up.value, [goal]
     for formula in islice(lacking, _MOST_FOLLOWED if given_up else 0):

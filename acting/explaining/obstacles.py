@@ -102,7 +102,9 @@ class Obstacles:
     def _add(self, rule: Term, words: str, place: Place | None, way: Way) -> None:
         missing = self._missing(way)
         self.missing += missing
-        lacks = [self._status(each) for each in missing]
+        # A test of a value that something missing would have given has not failed.
+        tried = [each for each in missing if is_ground(each) or not self._conditions.is_test(each)]
+        lacks = [self._status(each) for each in tried or missing]
         if not lacks:
             counting = "I do not know enough about the other things that it counts"
             other = _EXCEPTION if functor_of(rule) == "normally" else _INAPPLICABLE
@@ -163,16 +165,19 @@ class Obstacles:
             return f"I find that {self._english.clause((*row[:-1], found[_RESULT]))}"
         if self._meeting(row[2], [{}]):
             return None
-        return f"I know of no case where {self._english.clause(row[2])}"
+        return self._english.no_case(row[2])
 
     def _status(self, need: Term) -> str:
         clause = self._english.clause
         if functor_of(need) == "unless" and self._conditions.is_worked_out(split_sign(need)[0]):
-            return f"I believe that {clause(parts_of(need)[1])}"
+            barring = parts_of(need)[1]
+            for found in self._meeting(barring, [{}])[:1]:
+                barring = self._conditions.as_tested(barring, found)
+            return f"I believe that {clause(barring)}"
         if finding := self._finding(need):
             return finding
         if not is_ground(need):
-            return f"I know of no case where {clause(need)}"
+            return self._english.no_case(need)
         if self._conditions.is_worked_out(split_sign(need)[0]):
             return f"I find that {clause(negate(need))}"
         if self._prover.believes(negate(need)):

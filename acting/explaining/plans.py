@@ -87,7 +87,7 @@ class PlanEnglish:
             return f"I could not count on it that {english.clause(lack)}"
         if is_ground(lack):
             return f"I don't know that {english.clause(lack)}"
-        return f"I know of no case where {english.clause(lack)}"
+        return english.no_case(lack)
 
     def no_plan(self, goal: Term, chain: Sequence[Purpose], failed: Sequence[Term] = ()) -> str:
         english = self._english

@@ -11,13 +11,14 @@ from acting.conditions.ordering import in_order
 from acting.events import Json
 from acting.executive.executive import Executive
 from acting.explaining.acts import ActAccount, recalled
+from acting.explaining.beliefs import BeliefAccount, notes
 from acting.explaining.conditions import ConditionEnglish, prover_of
-from acting.explaining.narrating import why_given_up
 from acting.explaining.obstacles import Obstacles
 from kr.errors import InputError
 from kr.explanation.graphs import Graph, graph_of, network
 from kr.explanation.normality import sides
-from kr.explanation.outline import outline, proof_as_json
+from kr.explanation.outline import proof_as_json
+from kr.explanation.short import laid_out
 from kr.explanation.steps import Dispute, Proof
 from kr.formulas import key_of
 from kr.matching import is_ground, substitute
@@ -37,33 +38,41 @@ class Inquiry:
         self._prover = prover_of(self._conditions)
         self._english = ConditionEnglish(self._conditions, library)
 
-    def why(self, question: Term | None) -> Explanation:
+    def why(self, question: Term | None, in_short: bool = True) -> Explanation:
         """About a formula or a recent act, or with None about the last act."""
         if question is None:
             return self._about_act(None)
         truth, proof = self._judge(question)
         if truth is not Truth.TRUE and self._is_an_act(question):
             return self._about_act(question)
-        lines = self._verdict(question, truth, proof)
-        return self._answer(Explanation, show(question), truth, lines, proof)
+        account = BeliefAccount(self._runtime, self._prover, self._english, question, truth, proof)
+        answer = self._answer(Explanation, show(question), truth, account.in_full(), proof)
+        if in_short:
+            answer.lines = account.in_short()
+            answer.short = laid_out(answer.lines)
+        return answer
 
     def whynot(self, question: Term) -> WhyNot:
         truth, proof = self._judge(question)
         if truth is Truth.UNKNOWN and self._is_an_act(question):
             return self._whynot_act(question)
-        lines = self._verdict(question, truth, proof)
+        before: list[str] = []
+        after: list[str] = []
         rules: list[Json] = []
         if truth is Truth.TRUE:
-            lines.insert(0, f"But I do {'presume' if proof.presumed else 'believe'} it.")
+            before = [f"But I do {'presume' if proof.presumed else 'believe'} it."]
         elif disputes := self._prover.disputes(question):
-            lines += [line for each in disputes for line in sides(each, question, self._english)]
+            after = [line for each in disputes for line in sides(each, question, self._english)]
             rules = [_as_json(each) for each in disputes]
-        elif truth is Truth.UNKNOWN or self._is_worked_out(question):
+        elif truth is Truth.UNKNOWN or self._conditions.is_worked_out(split_sign(question)[0]):
             obstacles = Obstacles(self._conditions, self._prover, self._english, question)
-            lines += obstacles.lines
-            rules = obstacles.rules
+            after, rules = obstacles.lines, obstacles.rules
+        account = BeliefAccount(self._runtime, self._prover, self._english, question, truth, proof)
+        lines = [*before, *account.in_full(), *after]
         answer = self._answer(WhyNot, show(question), truth, lines, proof)
         answer.rules = rules
+        answer.lines = [*notes(before), *account.in_short(), *notes(after)]
+        answer.short = laid_out(answer.lines)
         return answer
 
     def draw_network(self, about: Sequence[Term]) -> Graph:
@@ -72,9 +81,9 @@ class Inquiry:
     def draw_proof(self, questions: Sequence[Term]) -> Graph:
         """The proofs of some formulas or their negations, or else the grounds of the last act."""
         if not questions:
-            if self._runtime.last_act is None:
+            if (cause := recalled(self._runtime, None)) is None:
                 raise InputError("I have not done anything yet; name a belief, as in `show why P`")
-            account = ActAccount(self._runtime.last_act, self._prover, self._english)
+            account = ActAccount(cause, self._prover, self._english)
             return graph_of(account.proof, self._english)
         goals: list[Term] = []
         for question in questions:
@@ -87,9 +96,6 @@ class Inquiry:
     def _is_an_act(self, term: Term) -> bool:
         return self._repertoire.has(functor_of(term)) or recalled(self._runtime, term) is not None
 
-    def _is_worked_out(self, formula: Term) -> bool:
-        return self._conditions.is_worked_out(split_sign(formula)[0])
-
     def _judge(self, question: Term) -> tuple[Truth, Proof]:
         """The proof of each believed instance, or else of the negation, or else of nothing."""
         prover, instance = self._prover, self._conditions.instance
@@ -100,21 +106,6 @@ class Inquiry:
         if is_ground(question) and prover.believes(negate(question)):
             return Truth.FALSE, prover.proof([negate(question)])
         return Truth.UNKNOWN, prover.proof([])
-
-    def _verdict(self, question: Term, truth: Truth, proof: Proof) -> list[str]:
-        if truth is Truth.TRUE:
-            return outline(proof, self._english)
-        clause = self._english.clause(question)
-        if truth is Truth.FALSE:
-            lines = [f"I do not believe that {clause}."]
-            lines += () if self._is_worked_out(question) else outline(proof, self._english)
-        elif is_ground(question):
-            lines = [f"{self._english.doubt(question)}."]
-        else:
-            lines = [f"I know of no case where {clause}."]
-        if loss := self._runtime.kb.given_up.value.get(key_of(question)):
-            lines.append(why_given_up(self._runtime, loss))
-        return lines
 
     def _whynot_act(self, act: Term) -> WhyNot:
         """What the act lacks: a plan that applies, or its preconditions."""

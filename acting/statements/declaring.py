@@ -17,6 +17,7 @@ from kr.statements import (
     Clear,
     Display,
     Draw,
+    Emphasis,
     Fluent,
     Gloss,
     NamedCondition,
@@ -107,6 +108,11 @@ def fluent(interpreter: Interpreter, statement: Fluent) -> None:
         interpreter.kb.fluents.put(name, True)
 
 
+def prominence(interpreter: Interpreter, statement: Emphasis) -> None:
+    for name in statement.names:
+        interpreter.kb.glossary.prominence.put(name, statement.word == "foreground")
+
+
 def setting(interpreter: Interpreter, statement: Setting) -> None:
     kb, name, value = interpreter.kb, statement.word, " ".join(statement.values).lower()
     if not statement.values:
@@ -145,6 +151,7 @@ def clear(interpreter: Interpreter, statement: Clear) -> None:
         interpreter.wffs.clear()
     if statement.word.startswith("set-mode"):
         kb.glossary.entries.empty()
+        kb.glossary.prominence.empty()
         interpreter.conditions.named.empty()
         interpreter.drawings.empty()
         kb.settings.put("uvbr", "on")

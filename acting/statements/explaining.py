@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from acting.answers import Truth
+from acting.answers import Explanation, Truth
 from acting.events import Listed
 from acting.statements.interpreter import Interpreter
 from acting.statements.loader import beside
@@ -22,11 +22,14 @@ def inquiry(interpreter: Interpreter) -> Inquiry:
 
 
 def why(interpreter: Interpreter, statement: AskWhy) -> None:
-    asked, question = inquiry(interpreter), statement.question
-    is_whynot = statement.word == "whynot"
-    explanation = (
-        asked.whynot(question) if is_whynot and question is not None else asked.why(question)
-    )
+    asked, (_, question, word) = inquiry(interpreter), statement
+    if word == "why all" and question is None:
+        question = interpreter.last_question.value
+    interpreter.last_question.set(question)
+    if word == "whynot" and question is not None:
+        explanation: Explanation = asked.whynot(question)
+    else:
+        explanation = asked.why(question, in_short=word == "why")
     interpreter.listeners.emit(explanation)
     if question is not None and explanation.truth is Truth.UNKNOWN:
         interpreter.hint(question)

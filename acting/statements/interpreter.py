@@ -14,7 +14,7 @@ from acting.statements.tracing import Tracer
 from acting.statements.vocabulary import Vocabulary
 from acting.statements.wffs import Wffs
 from kr.errors import StackError, ThinkaloudError
-from kr.journal import Cell, Table
+from kr.journal import Cell, Fixture, Table
 from kr.limits import Limits
 from kr.statements import ChangeContext, Draw, Replies, Statement, Taken, Tell, terms_of
 from kr.syntax import parse_program, show_statement
@@ -51,6 +51,8 @@ class Interpreter:
         self.vocabulary = Vocabulary(runtime.journal, runtime.conditions)
         self.tracer = Tracer(runtime)
         self.display = Cell(runtime.journal, "normal", minor=False)
+        #: What `why` or `whynot` was last asked about, for a bare `why all`.
+        self.last_question: Fixture[Term | None] = Fixture(runtime.journal, None)
         #: The `draw` statements by their text, each with its position.
         self.drawings: Table[str, tuple[int, Draw]] = Table(runtime.journal)
 

@@ -23,6 +23,7 @@ from kr.statements import (
     Attach,
     ChangeContext,
     Display,
+    Emphasis,
     EnterContext,
     Fluent,
     Format,
@@ -134,6 +135,11 @@ def _settings(interpreter: Interpreter) -> Iterator[Statement]:
     yield Display(_NOWHERE, interpreter.display.value)
     if fluents := sorted(name for name in kb.fluents if type(name) is str):
         yield Fluent(_NOWHERE, tuple(fluents))
+    for word, is_shown in (("background", False), ("foreground", True)):
+        if names := sorted(
+            str(n) for n, each in kb.glossary.prominence.items() if each is is_shown
+        ):
+            yield Emphasis(_NOWHERE, tuple(names), word)
     yield from (Attach(_NOWHERE, pair) for pair in attachments(interpreter))
 
 

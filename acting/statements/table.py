@@ -36,6 +36,7 @@ _DECLARATIONS: dict[type, Callable[[Interpreter, Any], None]] = {
     kinds.Abandon: defaults.abandon,
     kinds.Cost: solutions.cost,
     kinds.Fluent: declaring.fluent,
+    kinds.Emphasis: declaring.prominence,
     kinds.Setting: declaring.setting,
     kinds.Display: declaring.display,
     kinds.Trace: declaring.trace,

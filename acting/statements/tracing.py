@@ -14,7 +14,7 @@ from kr.excerpts import shortened
 from kr.explanation.steps import By, Step
 from kr.journal import Table
 from kr.syntax import show
-from kr.terms import Term
+from kr.terms import Term, row_of
 
 if TYPE_CHECKING:
     from kr.explanation.prover import Prover
@@ -34,6 +34,8 @@ DEEPEST_INDENT = 20
 def describe_link(link: Cause) -> str:
     """A link in a chain of acts, with where its plan or policy was written."""
     place = link.origin.place if link.origin else None
+    if link.kind == "failure":
+        return f"instead of {show(shortened(row_of(link.term)[1]))}"
     return _LINK_WORDS[link.kind].format(show(shortened(link.term))) + _where(place)
 
 

@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.events import Json
-from acting.explaining.conditions import ConditionEnglish, prover_of
+from acting.explaining.conditions import ConditionEnglish, prover_of, tutor_of
 from acting.transcripts.names import FileNames
+from kr.errors import Place
+from kr.excerpts import shortened
 from kr.explanation.prover import Prover
+from kr.explanation.reasons import Reason
 from kr.explanation.steps import By, Step
 from kr.formulas import key_of
 from kr.knowledge import Hypothesis
@@ -43,6 +46,8 @@ class Ledger:
         self._news: dict[Term, bool] = {}
         self._causes: dict[Term, tuple[str, Sequence[Hypothesis]]] = {}
         self._is_blank = True
+        self._english = ConditionEnglish(conditions)
+        self._tutor = tutor_of(conditions, self._steps, self._english)
 
     def hear(self, formula: Term, is_believed: bool) -> None:
         self._news[formula] = is_believed
@@ -71,12 +76,13 @@ class Ledger:
 
         gained = [each for each in proved if each not in before]
         dropped = [each for each in before if each not in self._steps]
-        reproved = [each for each in proved if before.get(each) not in (None, self._steps[each])]
+        reproved = [e for e in proved if e in before and not before[e].is_like(self._steps[e])]
+        self._tutor.note(map(self._steps.__getitem__, proved))
         self._lemmas.difference_update(dropped)
         fields = {
             "dropped": [self._as_dropped(before[each]) for each in dropped],
-            "gained": [*map(self._as_believed, gained)],
-            "reproved": [*map(self._as_believed, reproved)],
+            "gained": [self._as_believed(each, prover) for each in gained],
+            "reproved": [self._as_believed(each, prover) for each in reproved],
         }
         self._causes.clear()
         changes = dict.fromkeys(dropped, False) | dict.fromkeys(gained, True)
@@ -127,19 +133,38 @@ class Ledger:
                     pending.append((ground, False))
         return proved
 
-    def _as_believed(self, formula: Term) -> Json:
-        step, english = self._steps[formula], ConditionEnglish(self._conditions)
+    def _as_believed(self, formula: Term, prover: Prover) -> Json:
+        step, claim = self._steps[formula], self._tutor.claim(formula)
+        english = self._english.clause(formula)
+        is_fixed = self._tutor.prominence.is_fixed(formula)
         optional = {
             "premises": [self._ids[each] for each in step.premises],
             "rules": [self._ids[each] for each in step.rules],
-            "place": step.place and f"{self._names[step.place.file]}:{step.place.line}",
+            "place": self._where(step.place),
+            "sentence": claim.text != f"{english}." and claim.text,
+            "fixed": is_fixed,
+            "reasons": [*map(self._as_reason, self._tutor.reasons(formula, prover))],
         }
-        return {
-            "id": self._ids[formula],
-            "formula": show(formula),
-            "english": english.clause(formula),
-            "by": step.by.value,
-        } | {name: value for name, value in optional.items() if value}
+        return (
+            {"id": self._ids[formula], "formula": show(formula), "english": english}
+            | {"by": step.by.value}
+            | {name: value for name, value in optional.items() if value}
+            | ({} if claim.step is None else {"step": claim.step})
+        )
+
+    def _as_reason(self, reason: Reason) -> Json | int:
+        if reason.kind == "belief":
+            return self._ids[reason.about[0]]
+        optional = {
+            "place": self._where(reason.place),
+            "formulas": [show(shortened(each)) for each in reason.about],
+            "reasons": [*map(self._as_reason, reason.under)],
+        }
+        given = {name: value for name, value in optional.items() if value}
+        return {"kind": reason.kind, "text": reason.text, **given}
+
+    def _where(self, place: Place | None) -> str | None:
+        return place and f"{self._names[place.file]}:{place.line}"
 
     def _as_dropped(self, step: Step) -> Json:
         if step.formula in self._causes:

@@ -123,7 +123,8 @@ class Episode(Displayed):
             make_mind = partial(self._make_mind, name)
             model = MindModel(make_mind, world.observation_spec, world.action_spec)
             players.append(_Player(Actor.of(world, model, name), model))
-            Driver(model.mind).embody(partial(self._serve, players[-1]), partial(self._tell, name))
+            serve, tell = partial(self._serve, players[-1]), partial(self._tell, name)
+            Driver(model.mind).embody(serve, tell, lambda: len(self._steps))
         self._players = players
         self._begin_turn(0)
 
@@ -224,6 +225,7 @@ class Episode(Displayed):
         seed += 0 if world.salts_seed else _APART
         mind = Mind(seed=seed, limits=self._limits, library=library)
         Driver(mind).narrate(self.narration)
+        Driver(mind).start_clock()
         for callback, kinds in self._subscriptions:
             mind.subscribe(partial(callback, name), *kinds)
         with blamed_on_world("preparing a mind"):

@@ -13,6 +13,7 @@ from acting.driver import Driver
 from acting.mind import Mind
 from acting.worlds.specs import ActionSpec, Observation, ObservationSpec
 from acting.worlds.world import World
+from domains.pddl.glosses import glosses_in
 from domains.pddl.model import Row, written
 from domains.pddl.parsing import PddlFile
 from domains.pddl.reader import open_pddl, read_pddl
@@ -52,6 +53,8 @@ class PddlWorld(World):
         self._files = {role: _file(role, each, limits) for role, each in given.items()}
         self._warnings: dict[str, Place] = {}
         self.pddl = read_pddl(*self._files.values(), limits=limits, warn=self._warnings.setdefault)
+        glosses = {os.path.basename(each.name): glosses_in(each) for each in self._files.values()}
+        self._glosses = {name: program for name, program in glosses.items() if program}
         self._translation = translation = Translation(self.pddl)
         # The goal could then hold without her knowing it.
         self.ends_with_main = not translation.uncertainty.is_certain(self.pddl.goal)
@@ -72,6 +75,8 @@ class PddlWorld(World):
         for message, place in self._warnings.items():
             Driver(mind).hint(message, place)
         self._translation.tell(mind)
+        for name, program in self._glosses.items():
+            Driver(mind).run_text(program, name)
 
     def observe(self, actor: str) -> Observation:
         """1 for an atom just sensed to be true, -1 for one sensed to be false, and otherwise 0."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from itertools import chain
 
 from kr.engine import solver
@@ -14,6 +14,9 @@ from kr.engine.tallies import Tally, tally_of
 from kr.limits import Limits
 
 _SMALL_REGION = 40
+
+# Gives the hypotheses to blame for some constraints and forced literals that cannot all hold.
+Blame = Callable[[Collection[Constraint], Iterable[Literal]], list[Hypothesis]]
 
 
 class Cases:
@@ -29,17 +32,17 @@ class Cases:
         self._tied: Container[Atom] = ()
         self._neighbours = Neighbours(network)
 
-    def find_conflict(self, explain: bool = True) -> list[Hypothesis] | None:
+    def find_conflict(self, explain: Blame | None = support) -> list[Hypothesis] | None:
         """Mend the witness, or give hypotheses that cannot all hold (none unless `explain`)."""
         if broken := self._network.broken():
-            return support([broken], broken.culprits()) if explain else []
+            return explain([broken], broken.culprits()) if explain else []
         strained = self._network.strained
         # Most were strained only on the way, by a change that counting then saw through.
         while strained and (strained[-1].room >= 0 or not strained[-1].attached):
             strained.pop()
         if not strained or (region := self.mend()) is None:
             return None
-        return support(*self.blame(region)) if explain else []
+        return explain(*self.blame(region)) if explain else []
 
     def mend(self) -> Region | None:
         """Make the witness a model, or give a region that has none. Nothing may be broken."""

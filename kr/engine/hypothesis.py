@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from kr.binding_tests import tests_in, with_tests
 from kr.engine.compiler import compile_formula
@@ -49,6 +49,14 @@ def _with_built_in(logic: Term, _spelling: str, names: frozenset[Term]) -> tuple
         return compile_formula(logic)
 
 
+class Occasion(NamedTuple):
+    """When an act took a hypothesis on, by the steps of a game if there is one, and from where."""
+
+    step: int | None = None
+    is_percept: bool = False
+    source: Term | None = None
+
+
 class Hypothesis:
     """`age` orders hypotheses from old to new; `taken` says that an act added it, not a statement.
 
@@ -65,6 +73,7 @@ class Hypothesis:
         "formula",
         "key",
         "logic",
+        "occasion",
         "place",
         "refusal",
         "rules",
@@ -80,6 +89,7 @@ class Hypothesis:
         self.formula = self.key = formula
         self.place = place
         self.taken = taken
+        self.occasion: Occasion | None = None
         self.age = 0
         self.split, self.awake, self.refusal = split, _NONE, ""
         self.fact = fact_of(formula)
@@ -97,6 +107,10 @@ class Hypothesis:
             )
         except InputError as error:
             raise error.at(place) from None
+
+    @property
+    def is_of_a_game(self) -> bool:
+        return self.occasion is not None and self.occasion.step is not None
 
     def adapt(self, own: Container[Term]) -> None:
         """Compile it for a mind that has its own meaning for these names."""

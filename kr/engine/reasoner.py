@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 
-from kr.engine.cases import Cases
+from kr.engine.cases import Blame, Cases
 from kr.engine.grounder import Grounder
 from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.individuals import Opaque
@@ -406,7 +406,9 @@ class Reasoner:
                 return [hypothesis, *support((), [denial])]
         return None
 
-    def conflict_with(self, supposed: Hypothesis, explain: bool = True) -> list[Hypothesis] | None:
+    def conflict_with(
+        self, supposed: Hypothesis, explain: Blame | None = support
+    ) -> list[Hypothesis] | None:
         """What `settle` would give with one more hypothesis, which is not kept."""
         grounder, network = self.grounder, self.grounder.network
         guesses = network.guesses_to_restore = {}

@@ -79,7 +79,7 @@ class Refutations:
             return self._verdicts[formula]
         network = self._reasoner.grounder.network
         before = network.work
-        refuted = self._reasoner.conflict_with(Hypothesis(formula), explain=False) is not None
+        refuted = self._reasoner.conflict_with(Hypothesis(formula), explain=None) is not None
         self._count += 1
         self._spent += network.work - before
         is_costly = self._spent > max(self._patience, _COSTLY * self._count)

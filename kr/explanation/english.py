@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from kr.defaults.catalogue import opened
 from kr.errors import Place
 from kr.excerpts import shortened
+from kr.explanation.variables import named, names_for
+from kr.formulas import atoms_in
 from kr.glossary import Glossary
+from kr.matching import is_ground
 from kr.schemas import is_about_acts
 from kr.syntax import show
 from kr.terms import (
@@ -18,13 +22,13 @@ from kr.terms import (
     CONNECTIVES,
     ENTAILS,
     EQUAL,
+    GROUP,
     NEXISTS,
     NOT,
     UNEQUAL,
     Compound,
     Op,
     Term,
-    TermSet,
     Var,
     bound_by,
     free_variables,
@@ -32,9 +36,17 @@ from kr.terms import (
     members_of,
     negate,
     parts_of,
+    row_of,
     split_sign,
+    subterms,
 )
 
+_LONGEST = 1000
+_MOST_LISTED = 8
+_FIRST_WORD = re.compile(r"[\w-]+")
+_NOUN = re.compile(r"(an?|the|another) ")
+_IN_WORDS = ("Effect", "Precondition")
+_OWN_WORDS = ("if", "it", "normally", "that", "the")
 _OPPOSITES: dict[Term, Op] = {
     Op.LESS: Op.AT_LEAST,
     Op.AT_MOST: Op.MORE,
@@ -48,6 +60,7 @@ _ABOUT_ACTS = {
     "GoalPlan": "a plan to see to it that {belief} is {other}",
     "Precondition": "{act} requires that {outcome}",
     "Effect": "after {act}, {outcome}",
+    "Reveals": "{act} reveals whether {outcome}",
     "whendo": "when {belief}, I do {other}",
     "wheneverdo": "whenever {belief}, I do {other}",
     "whendropped": "when I give up believing that {belief}, I do {other}",
@@ -60,6 +73,12 @@ def listed(phrases: Sequence[str], joint: str = "and") -> str:
     return f" {joint} ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
+def cut(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    return f"{text[:length].rpartition(' ')[0] or text[:length]}..."
+
+
 class English:
     """A clause fits after "I believe that". An atom with no gloss stands as it is written."""
 
@@ -67,13 +86,22 @@ class English:
         self.glossary = glossary
         self._library = library
 
+    def where(self, place: Place | None) -> str:
+        """The file and line. A file of the library needs no folder to be found by."""
+        if place and self._library and (path := Path(place.file)).parent in self._library:
+            return f"{path.name}:{place.line}"
+        return str(place or "")
+
     def cite(self, place: Place | None) -> str:
-        """The file and line in brackets. A file of the library needs no folder to be found by."""
-        if place is None:
-            return ""
-        if self._library and (path := Path(place.file)).parent in self._library:
-            return f" ({path.name}:{place.line})"
-        return f" ({place})"
+        return f" ({self.where(place)})" if place else ""
+
+    def sentence(self, clause: str, *about: Term) -> str:
+        """With a full stop, and a capital unless it opens with a name from these formulas."""
+        clause, opening = cut(clause, _LONGEST), _FIRST_WORD.match(clause)
+        names = (part for each in about for part in subterms(shortened(each)))
+        if opening and (opening[0] in _OWN_WORDS or opening[0] not in names):
+            clause = clause[0].upper() + clause[1:]
+        return clause if clause.endswith((".", "!", "?")) else f"{clause}."
 
     def name(self, act: Term) -> str:
         """An act or another term that is mentioned, and not asserted."""
@@ -82,6 +110,8 @@ class English:
 
     def clause(self, formula: Term) -> str:
         formula = shortened(formula)
+        if not is_ground(formula):
+            formula = self.with_names(formula)
         if (glossed := self.glossary.gloss(formula)) is not None:
             return glossed
         functor = functor_of(formula)
@@ -99,25 +129,61 @@ class English:
             return self._default(opened(formula[1]))
         return self.atom(formula)
 
+    def with_names(self, formula: Term) -> Term:
+        """With its free variables as bare names, unless it has words of its own for them."""
+        if functor_of(formula) == "normally":
+            return formula
+        return named(formula, names_for(_spoken_variables(formula), formula, self.glossary))
+
+    def no_case(self, pattern: Term) -> str:
+        names = names_for(free_variables(pattern), pattern, None)
+        which = f"{listed([*names.values()])} such that" if names else "case where"
+        return f"I know of no {which} {self.clause(named(pattern, names))}"
+
+    def together(self, formulas: Sequence[Term], joint: str = "and") -> str:
+        """Clauses in a list. Those that differ only in the thing that they end with share one."""
+        if len(formulas) == 1:
+            return self.clause(formulas[0])
+        endings: dict[tuple[str, str], list[str]] = {}
+        for formula in formulas[:_MOST_LISTED]:
+            clause, (atom, affirmed) = self.member(formula), split_sign(formula)
+            things = map(self.glossary.phrase, parts_of(atom)[1:])
+            last = next((thing for thing in things if clause.endswith(f" {thing}")), "")
+            # "Not in a or b" says that it is in neither, and so cannot stand for a choice.
+            last, inner = (last, joint) if affirmed else (last * (joint == "and"), "or")
+            endings.setdefault((clause.removesuffix(last), inner), []).append(last)
+        clauses = [start + listed(things, inner) for (start, inner), things in endings.items()]
+        if (more := len(formulas) - _MOST_LISTED) > 0:
+            clauses.append(f"{more:,} more of the kind")
+        # A comma keeps this list apart from one inside it.
+        if clauses[1:] and any(len(things) > 1 for things in endings.values()):
+            return f"{', '.join(clauses[:-1])}, {joint} {clauses[-1]}"
+        return listed(clauses, joint)
+
     def _default(self, body: Term) -> str:
-        variables = free_variables(body)
-        names = "" if functor_of(body) is ENTAILS else listed([each.name for each in variables])
-        return f"normally, {names and f'for any {names}, '}{self.clause(_named(body, variables))}"
+        names = names_for(free_variables(body), body, self.glossary)
+        opening = "" if functor_of(body) is ENTAILS else listed([*names.values()])
+        return f"normally, {opening and f'for any {opening}, '}{self.clause(named(body, names))}"
 
     def doubt(self, formula: Term) -> str:
         return f"I do not know whether {self.clause(split_sign(formula)[0])}"
 
     def atom(self, atom: Compound) -> str:
         """An atom that has no gloss."""
-        if not is_about_acts(atom):
+        if not is_about_acts(atom) and (atom[0], len(atom)) != ("Reveals", 3):
             return show(atom)
         text = _ABOUT_ACTS[atom[0]].format(
-            act=listed([self.name(each) for each in members_of(atom[1])], "or"),
+            act=listed([self._mention(each) for each in members_of(atom[1])], "or"),
             belief=self.member(atom[1]),
             other=self.name(atom[2]),
             outcome=self.member(atom[2]),
         )
         return f"{text} if {self.member(atom[3])}" if len(atom) == 4 else text
+
+    def _mention(self, act: Term) -> str:
+        """An act as a noun. A gloss that is a verb, as those of a plan's steps are, is quoted."""
+        glossed = self.glossary.gloss(shortened(act))
+        return f'"{glossed}"' if glossed and not _NOUN.match(glossed) else self.name(act)
 
     def member(self, formula: Term) -> str:
         """A clause inside another."""
@@ -168,9 +234,9 @@ class English:
         return f"{amount} of these {verb}: {'; '.join(map(self.member, members))}"
 
     def _quantified(self, formula: Compound) -> str:
-        variables = bound_by(formula)
-        names = listed([variable.name for variable in variables])
-        parts: Compound = tuple(_named(part, variables) for part in formula)
+        variables = names_for(bound_by(formula), formula, self.glossary)
+        names = listed([*variables.values()])
+        parts: Compound = tuple(named(part, variables) for part in formula)
         if formula[0] is ALL:
             return f"for all {names}, {self.clause(parts[2])}"
         _, least, most, total, _, (_, *restrictions), (_, *claims) = parts
@@ -190,11 +256,11 @@ def _between(least: Term, most: Term) -> str:
     return f"{show(least)} to {show(most)}"
 
 
-def _named(term: Term, variables: Sequence[Var]) -> Term:
-    """The term with these variables as bare names, and none of its arithmetic done."""
-    if type(term) is TermSet:
-        return TermSet(_named(member, variables) for member in term.members)
-    if type(term) is tuple:
-        free = [each for each in variables if each not in bound_by(term)]
-        return tuple(_named(part, free) for part in term)
-    return term.name if type(term) is Var and term in variables else term
+def _spoken_variables(formula: Term) -> list[Var]:
+    """The free ones, but for those that only a plan has, since that is quoted as it is written."""
+    parts = [
+        row_of(atom)[1] if is_about_acts(atom) and functor_of(atom) not in _IN_WORDS else atom
+        for atom in atoms_in(formula)
+    ]
+    spoken = free_variables((GROUP, *parts))
+    return [each for each in free_variables(formula) if each in spoken]

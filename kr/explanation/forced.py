@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import is_of_someone
+from kr.engine.instances import Instance
 from kr.engine.network import Constraint, Literal, premises
 from kr.engine.reasoner import Reasoner
 from kr.explanation.steps import By, Step
-from kr.terms import Term
+from kr.terms import Term, Var
 
 
 class Push(NamedTuple):
@@ -63,9 +64,17 @@ def unfolded(
     return shown, [origin for origin in origins if origin is not None]
 
 
-def pushed(literal: Literal, push: Push, push_for: Callable[[Literal], Push | None]) -> Step:
+def step_by(formula: Term, push: Push, push_for: Callable[[Literal], Push | None]) -> Step:
     """The step that a push amounts to."""
     shown, origins = unfolded([push], push_for, lambda each: not is_hidden(each))
     given = tuple(each.formula for each in shown)
     rules = tuple(origin.formula for origin in origins)
-    return Step(literal.formula, By.RULE if rules else By.SET, given, rules)
+    return Step(formula, By.RULE if rules else By.SET, given, rules, values=values_in(push))
+
+
+def values_in(push: Push) -> tuple[tuple[Var, Term], ...]:
+    """Those of a rule's variables, if the push is by an instance and a text could name them."""
+    instance = push.constraint
+    if not isinstance(instance, Instance) or is_of_someone(instance.values):
+        return ()
+    return tuple(instance.bindings.items())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from kr.defaults.catalogue import opened
@@ -33,10 +33,12 @@ def presumption(proof: Proof, english: English) -> str:
     formulas, sentences = [proof.goals[0]], list[str]()
     for step in map(proof.steps.__getitem__, islice(formulas, _MOST_FOLLOWED)):
         if any(proof.steps[each].by is By.DEFAULT for each in step.rules):
-            sentences.append(f"{_claim(step.formula, english)}{_grounds(step, proof, english)}.")
+            sentences.append(
+                f"{presumed_claim(step.formula, english)}{_grounds(step, proof.steps, english)}."
+            )
         elif not sentences and step.grounds and step.by is not By.PARTS:
             because = _few(step.premises or step.rules, english)
-            sentences.append(f"{_claim(step.formula, english)}, because {because}.")
+            sentences.append(f"{presumed_claim(step.formula, english)}, because {because}.")
         if len(sentences) > _MOST_SAID or (sentences and step.beats):
             break
         formulas += [each for each in step.premises if each in proof.presumed]
@@ -60,7 +62,7 @@ def _subject(formula: Term, english: English) -> tuple[str, str]:
     return "", clause
 
 
-def _claim(formula: Term, english: English) -> str:
+def presumed_claim(formula: Term, english: English) -> str:
     subject, rest = _subject(formula, english)
     if not subject:
         return f"Presumably {rest}"
@@ -69,20 +71,29 @@ def _claim(formula: Term, english: English) -> str:
     return f"{subject[0].upper()}{subject[1:]} {rest[:cut]}presumably {rest[cut:]}"
 
 
-def _grounds(step: Step, proof: Proof, english: English) -> str:
+def unopposed(step: Step, steps: Mapping[Term, Step], english: English) -> str:
+    """What follows the claim of a step by a default that had nothing to beat."""
+    by_default = any(steps[each].by is By.DEFAULT for each in step.rules)
+    grounds = _grounds(step, steps, english) if by_default else ""
+    if not grounds.endswith(_UNOPPOSED):
+        return ""
+    return grounds if _as_a_kind(step, english) else f", {_UNOPPOSED}"
+
+
+def _grounds(step: Step, steps: Mapping[Term, Step], english: English) -> str:
     """What follows the claim."""
     given = _few(step.premises, english)
-    defaults = [each for each in step.rules if proof.steps[each].by is By.DEFAULT]
+    defaults = [each for each in step.rules if steps[each].by is By.DEFAULT]
     ways = ways_to(step.formula, opened(parts_of(defaults[0])[1])) if step.by is By.RULE else ()
     if not any(not each.backwards for each in ways):
         norms = ", and ".join(map(english.clause, defaults[:_MOST_SAID]))
         others = ", among other defaults" * (len(defaults) > _MOST_SAID)
         return f", because {given}{', and ' * bool(given)}{norms}{others}"
-    return f": {_by_a_default(step, given, proof, english)}"
+    return f": {_by_a_default(step, given, steps, english)}"
 
 
-def _by_a_default(step: Step, given: str, proof: Proof, english: English) -> str:
-    if any(proof.steps[each].by in _OF_TESTS for each in step.premises):
+def _by_a_default(step: Step, given: str, steps: Mapping[Term, Step], english: English) -> str:
+    if any(steps[each].by in _OF_TESTS for each in step.premises):
         return given
     if not (wins := {each.standing for each in step.beats} - {OVERRULED}):
         rest = "and what speaks against it is overruled" if step.beats else _UNOPPOSED
@@ -113,9 +124,10 @@ def _as_a_kind(step: Step, english: English) -> str | None:
     return f"{kind[2]}s normally {_PLURALS.get(verb, verb)}{denial}"
 
 
-def beaten(side: Side, english: English) -> str:
+def beaten(side: Side, english: English, cited: bool = True) -> str:
     """A line for a default that a step has won against."""
-    default = the_default(side.formula, english) + _source(side, english)
+    default = the_default(side.formula, english)
+    default += _source(side if cited else side._replace(place=None), english)
     if side.standing == OVERRULED:
         return f"{default} is against that, but is overruled here"
     relation = "preferred to" if side.standing == "preferred" else "more specific than"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from kr.excerpts import shortened
-from kr.explanation.closure import counts_only_the_named
-from kr.explanation.english import English
+from kr.explanation.english import English, cut
 from kr.explanation.normality import beaten, presumption
+from kr.explanation.observations import observation
 from kr.explanation.steps import By, Proof, Side, Step
 from kr.syntax import show
 from kr.terms import Term
@@ -59,27 +59,23 @@ def outline(proof: Proof, english: English) -> list[str]:
             verb = "presume" if formula in proof.presumed else "believe"
             opening = "" if step.by in _LEAVES else f"I {verb} that "
             lines.append(f"{'  ' * (depth - 1)}- {line}" if depth else opening + line)
-    if counts_only_the_named(proof):
-        lines.append("This rests on counting only the individuals that I have names for.")
     return lines
 
 
 def _first_and_later(step: Step, english: English) -> tuple[str, str]:
     """A step's line where it is spelled out, and where it comes up again."""
-    place, clause = english.cite(step.place), _cut(english.clause(step.formula), _LONGEST)
-    short = _cut(clause, _LONGEST_REPEATED)
+    place, clause = english.cite(step.place), cut(english.clause(step.formula), _LONGEST)
+    short = cut(clause, _LONGEST_REPEATED)
+    if step.occasion and step.occasion.step is not None:
+        line = cut(observation(step, step.occasion.source, english), _LONGEST)
+        when = f" (step {step.occasion.step}{place and f', {english.where(step.place)}'})"
+        return line + when, cut(line, _LONGEST_REPEATED) + when
     if step.by in _LEAVES:
         leaf = _LEAVES[step.by]
         return leaf.format(clause, place=place), leaf.format(short, place=place)
     leads, usual = (_LEADS, "{}, because:") if step.grounds else (_ALONE, "{}, by logic alone")
     lead = leads.get(step.by, usual)
     return lead.format(clause, place=place), f"{short}, as shown above"
-
-
-def _cut(text: str, length: int) -> str:
-    return (
-        text if len(text) <= length else f"{text[:length].rpartition(' ')[0] or text[:length]}..."
-    )
 
 
 def proof_as_json(proof: Proof, english: English) -> list[dict[str, Any]]:

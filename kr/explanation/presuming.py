@@ -12,7 +12,7 @@ from kr.defaults.search import behind
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import is_of_someone
 from kr.engine.network import Atom, Constraint, Literal
-from kr.explanation.forced import Push, forcing, is_hidden, literal_in, unfolded
+from kr.explanation.forced import Push, forcing, is_hidden, literal_in, unfolded, values_in
 from kr.explanation.prover import Extension, Prover
 from kr.explanation.refuting import enough_in_general
 from kr.explanation.steps import OVERRULED, By, Dispute, Side, Step
@@ -69,9 +69,9 @@ class PresumingProver(Prover):
         beaten: dict[Term, Side] = {}
         for side in sorted(sides, key=lambda each: each.standing == OVERRULED):
             beaten.setdefault(side.formula, side)
-        return step._replace(
-            by=By.RULE if step.rules else By.SET, beats=tuple(islice(beaten.values(), _MOST_SIDES))
-        )
+        beats = tuple(islice(beaten.values(), _MOST_SIDES))
+        by = By.RULE if step.rules else By.SET
+        return step._replace(by=by, beats=beats, values=values_in(push))
 
     def _winning_pushes(self, literal: Literal) -> Iterator[Push]:
         """By an instance that has beaten another. What is certain cannot rest on the literal."""

@@ -7,11 +7,13 @@ from typing import Protocol
 
 from kr.engine.backward import Derivation, premises_of
 from kr.engine.compiler import quote
+from kr.engine.hypothesis import Hypothesis
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
 from kr.engine.rules import Signed
-from kr.explanation.forced import forcing, literal_in, pushed
-from kr.explanation.refuting import step_to_compound, steps_to_literal
+from kr.explanation.casework import Split, alternatives, cases_for
+from kr.explanation.forced import forcing, literal_in, step_by
+from kr.explanation.refuting import set_apart, step_to_compound, steps_to_literal
 from kr.explanation.steps import By, Dispute, Proof, Step, held
 from kr.formulas import fact_of, has_quantifier, key_of
 from kr.terms import (
@@ -41,8 +43,12 @@ class Extension(Protocol):
 class Prover:
     """It remembers its steps, so make a new one whenever the hypotheses may have changed."""
 
-    def __init__(self, reasoner: Reasoner, extension: Extension | None = None) -> None:
+    def __init__(
+        self, reasoner: Reasoner, extension: Extension | None = None, is_in_a_game: bool = False
+    ) -> None:
         self.reasoner = reasoner
+        self._is_in_a_game = is_in_a_game
+        self._splits: dict[Term, Split] = {}
         self._extension = extension
         self._steps: dict[Term, Step] = {}
         self._found_apart: dict[Term, Step] = {}
@@ -73,6 +79,18 @@ class Prover:
         if step is None:
             step = self._steps[formula] = self._as_hypothesis(formula) or self.derive(formula)
         return step
+
+    def cases(self, step: Step) -> tuple[Split, Proof] | None:
+        """The cases of a step by cases, and how its grounds give what those take as known."""
+        if split := self._splits.get(step.formula):
+            return split, Proof(step.premises, lambda given: Step(given, By.TOLD))
+        held = self.reasoner.hypotheses
+        grounds = [held.get(key_of(each)) or Hypothesis(each) for each in step.grounds]
+        atoms = [split_sign(each)[0] for each in alternatives(step.formula)]
+        apart = set_apart(grounds, self.reasoner, atoms) if atoms else None
+        if apart is None or (split := cases_for(step.formula, apart)) is None:
+            return None
+        return split, Prover(apart).proof(split.known())
 
     def _as_hypothesis(self, formula: Term) -> Step | None:
         hypothesis = self.reasoner.hypotheses.get(key_of(formula))
@@ -106,7 +124,7 @@ class Prover:
         literal = literal_in(self.reasoner, fact)
         if literal is None or (push := forcing(literal)) is None:
             return None
-        return pushed(literal, push, forcing)._replace(formula=formula)
+        return step_by(formula, push, forcing)
 
     def _chained(self, formula: Term) -> Step | None:
         literal, backward = Signed(*split_sign(formula)), Questions(self.reasoner).backward
@@ -120,11 +138,25 @@ class Prover:
     def _refuted(self, formula: Term) -> Step:
         # The first account of each literal stands, so that two accounts cannot form a circle.
         if formula not in self._found_apart:
+            if self._is_in_a_game and (step := self._from_percepts(formula)):
+                return step
             steps = steps_to_literal(formula, self.reasoner)
             for step in steps:
                 self._found_apart.setdefault(step.formula, step)
             return steps[-1]._replace(formula=formula)
         return self._found_apart[formula]
+
+    def _from_percepts(self, formula: Term) -> Step | None:
+        """Cases that use all that is known. The fewest percepts would make for far more cases."""
+        if (split := cases_for(formula, self.reasoner)) is None:
+            return None
+        known = split.known()
+        occasions = (each.occasion for each in map(self.reasoner.hypotheses.get, known) if each)
+        if not any(each and each.is_percept for each in occasions):
+            return None
+        self._splits[formula] = split
+        rules = dict.fromkeys(rule for each in split.steps() for rule in each.rules)
+        return Step(formula, By.CASES, known, tuple(rules))
 
     def deciding_parts(self, body: Compound, affirmed: bool) -> list[Term] | None:
         """Members, or their negations, that are believed and between them give the formula."""

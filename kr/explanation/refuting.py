@@ -7,18 +7,18 @@ which steps counting can take, and which take cases.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.network import Constraint, Literal
+from kr.engine.network import Constraint, Literal, support
 from kr.engine.quantified import instantiated
 from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
 from kr.engine.solver import SolverLimitError
-from kr.explanation.forced import Push, forcing, is_hidden, literal_in, pushed, unfolded
+from kr.explanation.forced import Push, forcing, is_hidden, literal_in, step_by, unfolded, values_in
 from kr.explanation.steps import By, Step
 from kr.formulas import atoms_in, fact_of, has_quantifier
 from kr.revision.conflicts import minimal_conflict
@@ -29,6 +29,7 @@ from kr.terms import ANDOR, Term, functor_of, negate, split_sign
 _FEW_INSTANCES = 200
 _FEW_LEAPS = 4
 _SHARE_FOR_SHRINKING = 10
+_MANY_OBSERVATIONS = 12
 
 
 def set_apart(hypotheses: Iterable[Hypothesis], like: Reasoner, about: Iterable[Term]) -> Reasoner:
@@ -54,6 +55,34 @@ def enough_for(formula: Term, reasoner: Reasoner, minimal: bool) -> list[Hypothe
     return sorted((each for each in conflict if each is not denial), key=lambda each: each.age)
 
 
+def _nearest_grounds(formula: Term, reasoner: Reasoner) -> list[Hypothesis]:
+    """Hypotheses that are enough; or if many were observed, the rules and lemmas at hand.
+
+    So cases late in a long game build on what was proved before, and do not prove it again.
+    """
+    denial = Hypothesis(negate(formula))
+
+    def blame(constraints: Collection[Constraint], literals: Iterable[Literal]) -> list[Hypothesis]:
+        given = list(literals)
+        hypotheses = support(constraints, given)
+        if sum(each.is_of_a_game for each in hypotheses) <= _MANY_OBSERVATIONS:
+            return hypotheses
+        supposed = set(reasoner.grounder.network.forced)
+        pushes = [Push(each, given if n == 0 else ()) for n, each in enumerate(constraints)]
+        lemmas, rules = unfolded(pushes, forcing, lambda e: not (e in supposed or is_hidden(e)))
+        return [*rules, *map(_as_hypothesis, lemmas)]
+
+    with reasoner.meeting(formula):
+        conflict = reasoner.conflict_with(denial, blame) or []
+    return sorted((each for each in conflict if each is not denial), key=lambda each: each.age)
+
+
+def _as_hypothesis(lemma: Literal) -> Hypothesis:
+    hypothesis = Hypothesis(lemma.formula)
+    hypothesis.age = lemma.atom.stamp
+    return hypothesis
+
+
 def _resting_on(formula: Term, by: By, hypotheses: Sequence[Hypothesis]) -> Step:
     facts = tuple(each.formula for each in hypotheses if each.fact)
     return Step(formula, by, facts, tuple(each.formula for each in hypotheses if not each.fact))
@@ -62,13 +91,13 @@ def _resting_on(formula: Term, by: By, hypotheses: Sequence[Hypothesis]) -> Step
 def steps_to_literal(formula: Term, reasoner: Reasoner) -> list[Step]:
     """Steps for the literals that a believed literal may rest on, and last of all its own."""
     fact = split_sign(formula)
-    enough = enough_for(formula, reasoner, minimal=False)
+    enough = _nearest_grounds(formula, reasoner)
     apart = set_apart(enough, reasoner, [fact[0]])
     goal = literal_in(apart, fact)
     if goal is None or not Questions(apart).believes_literal(goal):
         return [_resting_on(formula, By.CASES, enough_for(formula, reasoner, minimal=True))]
     counted = [
-        pushed(literal, push, forcing)
+        step_by(literal.formula, push, forcing)
         for literal in _forced_in(apart)
         if (push := forcing(literal)) and not is_hidden(literal)
     ]
@@ -201,7 +230,7 @@ class _Derivation:
 
     def _step(self, literal: Literal) -> Step:
         push = self._settled[literal]
-        return pushed(literal, push, self._settled.get) if push else self._leap_to(literal)
+        return step_by(literal.formula, push, self._settled.get) if push else self._leap_to(literal)
 
 
 def step_to_compound(formula: Term, reasoner: Reasoner) -> Step:
@@ -222,15 +251,16 @@ def _by_supposing(formula: Term, enough: Sequence[Hypothesis], like: Reasoner) -
     broken = apart.grounder.network.broken()
     if broken is None:
         return _resting_on(formula, By.CASES, enough)
+    push = Push(broken, broken.true_literals())
     met, origins = unfolded(
-        [Push(broken, broken.true_literals())],
+        [push],
         forcing,
         lambda each: not is_hidden(each) and (each.formula in known or each.atom.term not in atoms),
     )
     given = tuple(each.formula for each in met)
     rules = tuple(origin.formula for origin in origins if origin is not denial)
     if len(rules) == 1 and known.issuperset(given):
-        return Step(formula, By.RULE, given, rules)
+        return Step(formula, By.RULE, given, rules, values=values_in(push))
     takes_cases = bool(enough) and functor_of(formula) is ANDOR
     return _resting_on(formula, By.CASES if takes_cases else By.SUPPOSITION, enough)
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from kr.engine.hypothesis import Hypothesis
+from kr.engine.hypothesis import Hypothesis, Occasion
 from kr.errors import Place
-from kr.terms import Term
+from kr.terms import Term, Var
 
 # The standing of an instance that is against another, and has lost to some third.
 OVERRULED = "overruled"
@@ -56,7 +56,10 @@ class Dispute(NamedTuple):
 
 
 class Step(NamedTuple):
-    """`formula` follows from `premises` through the hypotheses and defaults in `rules`."""
+    """`formula` follows from `premises` through the hypotheses and defaults in `rules`.
+
+    `values` are those of the first rule's variables, where they are known.
+    """
 
     formula: Term
     by: By
@@ -64,6 +67,12 @@ class Step(NamedTuple):
     rules: tuple[Term, ...] = ()
     place: Place | None = None
     beats: tuple[Side, ...] = ()
+    values: tuple[tuple[Var, Term], ...] = ()
+    occasion: Occasion | None = None
+
+    def is_like(self, other: Step) -> bool:
+        """Whether both are the same step of a proof, however they came to be taken."""
+        return self._replace(values=other.values, occasion=other.occasion) == other
 
     @property
     def grounds(self) -> tuple[Term, ...]:
@@ -75,9 +84,8 @@ class Step(NamedTuple):
 
 
 def held(hypothesis: Hypothesis) -> Step:
-    return Step(
-        hypothesis.formula, By.TAKEN if hypothesis.taken else By.TOLD, place=hypothesis.place
-    )
+    by = By.TAKEN if hypothesis.taken else By.TOLD
+    return Step(hypothesis.formula, by, place=hypothesis.place, occasion=hypothesis.occasion)
 
 
 class Proof:

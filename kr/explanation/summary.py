@@ -12,12 +12,13 @@ from collections.abc import Container, Sequence
 from kr.explanation.english import English, listed
 from kr.explanation.normality import presumption
 from kr.explanation.steps import By, Proof, Step
-from kr.formulas import fact_of, has_quantifier
-from kr.terms import Term, functor_of, parts_of, split_sign
+from kr.formulas import fact_of, has_quantifier, predicate_of
+from kr.terms import Term, parts_of, split_sign
 
 _MOST_LISTED = 8
 # The second sentence goes further back only while it has no more clauses than this.
 _SHORT = 3
+_LIKEWISE = ", for the same reasons."
 _VERBS = {By.TOLD: "was told", By.TAKEN: "accepted"}
 
 
@@ -29,8 +30,8 @@ class Summary:
         self._steps = proof.steps
         self._goal = proof.steps[proof.goals[0]]
         self._english = english
-        self._evidence = [each for each in proof.hypotheses if _predicate(each) in fluents]
-        self._keeps_books = bool(self._evidence) or _predicate(self._goal.formula) in fluents
+        self._evidence = [each for each in proof.hypotheses if predicate_of(each) in fluents]
+        self._keeps_books = bool(self._evidence) or predicate_of(self._goal.formula) in fluents
         self._evident = set(self._evidence)
         for formula, step in proof.steps.items():
             if not self._evident.isdisjoint(step.premises):
@@ -59,14 +60,29 @@ class Summary:
         if not goal.grounds:
             verb = _VERBS.get(goal.by, "checked")
             return f"I {verb} that {self._english.clause(goal.formula)}."
-        level = self._worth_saying(goal)
+        return " ".join(self._sentences())
+
+    def as_conclusion(self, said: Sequence[str]) -> str:
+        """ "So ...", with no reason that the last such line of those `said` has just given."""
+        clause = self._english.clause(self._goal.formula)
+        if not self._goal.grounds or self._proof.presumed:
+            return self.in_full()
+        first, *further = self._sentences()
+        last = next((each for each in reversed(said) if not each.endswith(_LIKEWISE)), "")
+        if last.startswith("So ") and last.endswith((further or [f" because {first}"])[0]):
+            return f"So {clause}{_LIKEWISE}"
+        by_cases = ", by cases" * (self._goal.by is By.CASES)
+        return " ".join([f"So {clause}{by_cases}, because {first}", *further])
+
+    def _sentences(self) -> list[str]:
+        level = self._worth_saying(self._goal)
         accounts = [f"that {account}"] if (account := self._account_for(level)) else []
         for formula in [each for each in level if self._steps[each].by is By.CASES][:_SHORT]:
             grounds = self._list(self._worth_saying(self._steps[formula]))
             claim = self._english.clause(formula) if len(level) > 1 else "it is so"
             accounts.append(f"I worked out by cases that {claim}, since {grounds}")
         second = "; and ".join(accounts)
-        return f"{self._list(level)}." + (f" {second[0].upper()}{second[1:]}." if second else "")
+        return [f"{self._list(level)}.", *([f"{second[0].upper()}{second[1:]}."] if second else ())]
 
     def _account_for(self, level: Sequence[Term]) -> str:
         """What follows "That": the level behind this one, and more levels while it stays short."""
@@ -85,6 +101,12 @@ class Summary:
         return list(dict.fromkeys(each for step in plain for each in self._worth_saying(step)))
 
     def _worth_saying(self, step: Step) -> list[Term]:
+        declared = self._english.glossary.prominence
+        telling = self._telling(step)
+        kept = [each for each in step.grounds if declared.get(predicate_of(each), each in telling)]
+        return kept or telling
+
+    def _telling(self, step: Step) -> list[Term]:
         if step.by is By.CASES or step.by is By.SUPPOSITION:
             # These list hypotheses, most of which may serve only the bookkeeping.
             evidence = [each for each in step.premises if each in self._evident]
@@ -130,10 +152,6 @@ class Summary:
             last = next((thing for thing in things if clause.endswith(f" {thing}")), "")
             endings.setdefault(clause.removesuffix(last), []).append(last)
         return [opening + listed(things, "or") for opening, things in endings.items()]
-
-
-def _predicate(formula: Term) -> Term:
-    return functor_of(split_sign(formula)[0])
 
 
 def _things(formula: Term) -> set[Term]:

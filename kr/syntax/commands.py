@@ -25,6 +25,7 @@ from kr.statements import (
     Cost,
     Display,
     Draw,
+    Emphasis,
     EnterContext,
     Expect,
     Fluent,
@@ -96,6 +97,9 @@ _WORD_COMMANDS = {
     "abandon": _Shape(Abandon, 1, 1, "the name of one default"),
     "prefer": _Shape(Prefer, 3, 3, "the names of two defaults, as in `prefer doves to hawks`"),
     "fluent": _Shape(Fluent, 1, _MANY, "the names of predicates, as in `fluent In, Facing`", True),
+    **dict.fromkeys(
+        ("background", "foreground"), _Shape(Emphasis, 1, _MANY, "the names of predicates", True)
+    ),
     "attach-primaction": _Shape(Attach, as_one_value=True),
     "set-order": _Shape(Setting, 0, 1, "the name of one order", True),
     "set-default-context": _Shape(EnterContext, 1, 1, "the name of one context"),
@@ -178,7 +182,8 @@ class StatementBuilder:
         if word == "why":
             if len(parts) > 1:
                 raise self.error("`why` takes one formula; join these with `and`", parts[1])
-            return AskWhy(self.place, self.formula(parts[0]) if parts else None)
+            question = self.formula(parts[0]) if parts else None
+            return AskWhy(self.place, question, "why all" if self.words else "why")
         if word == "likeliest":
             return self._likeliest()
         if word == "spent":

@@ -56,18 +56,22 @@ _COMMAND_WORD = re.compile(
 # which never parsed, so that no older program changes its meaning.
 _LATER_COMMANDS = frozenset(
     {"part", "random-state", "normally", "prefer", "abandon", "solutions", "best", "cost"}
-    | {"plan", "planner", "likeliest", "draw"}
+    | {"plan", "planner", "likeliest", "draw", "background", "foreground"}
 )
 _OPERAND_FOLLOWS = re.compile(r'[^\S\n]+(?:[?-]?["\w]|[~{\[])')
 # But `normally (A) => B.` and `best or{B}.` did parse, so these are tried as formulas first.
 _EITHER_WAY = re.compile(
     r"(?i:normally|solutions|best|cost|plan|likeliest)[^\S\n]+(?:\(|(?:and|or)\s*\{)"
-    r"|(?i:why)[^\S\n]+chance[^\S\n]+(?:\(|(?:and|or)\s*\{)"
+    r"|(?i:why)[^\S\n]+(?:chance|all)[^\S\n]+(?:\(|(?:and|or)\s*\{)"
     rf"|planner{_BLANKS}(?:\n|\Z)"
 )
 _BEST = re.compile(rf'[^\S\n]+(best)[^\S\n]+(?!{_INFIX})(?=\??["\w]|[~({{])')
 _CHANCE = re.compile(
     rf'[^\S\n]+(chance)[^\S\n]+(?:(?=(?:and|or)\s*\{{)|(?!{_INFIX})(?=\??["\w]|[~(]))'
+)
+_WHOLE = re.compile(
+    rf'[^\S\n]+(all)(?:[^\S\n]+(?:(?=(?:and|or)\s*\{{)|(?!{_INFIX})(?=\??["\w]|[~({{]))'
+    rf"|(?=[.?]?{_BLANKS}(?:\n|\Z)))"
 )
 _HOW_MANY = re.compile(r"[^\S\n]+([0-9]{1,9}|all)[^\S\n]+(?=[\w\"?~({])")
 _TABLE_WORDS = {"load": "as", "save": "from"}
@@ -136,7 +140,7 @@ def scan_older_reading(source: Source, start: int) -> Scanned | None:
         return None
     scanner = _Scanner(source, start)
     if found[0].lower().startswith("why"):
-        scanner.take_command_word(takes_chance=False)
+        scanner.take_command_word(takes_second=False)
     return scanner.scan(stop_at_line_end=True)
 
 
@@ -166,7 +170,7 @@ class _Scanner:
         self.bounds_depth = -1
         self.chained = 0
 
-    def take_command_word(self, takes_chance: bool = True) -> None:
+    def take_command_word(self, takes_second: bool = True) -> None:
         found = _COMMAND_WORD.match(self.text, self.offset)
         if not found or found[1].lower() not in COMMAND_TERMINALS:
             return
@@ -190,9 +194,12 @@ class _Scanner:
         elif word == "plan" and (best := _BEST.match(self.text, self.offset)):
             self._add("BEST", best[1], best.start(1))
             self.offset = best.end()
-        elif word == "why" and takes_chance and (chance := _CHANCE.match(self.text, self.offset)):
-            self._add("CHANCE", chance[1], chance.start(1))
-            self.offset = chance.end()
+        elif word == "why" and takes_second:
+            for terminal, second in (("CHANCE", _CHANCE), ("WHOLE", _WHOLE)):
+                if found := second.match(self.text, self.offset):
+                    self._add(terminal, found[1], found.start(1))
+                    self.offset = found.end()
+                    break
         elif self.command == "DEFINE_FRAME":
             self.token_pattern = re.compile(_FRAME_TOKEN)
 

@@ -21,7 +21,7 @@ _WORDS_AFTER: dict[str, Sequence[str]] = {
     "map": ("real",),
     "reload": ("fresh",),
 }
-_SECOND_WORDS = {"plan": ("best",), "why": ("chance",), "prior": ("one",)}
+_SECOND_WORDS = {"plan": ("best",), "why": ("all", "chance"), "prior": ("one",)}
 _TAKE_FILES = ("load", "demo", "save", "record", "check")
 _TABLE_NAMED = re.compile(r' *(?:"[^"]*"|[^\s"]+) +(?:as|from) ')
 _WORD_BEGUN = re.compile(r"(?<![\w/-])[\w/-]*\Z")

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from acting.driver import DEEPEST_INDENT, FORMS, describe_link
+from acting.driver import DEEPEST_INDENT, FORMS, Driver, describe_link
 from acting.events import Acted, Warned
 from acting.form import Kind
 from acting.mind import Mind
@@ -149,7 +149,9 @@ class GameSession(Session):
     def _is_moving(self) -> bool:
         return self._is_playing or self._stepper.actions > self._actions_before
 
-    def _watch_act(self, _actor: str, event: Acted) -> None:
+    def _watch_act(self, actor: str, event: Acted) -> None:
+        if self._acts_to_show or any(each.fits(event.term) for each in self._breakpoints):
+            Driver(self._episode.minds[actor]).dwell()
         if self._acts_to_show:
             self._acts_to_show -= 1
             self._note(describe_link(event.cause))

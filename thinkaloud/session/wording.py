@@ -70,8 +70,13 @@ def words_for(event: Event) -> list[str]:
 
 
 @words_for.register
-def _said(event: Said | Explanation | WorkedChance) -> list[str]:
+def _said(event: Said | WorkedChance) -> list[str]:
     return [event.text]
+
+
+@words_for.register
+def _explained(event: Explanation) -> list[str]:
+    return [event.short]
 
 
 @words_for.register

@@ -53,12 +53,12 @@ def test_plans_and_policies_follow_the_beliefs(tmp_path):
 def test_why_and_whynot():
     mind = Mind(AGES)
     why = mind.why("most(?n, Age(?p, ?n), ?top)")
-    assert why.text.startswith("I believe that the largest ?n such that Age(?p, ?n) is 5")
+    assert why.text.startswith("I believe that the largest n such that Age(p, n) is 5")
     assert len(why.hypotheses) == 3
-    assert "I find that the values of ?n such that Age(?p, ?n) are [3, 5]." in (
+    assert "I find that the values of n such that Age(p, n) are [3, 5]." in (
         mind.whynot("collect(?n, Age(?p, ?n), [3])").text
     )
-    assert "no case where Age(di, ?n)." in mind.whynot("least(?n, Age(di, ?n), ?m)").text
+    assert "no n such that Age(di, n)." in mind.whynot("least(?n, Age(di, ?n), ?m)").text
 
 
 @pytest.mark.parametrize("name", ["collect", "least", "most"])

@@ -5,6 +5,7 @@ import pytest
 from acting.check import Given, Rehearsal, check
 from acting.driver import Driver
 from acting.explaining import narrating
+from tests import ROOT
 from tests.domains.wumpus.playing import Game
 from thinkaloud import Mind, Said, Truth
 
@@ -102,7 +103,7 @@ def test_what_was_given_up_is_heard_sooner_than_a_proof(monkeypatch):
 def test_cassie_gives_short_reasons_and_leaves_out_her_map():
     games = [Game("cassie", seed=seed, narration="reasons", noise=0.15) for seed in (1, 3)]
     reasons = [line for game in games for line in game.lines_with("because")]
-    for opening in ("I know that (", "I know that there is a pit in", "I gave up believing that"):
+    for opening in ("So (", "So there is a pit in", "I gave up believing that"):
         assert any(line.startswith(opening) for line in reasons)
     for line in reasons:
         assert line.count(". ") <= 1
@@ -124,3 +125,60 @@ def test_whynot_says_what_an_act_lacks():
     answer = mind.whynot("relax()")
     assert answer.text.startswith("No plan for relax() applies.")
     assert [rule["missing"] for rule in answer.rules] == [["Have(?x)"]]
+
+
+def test_the_handler_of_a_try_gives_the_failure():
+    mind = Mind("""
+        ActPlan(drive(), fail("there is no fuel")).
+        ActPlan(travel(), try(drive(), say(walking))).
+        perform travel()
+    """)
+    assert mind.why().text.splitlines()[1] == "- because drive() failed: there is no fuel"
+
+
+def test_the_tests_that_a_condition_passed_keep_their_sums():
+    mind = Mind("""
+        Size(box, 5).
+        condition Big(?x) := Size(?x, ?n) and ?n * 2 > 3
+        perform withsome(?n, Size(box, ?n) and ?n + 1 != 4, say(big))
+    """)
+    assert mind.why("Big(box)").lines[0].under[-1].text == "I checked that 5 * 2 > 3."
+    assert "because Size(box, 5) and 5 + 1 != 4" in mind.why().text
+
+
+def test_whynot_prints_no_unbound_variable():
+    mind = Mind("""
+        Owes(bo, 3).
+        condition Solvent() := unless(Owes(?x, ?sum))
+        all(x, y, n)({Lent(x, y), Owes(y, n), Rate(x, ?r), ?r > n} &=> Worried(x)).
+        condition Rich(?x) := count(?y, Lent(?x, ?y), ?n) and ?n > 2
+    """)
+    assert mind.whynot("Solvent()").text.endswith("- I believe that Owes(bo, 3)")
+    for question in ("Worried(ann)", "Worried(?who)", "Rich(ann)", "Lent(?a, ?b) and Solvent()"):
+        assert "?" not in mind.whynot(question).text
+
+
+def test_conclude_says_the_claim_once_and_gives_way():
+    program = "A. A => {B, C}. B => D."
+    lines = said(Mind(program), "snsequence(conclude(B), conclude(C), conclude(D))")
+    assert [text for _, text in lines] == [
+        "So B, because A.",
+        "So C, for the same reasons.",
+        "So D, because B. That is because A.",
+    ]
+    Driver(mind := Mind(program)).narrate("beliefs")
+    assert said(mind, "snsequence(conclude(B), conclude(Z))") == [("beliefs", "So B.")]
+    assert said(Mind("all(p)(ActPlan(conclude(p), say(mine)))."), "conclude(B)") == [
+        ("acts", "mine")
+    ]
+
+
+@pytest.mark.parametrize("step", [1, 3, 7])
+def test_a_bare_why_is_about_the_last_action_live_and_in_replay(pipe, step):
+    def answer(result):
+        return result.out[next(n for n, line in enumerate(result.out) if line[:6] == "I did ") :]
+
+    live = pipe(f"step {step}", "why", words="repl --world wumpus --cave nrac05 --seed 10")
+    again = pipe("why", words=f"replay {ROOT}/transcripts/published.jsonl --at {step} --repl")
+    assert answer(live) == answer(again)
+    assert answer(live)[0] == "I did a step forward:"

@@ -198,7 +198,7 @@ def test_costs_that_the_solver_cannot_hold_exactly_are_refused():
         ("Lamp(left) and Solution(Faulty(?p), [])", "Every model makes some other"),
         ("Best(Faulty(?p), [Faulty(left)], ?c)", "true.\nThe least cost is 1, where fuse is"),
         (f"Best(Faulty(?p), [{BOTH}], 1)", "the cost is at least 2.\nThe least cost is 1"),
-        ("Best(Faulty(?p), ?list, 0)", "is ?list.\nThe least cost is 1, where fuse is broken."),
+        ("Best(Faulty(?p), ?list, 0)", "is s.\nThe least cost is 1, where fuse is broken."),
         ("Best(Faulty(?p), [Faulty(fuse), Faulty(left)], ?c)", "enough: fuse is broken."),
         ("Best(Faulty(?p), [Faulty(fuse)], 1)", "at a cost of 1, is that fuse is broken"),
     ],

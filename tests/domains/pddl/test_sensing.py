@@ -5,6 +5,7 @@ import pytest
 from acting.worlds.episode import Episode
 from benchmarks import sensing
 from domains.pddl.world import PddlWorld
+from tests import ROOT
 from thinkaloud import InputError, LimitError, Limits, Truth
 
 LAMPS = """(define (domain lamps) (:predicates (lit ?l) (fused ?l))
@@ -48,3 +49,17 @@ def test_a_derived_predicate_cannot_rest_on_a_doubt():
 def test_she_is_told_the_same_whatever_is_hidden():
     minds = [Episode(PddlWorld(), seed=seed).mind for seed in range(4)]
     assert {mind.ask("Key-in(study)").truth for mind in minds} == {Truth.UNKNOWN}
+
+
+@pytest.mark.parametrize(
+    ("comment", "message"),
+    [
+        (';@ gloss In(r) "in {room}"', "house.pddl:41:16: the hole {room} names no argument"),
+        (';@ gloss In(r) "in {r}". In(cellar).', "house.pddl:41:26: after `;@` there may be only"),
+    ],
+)
+def test_a_faulty_gloss_in_a_comment_has_its_place(command, comment, message):
+    examples = ROOT / "domains" / "pddl" / "examples"
+    domain = (examples / "house.pddl").read_text(encoding="utf-8") + comment
+    words = f"play pddl --option domain=house.pddl --option problem={examples}/lost-key.pddl"
+    assert message in command(words, house_pddl=domain).err

@@ -9,6 +9,7 @@ from kr.engine import network, tallies
 from kr.syntax import parse_term, show
 from kr.terms import ALL, disjunction, negate
 from tests.kr import generate
+from tests.kr.explanation.cuts import assert_is_a_cut
 from tests.kr.truth_table import entails, models, models_of_all
 from thinkaloud import Mind, Truth
 
@@ -29,6 +30,7 @@ def check(explanation, question):
     steps = explanation.proof
     formulas = [parse_term(step["formula"]) for step in steps]
     assert formulas[0] == question
+    assert_is_a_cut(explanation)
     assert entails(models_of_all(map(parse_term, explanation.hypotheses)), question)
     for position, step in enumerate(steps):
         grounds = [*step["premises"], *step["rules"]]

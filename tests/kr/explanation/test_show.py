@@ -107,9 +107,11 @@ def test_a_sealed_mind_writes_no_file():
 
 def test_the_sessions_in_the_manual_are_real():
     page = (ROOT / "docs" / "explanations.md").read_text(encoding="utf-8")
-    Path("owls.snlog").write_text(re.search(r"(?s)```snlog\n(.*?)```", page)[1], encoding="utf-8")
     mind, printed = Mind(), []
-    mind.load("owls.snlog")
+    programs = re.findall(r"(?s)```snlog\n(.*?)```", page)
+    for name, program in zip(("owls.snlog", "cave.snlog"), programs, strict=True):
+        Path(name).write_text(program, encoding="utf-8")
+        mind.load(name)
     mind.subscribe(lambda event: printed.extend(words_for(event)), *SHOWN)
     sessions = "".join(re.findall(r"(?s)```text\n(.*?)```", page))
     for statement in re.findall(r"mind> (.*)", sessions):

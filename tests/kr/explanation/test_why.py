@@ -104,7 +104,7 @@ def test_an_open_question_proves_each_instance():
     answer = mind.why("Hunts(?x)")
     assert sorted(answer.hypotheses) == ["Owl(a)", "Owl(b)", "all(x)(Owl(x) => Hunts(x))"]
     assert answer.text.count("I believe that") == 2
-    assert str(mind.why("Flies(?x)")) == "I know of no case where Flies(?x)."
+    assert str(mind.why("Flies(?x)")) == "I know of no x such that Flies(x)."
 
 
 def test_what_is_unknown_false_or_given_up():

@@ -56,7 +56,8 @@ def test_acting_shows_what_each_act_serves(run):
         "    achieve Open()  (p:3)",
         "      do believe(Open())",
         "  fail: stuck",
-        "  do say(in)",
+        "  instead of fail(stuck)",
+        "    do say(in)",
         "in",
     ]
 
