@@ -22,7 +22,8 @@ Bundle = dict[str, str]
 
 def bundle(plain: str, html: str) -> Bundle:
     # Without these classes, MathJax would typeset whatever lies between two dollar signs.
-    marked = f'<div class="thinkaloud tex2jax_ignore mathjax_ignore">{html}</div>'
+    classes = "thinkaloud tex2jax_ignore mathjax_ignore"
+    marked = f'<div class="{classes}" style="margin:.4em">{html}</div>'
     return {"text/plain": printable(plain), "text/html": marked}
 
 

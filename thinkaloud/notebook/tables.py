@@ -56,7 +56,7 @@ def answered_table(answered: Answered, more: str = "") -> Bundle:
             row.append(_support(belief, why))
     if len(answered.answers) > MOST_ROWS:
         more = f"The first {MOST_ROWS:,} of {len(answered.answers):,} answers."
-    html = table(headings, rows, show_statement(answered.question))
+    html = table(headings, rows, show_statement(answered.question._replace(most=None)))
     return bundle(plain, html + (element("div", more, FAINT) if more else ""))
 
 

@@ -22,6 +22,13 @@ from thinkaloud.session.recording import recorder_of
 from thinkaloud.session.wording import counted, result_line
 
 _FRAME = "width:100%;height:640px;border:1px solid #8886;box-sizing:border-box;resize:vertical"
+# The page takes its colour scheme from its frame.
+_THEMES = (
+    "<style>[data-jp-theme-light=true] .thinkaloud iframe{color-scheme:light}"
+    "[data-jp-theme-light=false] .thinkaloud iframe{color-scheme:dark}</style>"
+)
+# Or a `#fragment` of the page would be taken for one of the notebook's address, and refused.
+_BASE = '<base href="about:srcdoc">'
 _ADVICE = "To have it recorded as it is played, make it with `watch(Episode(...))`."
 
 
@@ -69,10 +76,10 @@ def transcript_viewer(transcript: Transcript, summary: str = "") -> Bundle:
     timeline = Timeline(transcript)
     frame = (
         f'<iframe sandbox="allow-scripts" title="The viewer" style="{_FRAME}" '
-        f'srcdoc="{escape(page_of(timeline))}"></iframe>'
+        f'srcdoc="{escape(_BASE + page_of(timeline))}"></iframe>'
     )
     summary = summary or timeline.title
-    return bundle(summary, frame + element("div", summary, FAINT))
+    return bundle(summary, _THEMES + frame + element("div", summary, FAINT))
 
 
 def ending_text(ending: Ending) -> Bundle:

@@ -143,7 +143,9 @@ def test_cells_and_python_share_one_mind_and_one_table(run):
         ["pingu", "no", "~Flies(pingu)"],
     ]
     assert run.snlog("Flies(?who)?").tables == [table] == run("mind.ask('Flies(?who)')").tables
-    assert run.snlog("~Flies(pingu)?").tables[0][1] == ["yes", "~Flies(pingu)"]
+    denial = run.snlog("~Flies(pingu)?")
+    assert denial.tables[0][1] == ["yes", "~Flies(pingu)"]
+    assert denial.pages[0].div.div.text == "~Flies(pingu)?"
     assert run.snlog("Flies(rex)?").pages[0].text == "I don't know: Flies(rex)"
 
 
