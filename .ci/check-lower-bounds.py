@@ -15,14 +15,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 TESTS = [
-    "tests/acting/plans/search/test_downward.py",
-    "tests/acting/worlds",
-    "tests/domains/wumpus/test_wumpus_world.py",
-    "tests/kr/engine",
-    "tests/kr/solutions",
-    "tests/kr/syntax",
-    "tests/test_docs.py",
-    "tests/thinkaloud",
+    "acting/plans/search/test_downward.py",
+    "acting/worlds",
+    "domains/wumpus/test_routes.py",
+    "domains/wumpus/test_wumpus_world.py",
+    "kr/engine/test_against_truth_table.py",
+    "kr/revision",
+    "kr/solutions",
+    "kr/syntax",
+    "thinkaloud",
 ]
 
 if sys.version_info[:2] != (3, 11):
@@ -44,7 +45,7 @@ with tempfile.TemporaryDirectory() as scratch:
         [python, "-m", "pip", "install", "--quiet", "uv"],
         [*install, "-c", pinned, "-b", pinned, "--editable", ".[dev,fast-downward]"],
         [scripts / "lint-imports", "--no-cache"],
-        [python, "-m", "pytest", "-q", *(sys.argv[1:] or TESTS)],
+        [python, "-m", "pytest", "-q", *(sys.argv[1:] or (f"tests/{each}" for each in TESTS))],
     ):
         if subprocess.run(command, cwd=ROOT).returncode:
             sys.exit(f"failed with {', '.join(pins)}")

@@ -14,7 +14,7 @@ from acting.planned import Planned
 from acting.transcripts.logbook import Entry
 from acting.worked import WorkedChance
 from acting.worlds.episode import Episode
-from kr.errors import ThinkaloudError
+from kr.errors import InputError, ThinkaloudError
 from thinkaloud.notebook import tables, viewer
 from thinkaloud.notebook.display import bundle_of
 from thinkaloud.notebook.markup import MOST_ROWS, Bundle
@@ -33,6 +33,8 @@ _sessions: WeakSet[CellSession] = WeakSet()
 
 
 def session_of(subject: Mind | Episode) -> CellSession:
+    if not isinstance(subject, Mind | Episode):
+        raise InputError(f"expected a Mind or an Episode, not {type(subject).__name__}")
     for session in _sessions:
         if session.subject is subject:
             return session

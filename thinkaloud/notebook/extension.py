@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import keyword
 import traceback
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -43,7 +44,7 @@ def load(shell: Any) -> None:
         # `reload` makes a new mind.
         shell.user_ns[name] = session.subject
         if stop is not None:
-            vars(stop)["_render_traceback_"] = partial(_told, stop)
+            vars(stop)["_render_traceback_"] = partial(_told, stop, shell, [stop.__cause__])
             raise stop.with_traceback(None)
 
     shell.register_magic_function(snlog, "cell")
@@ -51,10 +52,9 @@ def load(shell: Any) -> None:
     shell.Completer.custom_matchers.append(matcher)
     for kind, draw in DRAWERS.items():
         shell.display_formatter.mimebundle_formatter.for_type(kind, draw)
-    ThinkaloudError._render_traceback_ = lambda error: [  # type: ignore[attr-defined]
-        *_told(error),
-        *_calls(error, shell.user_global_ns),
-    ]
+    ThinkaloudError._render_traceback_ = lambda error: (  # type: ignore[attr-defined]
+        _told(error, shell, [error.__cause__, error])
+    )
     if isinstance(mind := shell.user_ns.setdefault(_USUAL_NAME, Mind()), Mind):
         session_of(mind)
 
@@ -85,19 +85,15 @@ def _cell_number(shell: Any) -> int:
     return len(shell.history_manager.input_hist_raw) - 1
 
 
-def _told(stop: BaseException) -> list[str]:
-    """What IPython shows in place of a traceback."""
-    text = "Interrupted." if isinstance(stop, KeyboardInterrupt) else str(stop)
-    return [printable(each) for each in (text, *getattr(stop, "__notes__", ()))]
-
-
-def _calls(error: BaseException, namespace: dict[str, Any]) -> list[str]:
-    """The lines of the notebook's own Python through which the error came."""
-    frames = (
-        each for each in traceback.walk_tb(error.__traceback__) if each[0].f_globals is namespace
-    )
-    calls = traceback.StackSummary.extract(frames)
-    return [printable(f"From line {call.lineno} of a cell: {call.line}") for call in calls[-1:]]
+def _told(stop: BaseException, shell: Any, traced: Sequence[BaseException | None]) -> list[str]:
+    """In place of a traceback: the message, and the last line of the user's in each of `traced`."""
+    lines = ["Interrupted." if isinstance(stop, KeyboardInterrupt) else str(stop)]
+    for error in filter(None, traced):
+        frames = traceback.walk_tb(error.__traceback__)
+        theirs = [each for each in frames if each[0].f_globals is shell.user_global_ns]
+        for call in traceback.StackSummary.extract(theirs[-1:]):
+            lines.append(f"From line {call.lineno} of a cell: {call.line}")
+    return [*map(printable, (*lines, *getattr(stop, "__notes__", ())))]
 
 
 def _completions(shell: Any, context: CompletionContext) -> SimpleMatcherResult:

@@ -185,6 +185,12 @@ def test_an_error_in_python_names_the_line_that_called(run):
     assert lines[2:] == [" " * 13 + "^", "From line 2 of a cell: mind.tell('Owl(hoot rex).')"]
 
 
+def test_a_fault_in_a_primitive_names_its_line(run):
+    run("@mind.primitive\ndef boom():\n    return 1 / 0")
+    assert run.snlog("perform boom()").error.endswith("From line 3 of a cell: return 1 / 0")
+    assert run("watch(3)").error.startswith("expected a Mind or an Episode, not int")
+
+
 def test_speech_comes_at_once_and_an_interrupt_leaves_the_mind_whole(run):
     run.snlog("Old.\nActPlan(spin(), sniterate({if(Old, spin-once())})).")
     run("import time\nmind.primitive('spin-once')(lambda: time.sleep(0.01))")
