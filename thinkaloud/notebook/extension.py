@@ -44,7 +44,7 @@ def load(shell: Any) -> None:
         # `reload` makes a new mind.
         shell.user_ns[name] = session.subject
         if stop is not None:
-            vars(stop)["_render_traceback_"] = partial(_told, stop, shell, [stop.__cause__])
+            vars(stop)["_render_traceback_"] = partial(_told, stop, shell, [stop.__context__])
             raise stop.with_traceback(None)
 
     shell.register_magic_function(snlog, "cell")
@@ -53,7 +53,7 @@ def load(shell: Any) -> None:
     for kind, draw in DRAWERS.items():
         shell.display_formatter.mimebundle_formatter.for_type(kind, draw)
     ThinkaloudError._render_traceback_ = lambda error: (  # type: ignore[attr-defined]
-        _told(error, shell, [error.__cause__, error])
+        _told(error, shell, [error.__context__, error])
     )
     if isinstance(mind := shell.user_ns.setdefault(_USUAL_NAME, Mind()), Mind):
         session_of(mind)
