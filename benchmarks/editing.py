@@ -41,7 +41,9 @@ gloss Seen{n}(r) "I have seen {{r}}"
 
 
 def program(mix: str, lines: int) -> str:
-    """A program with no mistake, of facts, rules, plans or all of them."""
+    """Of facts, rules, plans or all of them, with no mistake; or with a warning on each line."""
+    if mix == "warnings":
+        return "Room(porch).\n" + "".join(f"all(x)(P{n}(x) => Q{n}(x)).\n" for n in range(lines))
     part = "".join(_PARTS.values()) if mix == "mixed" else _PARTS[mix]
     parts = [part.format(n=n, m=n + 1) for n in range(lines // part.count("\n"))]
     return "Room(porch).  Door(porch, hall0, 0).  ~Locked(porch).\n" + "".join(parts)
@@ -59,7 +61,8 @@ _EDITS = {
 
 def afresh(mix: str, lines: int) -> Figures:
     check(Rehearsal.from_text(program(mix, 40)))
-    return timed(lambda: require(check(Rehearsal.from_text(program(mix, lines))), []))
+    text, expected = program(mix, lines), lines * (mix == "warnings")
+    return timed(lambda: require(len(check(Rehearsal.from_text(text))), expected))
 
 
 def after_an_edit(mix: str, lines: int) -> Figures:
@@ -87,7 +90,7 @@ class _Editor:
         self.middle = text.count("\n", 0, text.index(").\n", len(text) // 2)) + 1
         self._send("initialize", {"capabilities": {}}, id=1)
         item = {**self._document, "languageId": "snlog", "text": text}
-        require(self._send("textDocument/didOpen", {"textDocument": item})["diagnostics"], [])
+        self._usual = len(self._send("textDocument/didOpen", {"textDocument": item})["diagnostics"])
 
     def typing(self, line: int, text: str, count: int) -> float:
         seconds = timed(lambda: require(self._change(line, line, f"{text}\n"), count))["seconds"]
@@ -100,7 +103,7 @@ class _Editor:
     def _change(self, start: int, end: int, text: str) -> int:
         ends = {"start": {"line": start, "character": 0}, "end": {"line": end, "character": 0}}
         change = {"textDocument": self._document, "contentChanges": [{"range": ends, "text": text}]}
-        return len(self._send("textDocument/didChange", change)["diagnostics"])
+        return len(self._send("textDocument/didChange", change)["diagnostics"]) - self._usual
 
     def _send(self, method: str, params: object, **rest: int) -> dict:
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **rest}).encode()

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
 from itertools import chain
 
 from acting.check.findings import Finding, Given
+from acting.check.nearness import Nearness
 from acting.check.usage import Role, Usage, Use
 from acting.form import Kind
 from acting.language import ACTS, FORMS
 from kr.arithmetic import ARITHMETIC
-from kr.spelling import Speller, is_blatant_slip
+from kr.spelling import is_blatant_slip
 from kr.syntax import show
 from kr.terms import Term, Var, members_of, parts_of
 
@@ -21,7 +22,6 @@ _PREDICATES = FORMS.only(Kind.ABOUT_ACTS, Kind.POLICY, Kind.CONDITION, Kind.RANK
 _YIELDING = {name: form.usage for name, form in _PREDICATES.items() if form.gives_way}
 _BUILT_IN_PREDICATES = (*(name for name in _PREDICATES if name not in _YIELDING), "said", "fails")
 _BUILT_IN = frozenset({*_BUILT_IN_PREDICATES, *FORMS, *ARITHMETIC, "percent"}).difference(_YIELDING)
-_NO_DIGITS = str.maketrans("", "", "0123456789")
 _NEED_BRACES = ("xor", "nor", "nand", "iff")
 
 
@@ -47,7 +47,7 @@ class Names:
         yield from self._stray_descriptions()
 
     def _impossible_acts(self) -> Iterator[Finding]:
-        speller = _Nearness([*self._plans, *self._primitives, *ACTS])
+        speller = Nearness([*self._plans, *self._primitives, *ACTS])
         for use in missing_acts(self._uses, self._primitives):
             arities = [plan.arity for plan in self._plans.get(use.name, ())]
             if arities := arities + sorted(self._primitives.get(str(use.name), ())):
@@ -87,13 +87,13 @@ class Names:
         return f"{name} is tested, but nothing can make it {value}{suggestion}"
 
     @cached_property
-    def _predicate_speller(self) -> _Nearness:
+    def _predicate_speller(self) -> Nearness:
         # What is only ever given by contraposition is no better a spelling than the name at hand.
         affirmed = [
             name for name, uses in self._gives.items() if any(True in u.signs for u in uses)
         ]
         known = [*_BUILT_IN_PREDICATES, *self._given.predicates, *affirmed, *_YIELDING]
-        return _Nearness(known)
+        return Nearness(known)
 
     def _clashing_arities(self) -> Iterator[Finding]:
         for name in {**self._gives, **self._tests, **self._mentions}:
@@ -122,7 +122,7 @@ class Names:
         """Predicates that one statement gives and none tests, spelt almost like a busier one."""
         known = [*_BUILT_IN_PREDICATES, *self._given.predicates]
         busy = [name for name, uses in self._gives.items() if len(uses) > 1 or name in self._tests]
-        speller = _Nearness([*known, *busy, *self._gives])
+        speller = Nearness([*known, *busy, *self._gives])
         order = {name: position for position, name in enumerate([*self._gives])}
         for name, uses in self._gives.items():
             if name in self._tests or name in known or type(name) is not str:
@@ -161,7 +161,7 @@ class Names:
 
     def _strays_among(self, column: dict[str, Use], tested: set[str]) -> Iterator[Finding]:
         first_by_case: dict[str, str] = {}
-        speller = _Nearness(column)
+        speller = Nearness(column)
         for symbol, use in column.items():
             other: str | None = first_by_case.setdefault(symbol.lower(), symbol)
             if other == symbol:
@@ -179,7 +179,7 @@ class Names:
         built_in = sorted(_symbols([*_BUILT_IN, *_YIELDING]))
         outside = [*self._given.predicates, *self._primitives, *built_in, *self._operators]
         compounds = (name for name, uses in self._mentions.items() if uses[0].arity is not None)
-        speller = _Nearness(chain(outside, self._gives, self._tests, performed, compounds))
+        speller = Nearness(chain(outside, self._gives, self._tests, performed, compounds))
         known = set(outside)
 
         @cache
@@ -211,32 +211,6 @@ def missing_acts(
     return [use for use in missing.values() if not _offers(primitives, use)]
 
 
-class _Nearness:
-    """A speller that is made only if it is asked. Between two edits, most are the same."""
-
-    def __init__(self, names: Iterable[Term]) -> None:
-        self._names = names
-
-    @cached_property
-    def near(self) -> Callable[[str], str | None]:
-        return _near_among(tuple(dict.fromkeys(_symbols(self._names))))
-
-
-@lru_cache(maxsize=32)
-def _near_among(names: tuple[str, ...]) -> Callable[[str], str | None]:
-    stems = dict.fromkeys(name.translate(_NO_DIGITS) for name in names)
-    if len(stems) > len(names) / 2:
-        return cache(Speller(names).near)
-    # Numbered names are slow to tell apart, and can be near only if they are without their numbers.
-    near_stem, speller = cache(Speller(stems).near), cache(lambda: Speller(names))
-
-    def near(name: str) -> str | None:
-        stem = name.translate(_NO_DIGITS)
-        return speller().near(name) if len(stem) < 3 or near_stem(stem) else None
-
-    return cache(near)
-
-
 def _by_name(uses: Iterable[Use]) -> dict[Term, list[Use]]:
     table: dict[Term, list[Use]] = {}
     for use in uses:
@@ -262,10 +236,10 @@ def _takes(arity: int | None) -> str:
     return "has no brackets" if arity is None else f"has {arity} argument{'s' * (arity != 1)}"
 
 
-def _suggestion(speller: _Nearness, name: Term) -> str:
+def _suggestion(speller: Nearness, name: Term) -> str:
     other = speller.near(str(name))
     return "" if other is None else f"; did you mean {show(other)}?"
 
 
 def _at(use: Use, kind: str, message: str) -> Finding:
-    return use.site.finding(kind, message, use.site.find(use.term))
+    return use.site.finding_at(use.term, kind, message)

@@ -46,14 +46,15 @@ class Site:
         return site
 
     def move(self, lines: int) -> None:
-        """It now stands so many lines below where its document has it."""
+        """It now stands so many lines below where its document has it, as do kept `findings`."""
         written = self._written
-        if self.statement.place.line != written.place.line + lines:
+        if step := written.place.line + lines - self.statement.place.line:
             self.statement = tuple.__new__(
                 type(written), (moved(written.place, lines), *written[1:])
             )
-            if self._has_findings:
-                self._kept, self._has_findings = {}, False
+            for _, value in self._kept.values() if self._has_findings else ():
+                for index, (place, *rest) in enumerate(getattr(value, "findings", ())):
+                    value.findings[index] = Finding(moved(place, step), *rest)
 
     def nodes(self, term: Term, within: Term | None = None) -> list[Node]:
         """Where a term is written, inside the first `within` if that is written too."""
@@ -84,6 +85,15 @@ class Site:
         words = [word for word in syntax.tree.words[1:] if word.text == term] if syntax else []
         found: list[Node | Word] = [*self.nodes(term, within), *words]
         return found[0] if found else None
+
+    def finding_at(self, term: Term, kind: str, message: str) -> Finding:
+        """A finding where a term is first written."""
+        if (known := self._kept.get(key := (Site.find, term))) is None:
+            node = self.find(term)
+            place = self.document.place_of(node) if node and self.document else self._written.place
+            known = self._kept[key] = None, place
+        lines = self.statement.place.line - self._written.place.line
+        return Finding(moved(known[1], lines), kind, message)
 
     def finding(self, kind: str, message: str, at: Node | Word | None = None) -> Finding:
         """A finding at this node, or else at the whole statement."""

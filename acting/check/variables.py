@@ -42,7 +42,7 @@ _LOOKS_LIKE_A_VARIABLE = r"[x-zX-Z]\d?|_"
 class _Study(NamedTuple):
     """`suspects` look like variables, unless they are among some statement's `individuals`."""
 
-    findings: Sequence[Finding]
+    findings: list[Finding]
     individuals: Sequence[str] = ()
     suspects: Sequence[str] = ()
 

@@ -145,7 +145,8 @@ class Script:
 
 def moved(place: Place, lines: int) -> Place:
     file, line, column, text, end_line, end_column = place
-    return Place(file, line + lines, column, text, end_line and end_line + lines, end_column)
+    ends = end_line and end_line + lines, end_column
+    return tuple.__new__(Place, (file, line + lines, column, text, *ends))
 
 
 def _widened(place: Place) -> Place:

@@ -43,15 +43,15 @@ class Buffer:
         """What the rest of the parser's line was made from."""
         return self._rest(*self.to_raw(position))
 
-    def to_raw(self, position: Position) -> tuple[int, int]:
-        number, start = self._starts[min(position.line, len(self._starts)) - 1]
+    def to_raw(self, position: tuple[int, int]) -> tuple[int, int]:
+        line, column = position
+        number, start = self._starts[min(line, len(self._starts)) - 1]
         raw = self._rest(number, start)
         if raw.isascii() or normalise(raw) == raw:
-            return number, start + min(position.column - 1, len(raw))
+            return number, start + min(column - 1, len(raw))
         ends = range(1, len(raw) + 1)
-        return number, start + bisect_right(
-            ends, position.column - 1, key=lambda end: len(normalise(raw[:end]))
-        )
+        taken = bisect_right(ends, column - 1, key=lambda end: len(normalise(raw[:end])))
+        return number, start + taken
 
     def from_raw(self, line: int, character: int) -> Position:
         index = bisect_right(self._starts, (line, character)) - 1
@@ -59,7 +59,8 @@ class Buffer:
         return Position(index + 1, len(normalise(self.lines[number][start:character])) + 1)
 
     def _rest(self, line: int, character: int) -> str:
-        return _ODD_BREAK.split(self.lines[line][character:], maxsplit=1)[0]
+        rest = self.lines[line][character:]
+        return rest if rest.isascii() else _ODD_BREAK.split(rest, maxsplit=1)[0]
 
     @cached_property
     def _offsets(self) -> list[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
@@ -56,15 +56,17 @@ class Documents:
         return buffer.from_raw(*self._raw(buffer, position))
 
     def range(self, buffer: Buffer, start: Position, end: Position) -> types.Range:
-        return types.Range(*(self.at(buffer, *buffer.to_raw(each)) for each in (start, end)))
+        return self.extent(buffer, Place("", *start, "", *end))
 
     def extent(self, buffer: Buffer, place: Place) -> types.Range:
+        return types.Range(*(types.Position(*each) for each in self.ends(buffer, place)))
+
+    def ends(self, buffer: Buffer, place: Place) -> Iterator[tuple[int, int]]:
         """A place with no end runs to that of its line."""
         end = place[4:] if place.end_line else (place.line, len(buffer.text) + 1)
-        return self.range(buffer, Position(place.line, place.column), Position(*end))
-
-    def at(self, buffer: Buffer, line: int, character: int) -> types.Position:
-        return types.Position(line, self.width(buffer.lines[line][:character]))
+        for position in (place[1:3], end):
+            line, character = buffer.to_raw(position)
+            yield line, self.width(buffer.lines[line][:character])
 
     def width(self, text: str) -> int:
         codec, size = _CODECS[self.encoding]

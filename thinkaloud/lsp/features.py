@@ -269,7 +269,7 @@ def _format(ls: SnlogServer, params: types.DocumentFormattingParams) -> list[typ
     project, path = ls.project(), ls.documents.path(params.text_document.uri)
     buffer = project.buffer(path)
     text = formatted(buffer.text, str(path), project.limits)
-    end = ls.documents.at(buffer, len(buffer.lines) - 1, len(buffer.lines[-1]))
+    end = types.Position(len(buffer.lines) - 1, ls.documents.width(buffer.lines[-1]))
     return [types.TextEdit(types.Range(types.Position(0, 0), end), text)] * (text != buffer.text)
 
 

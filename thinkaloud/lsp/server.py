@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import gc
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,15 +20,18 @@ from acting.check import Finding
 from kr.errors import ThinkaloudError
 from kr.limits import Limits
 from thinkaloud import __version__
+from thinkaloud.editing.buffers import Buffer
 from thinkaloud.editing.diagnosis import ERRORS, Checker, syntax_errors
 from thinkaloud.editing.project import Project, Shelf
 from thinkaloud.lsp.documents import Documents
 
 T = TypeVar("T")
 
-MOST_DIAGNOSTICS = 1_000
+MOST_DIAGNOSTICS = 5_000
+_ERROR, _WARNING = types.DiagnosticSeverity.Error.value, types.DiagnosticSeverity.Warning.value
 # A check that takes longer than this does not keep syntax errors waiting.
 _PATIENCE = 3.0
+_LONG = 0.3
 
 
 class _Protocol(LanguageServerProtocol):
@@ -36,6 +41,11 @@ class _Protocol(LanguageServerProtocol):
         server, document = cast(SnlogServer, self._server), params.text_document
         server.documents.change(document.uri, document.version, params.content_changes)
         server.recheck()
+
+    def publish(self, params: object) -> None:
+        """As plain JSON, since thousands of the library's objects take longer than the check."""
+        method = types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS
+        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
 
 
 class SnlogServer(LanguageServer):
@@ -73,7 +83,7 @@ class SnlogServer(LanguageServer):
     async def _check(self) -> None:
         self._edited.clear()
         project, flawed = self.project(), set[Path]()
-        checking = self.with_checker(lambda: self.checker.findings(project))
+        checking = self.with_checker(lambda: self._findings(project))
         while not (await asyncio.wait([checking], timeout=_PATIENCE))[0]:
             errors = await asyncio.to_thread(syntax_errors, latest := self.project())
             flawed.update(errors)
@@ -82,32 +92,45 @@ class SnlogServer(LanguageServer):
         if not self._edited.is_set():
             self._publish(project, {path: [] for path in self._published} | found)
 
+    def _findings(self, project: Project) -> dict[Path, list[Finding]]:
+        start, found = time.thread_time(), self.checker.findings(project)
+        if time.thread_time() - start > _LONG:
+            # Or the collector would go through all that it made during some later edit.
+            gc.collect(1)
+        return found
+
     def _publish(self, project: Project, found: Mapping[Path, list[Finding]]) -> None:
         """An open file hears of each of its versions, and any other only of a change."""
         for path, findings in found.items():
             opened = project.opened.get(path)
             is_current = opened is self.documents.buffers.get(path)
             if is_current and self._published.get(path) != (opened, findings):
-                self.text_document_publish_diagnostics(
-                    types.PublishDiagnosticsParams(
-                        self.documents.uri(path),
-                        self._diagnostics(project, path, findings),
-                        opened.version if opened else None,
-                    )
-                )
+                params = {
+                    "uri": self.documents.uri(path),
+                    "diagnostics": self._diagnostics(project, path, findings),
+                    **({"version": opened.version} if opened else {}),
+                }
+                cast(_Protocol, self.protocol).publish(params)
                 self._published[path] = opened, findings
 
-    def _diagnostics(
-        self, project: Project, path: Path, findings: list[Finding]
-    ) -> list[types.Diagnostic]:
-        diagnostics = []
-        chief = sorted(findings, key=lambda each: each.kind not in ERRORS)[:MOST_DIAGNOSTICS]
-        severities = types.DiagnosticSeverity
-        for place, kind, message in sorted(chief):
-            with suppress(ThinkaloudError):
-                extent = self.documents.extent(project.buffer(path), place)
-                severity = severities.Error if kind in ERRORS else severities.Warning
-                diagnostics.append(
-                    types.Diagnostic(extent, message, severity, code=kind, source="thinkaloud")
-                )
+    def _diagnostics(self, project: Project, path: Path, findings: list[Finding]) -> list[object]:
+        if len(findings) > MOST_DIAGNOSTICS:
+            findings = sorted(findings, key=lambda each: each.kind not in ERRORS)[:MOST_DIAGNOSTICS]
+        buffer, diagnostics = Buffer(""), list[object]()
+        with suppress(ThinkaloudError):
+            buffer = project.buffer(path) if findings else buffer
+        for place, kind, message in findings:
+            start, end = (
+                {"line": line, "character": character}
+                for line, character in self.documents.ends(buffer, place)
+            )
+            diagnostics.append(
+                {
+                    "range": {"start": start, "end": end},
+                    "message": message,
+                    "severity": _ERROR if kind in ERRORS else _WARNING,
+                    "code": kind,
+                    "source": "thinkaloud",
+                }
+            )
         return diagnostics
