@@ -1,4 +1,7 @@
-"""Diagnostics after an edit, through the language server, against checking the file afresh."""
+"""Diagnostics after an edit, through the language server, against checking the file afresh.
+
+`python -m benchmarks.editing` prints these rows.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from statistics import median
 from threading import Thread
 
 from acting.check import Rehearsal, check
-from benchmarks.table import Figures
+from benchmarks.table import Figures, Row, measure
 from benchmarks.timing import require, timed
 from kr.limits import Limits
 
@@ -113,3 +116,17 @@ class _Editor:
         while self._from.readline().strip():
             pass
         return json.loads(self._from.read(length)).get("params", {})
+
+
+def _row(mix: str, lines: int) -> Row:
+    work, caps = f"editing after_an_edit {mix} {lines}", (("seconds", 0.2),) * (lines == 2_000)
+    title = f"Diagnostics after an edit, {lines:,} lines, {mix}"
+    return Row(title, work, f"editing afresh {mix} {lines}", "a fresh check", None, caps)
+
+
+ROWS = [*(_row(mix, 2_000) for mix in (*_PARTS, "mixed", "warnings")), _row("mixed", 20_000)]
+
+if __name__ == "__main__":
+    print("| Work | Measured | Against | Ratio | Target | Met |\n|---|---|---|---|---|---|")
+    for row in ROWS:
+        print(measure(row, 1), flush=True)

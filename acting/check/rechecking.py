@@ -38,6 +38,7 @@ from kr.statements import (
     LoadTable,
     NamedCondition,
     Normally,
+    Part,
     Save,
     Statement,
     Taken,
@@ -45,6 +46,7 @@ from kr.statements import (
 )
 from kr.syntax import pattern
 from kr.syntax.passages import Passage, Script
+from kr.syntax.saved import END
 from kr.terms import GROUP, Compound, Term, Var, functor_of, parts_of, row_of, subterms
 
 _YIELDING = frozenset(name for name, form in FORMS.items() if form.gives_way)
@@ -68,10 +70,15 @@ class Drafts(Protocol):
 
 
 class Carryover:
-    """What one check of a program leaves for the next."""
+    """What one check of a program leaves for the next.
+
+    While a check runs it is `at` some statement. One that is `too_slow` is passed over.
+    """
 
     def __init__(self) -> None:
         self.sites: dict[Passage, list[Site]] = {}
+        self.at: Site | None = None
+        self.too_slow: set[tuple[object, ...]] = set()
 
 
 class _Traits(NamedTuple):
@@ -115,6 +122,9 @@ class _Deferring(Unreasoning):
 
     def catch_up(self) -> None:
         owed, self.owed = self.owed, []
+        for made, _ in owed:
+            if isinstance(made, Hypothesis) and self.hypotheses.get(made.key) is made:
+                self._reasoner.remove(made)
         for made, statement in owed:
             if isinstance(made, Normally):
                 self._waking.read(made.formula)
@@ -133,7 +143,8 @@ class DraftLoader(Loader):
         self._drafts = drafts
 
     def locate(self, name: str, naming_file: str, suffix: str = ".snlog") -> Path:
-        path = self._find(name, naming_file, suffix)
+        # An editor can hold characters that no path can.
+        path = self._find(re.sub("[\0\ud800-\udbff]", "?", name), naming_file, suffix)
         longer = Path(f"{path}{suffix}")
         return longer if not os.path.isfile(path) and self._drafts.has(longer) else path
 
@@ -149,13 +160,12 @@ class Recheck(Rehearsal):
     _knowledge_base = _Deferring
 
     def __init__(
-        self, drafts: Drafts, memory: Carryover, limits: Limits, library: Iterable[Path]
+        self, drafts: Drafts, carryover: Carryover, limits: Limits, library: Iterable[Path]
     ) -> None:
         self._drafts = drafts
         super().__init__(limits, library)
         self._kb = cast(_Deferring, self._interpreter.kb)
-        self._earlier, self._sites = memory.sites, dict[Passage, list[Site]]()
-        memory.sites = self._sites
+        self._carryover, self._sites = carryover, dict[Passage, list[Site]]()
         self._meanings: set[Term] = set()
         self._told: list[tuple[Site, Hypothesis | Normally]] = []
         self._latest: Statement | None = None
@@ -167,6 +177,7 @@ class Recheck(Rehearsal):
         except ThinkaloudError as error:
             self._note_error(error.at(Place(str(path), 1)))
         self._finish()
+        self._carryover.sites, self._carryover.at = self._sites, None
 
     def _loader(self) -> Loader:
         interpreter = self._interpreter
@@ -176,6 +187,7 @@ class Recheck(Rehearsal):
         self._kb.catch_up()
 
     def _setting(self, site: Site) -> object:
+        self._carryover.at = site
         meanings = site.kept(_traits_of).names & self._meanings
         attached = self._interpreter.executive.repertoire.defined
         return (meanings, dict(attached)) if attached else meanings
@@ -185,10 +197,10 @@ class Recheck(Rehearsal):
             return super()._sites_in(text, file)
         script, sites = self._drafts.script(Path(file)), list[Site]()
         for line, passage in script.passages:
-            if (known := self._earlier.get(passage) or self._sites.get(passage)) is None:
+            if (known := self._carryover.sites.get(passage)) is None:
                 document = script.document(passage)
                 known = [Site(statement, document) for statement in passage.statements]
-            self._sites[passage] = known
+            self._sites[passage] = self._carryover.sites[passage] = known
             for site in known:
                 site.move(line - passage.line)
             sites += known
@@ -200,9 +212,12 @@ class Recheck(Rehearsal):
             self._note_error(error)
         if errors and self._latest:
             self._stop(errors[0], self._latest)
-        if not errors and sites and type(sites[0].statement) is Format:
+        if errors or not sites or type(sites[0].statement) is not Format:
+            return sites, "wff" in text
+        # A saved mind is read whole if it has terms in parts, or may have been cut short.
+        if sites[-1].statement[1:2] != (END,) or Part in (type(e.statement) for e in sites):
             return super()._sites_in(script.text, file)
-        return sites, "wff" in text
+        return sites, False
 
     def _stop(self, error: ThinkaloudError, statement: Statement) -> None:
         self._note_error(error)
@@ -216,11 +231,14 @@ class Recheck(Rehearsal):
 
     def _rehearse(self, site: Site, has_names: bool) -> Sequence[Site]:
         statement = self._latest = site.statement
-        traits = site.kept(_traits_of)
+        traits, self._carryover.at = site.kept(_traits_of), site
+        if self._carryover.too_slow and statement[1:] in self._carryover.too_slow:
+            self.vouched_for += [name for name in traits.names if type(name) is str]
+            self.refusals.append(Finding(statement.place, "slow", "this takes too long to check"))
+            return ()
         outcome = site.kept(_Outcome, (traits.names & self._meanings, self._table_of(statement)))
-        looks = type(statement) in _LOOKING or (
-            self._kb.awake and type(statement) is NamedCondition
-        )
+        kind = type(statement)
+        looks = kind in _LOOKING or (kind is NamedCondition and self._kb.awake)
         if outcome.has_passed and not looks:
             self._replay(statement)
         else:
@@ -229,15 +247,14 @@ class Recheck(Rehearsal):
             refused, self._kb.made = len(self.refusals), None
             outcome.sites = super()._rehearse(site, has_names and traits.has_wff)
             is_sound = len(self.refusals) == refused
-            outcome.made = self._kb.made if is_sound and type(statement) in _TELLING else None
+            outcome.made = self._kb.made if is_sound and kind in _TELLING else None
             is_replayable = self._note_meanings(statement, traits) and not traits.has_wff
             outcome.has_passed = is_replayable and is_sound
-        if isinstance(statement, ChangeContext | EnterContext):
-            self._has_contexts = True
+        self._has_contexts |= kind is ChangeContext or kind is EnterContext
         if outcome.made is not None:
             self._told.append((outcome.sites[0], outcome.made))
         # What was rehearsed is owed as well, so that all comes to be held in its order.
-        if type(statement) is Gloss or (outcome.made and not _is_named_default(statement)):
+        if kind is Gloss or (outcome.made and not _is_named_default(statement)):
             self._kb.owed.append((outcome.made, statement))
         return outcome.sites
 

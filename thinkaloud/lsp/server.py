@@ -55,7 +55,7 @@ class SnlogServer(LanguageServer):
         self.shelf = Shelf(limits)
         self._worker = ThreadPoolExecutor(max_workers=1)
         self._published: dict[Path, object] = {}
-        self._checking: asyncio.Task[None] | None = None
+        self._tasks: list[asyncio.Task[None]] = []
         self._edited = asyncio.Event()
 
     def project(self) -> Project:
@@ -67,10 +67,16 @@ class SnlogServer(LanguageServer):
     def with_checker(self, work: Callable[[], T]) -> asyncio.Future[T]:
         return asyncio.wrap_future(self._worker.submit(work))
 
+    async def _keep_nudging(self) -> None:
+        while True:
+            await asyncio.sleep(_PATIENCE)
+            self.checker.nudge()
+
     def recheck(self) -> None:
         """Edits that come during a check are all covered by the next one."""
         self._edited.set()
-        self._checking = self._checking or asyncio.create_task(self._keep_checking())
+        if not self._tasks:
+            self._tasks += map(asyncio.create_task, (self._keep_checking(), self._keep_nudging()))
 
     async def _keep_checking(self) -> None:
         while True:

@@ -2,6 +2,8 @@
 
 import os
 import random
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -104,6 +106,26 @@ def test_nothing_is_run_written_or_waited_for(editor, folder):
         (9, "error"),
     ]
     assert [each.name for each in folder.iterdir()] == ["pipe"]
+
+
+def test_a_statement_that_takes_too_long_is_given_up(folder, monkeypatch):
+    from kr.knowledge import KnowledgeBase
+
+    def tell(_kb, formula, _place):
+        while formula == ("Slow", "a"):
+            has_begun.set()
+
+    monkeypatch.setattr(KnowledgeBase, "tell", tell)
+    checker, has_begun, path = Checker(), Event(), folder / "a.snlog"
+    project = Project(Shelf(Limits()), {path: Buffer("Slow(a).\nSlow(?x) => Q(?x).\nR(a)?")})
+    with ThreadPoolExecutor() as pool:
+        checking = pool.submit(checker.findings, project)
+        assert has_begun.wait(60)
+        assert [checker.nudge() for _ in range(3)] == [False, False, True]
+    assert [(each.place.line, each.kind) for each in checking.result()[path]] == [
+        (1, "slow"),
+        (3, "never-given"),
+    ]
 
 
 def test_a_long_table_is_read_only_in_part(editor, folder, monkeypatch):
