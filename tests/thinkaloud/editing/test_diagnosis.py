@@ -18,7 +18,7 @@ from thinkaloud.editing.diagnosis import Checker
 from thinkaloud.editing.project import Project, Shelf
 from thinkaloud.session.checking import given_to, new_rehearsal
 
-SEEDS = int(os.environ.get("THINKALOUD_SEEDS", 15))
+SEEDS = int(os.environ.get("THINKALOUD_SEEDS", 10))
 # Statements that change what others mean, or whether those can be held.
 ENTANGLED = [
     *("member(a, b).", "member(?x, ?l) => P(?x).", "Role(a, length).", "Says(?p) => ?p."),

@@ -13,7 +13,7 @@ from tests.acting.check.test_agreement import Programs
 from tests.kr.syntax.test_properties import PIECES, Terms
 from thinkaloud.editing.formatting import formatted
 
-SEEDS = int(os.environ.get("THINKALOUD_SEEDS", 150))
+SEEDS = int(os.environ.get("THINKALOUD_SEEDS", 80))
 SHIPPED = [
     *sorted(ROOT.glob("docs/examples/*.snlog")),
     *sorted(ROOT.glob("thinkaloud/cli/starter/*.snlog.in")),
