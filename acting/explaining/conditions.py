@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from acting.conditions.aggregates import Aggregate
@@ -15,6 +16,7 @@ from kr.explanation.prominence import Prominence
 from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Step
 from kr.explanation.tutor import Tutor
+from kr.explanation.variables import named, names_for
 from kr.formulas import atoms_in, has_quantifier, unify
 from kr.matching import is_ground, matches, substitute
 from kr.schemas import is_about_acts
@@ -25,17 +27,18 @@ from kr.terms import (
     Compound,
     Term,
     Var,
+    bound_by,
     conjunction,
     conjuncts,
     functor_of,
     members_of,
-    parts_of,
     row_of,
     split_given,
     split_sign,
 )
 
-_SOURCE = Var("source")
+_ANY = Var("any")
+_FEWEST_OF_A_TYPE = 3
 
 
 def prover_of(conditions: Conditions) -> Prover:
@@ -46,10 +49,14 @@ def tutor_of(conditions: Conditions, steps: Mapping[Term, Step], english: Englis
     kb = conditions.kb
 
     def source_of(formula: Term) -> Term | None:
-        found = kb.solutions(("HasSource", formula, _SOURCE), {}) if is_ground(formula) else ()
-        return found[0][_SOURCE] if found else None
+        found = kb.solutions(("HasSource", formula, _ANY), {}) if is_ground(formula) else ()
+        return found[0][_ANY] if found else None
 
-    return Tutor(steps, english, Prominence(kb.fluents, kb.glossary.prominence), source_of)
+    @cache
+    def is_type(predicate: Term) -> bool:
+        return len(kb.solutions((predicate, _ANY), {})) >= _FEWEST_OF_A_TYPE
+
+    return Tutor(steps, english, Prominence(kb.fluents, kb.glossary.prominence, is_type), source_of)
 
 
 class _ConditionProofs:
@@ -166,10 +173,13 @@ class ConditionEnglish(English):
             case "unknown":
                 return f"I do not know whether {self.member(atom[1])}"
             case "count":
-                names = listed([show(each) for each in members_of(atom[1])])
-                return f"the number of {names} such that {self.member(atom[2])} is {show(atom[3])}"
+                names = names_for(bound_by(atom), atom, None)
+                counted = listed([show(named(each, names)) for each in members_of(atom[1])])
+                where = self.member(named(atom[2], names))
+                return f"the number of {counted} such that {where} is {show(atom[3])}"
             case "sum":
-                _, _, condition, key, total = parts_of(atom)
+                names = names_for(bound_by(atom), atom, None)
+                _, _, condition, key, total = (named(each, names) for each in atom)
                 return f"the sum of {show(key)} where {self.member(condition)} is {show(total)}"
             case "collect":
                 _, subject, condition, values = atom

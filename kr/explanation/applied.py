@@ -36,19 +36,20 @@ def rule_applied(step: Step, shown: Sequence[Term], english: English) -> str | N
         return glossed
     if not step.premises and not step.values:
         return None
-    rule = step.rules[0]
-    is_default = functor_of(rule) == "normally"
-    instance = _instance(opened(parts_of(rule)[1] if is_default else rule), step)
-    if instance is None:
+    if (instance := rule_instance(step)) is None:
         clause = _as_used(step, shown, english)
     else:
         clause = None if instance == step.formula else english.clause(instance)
-    return f"normally, {clause}" if is_default and clause else clause
+    return f"normally, {clause}" if clause and functor_of(step.rules[0]) == "normally" else clause
 
 
-def _instance(body: Term, step: Step) -> Term | None:
+def rule_instance(step: Step) -> Term | None:
     """The rule as it is written, with values for its variables and without its unused parts."""
-    if step.rules[1:] or has_quantifier(body):
+    if len(step.rules) != 1:
+        return None
+    rule = step.rules[0]
+    body = opened(parts_of(rule)[1] if functor_of(rule) == "normally" else rule)
+    if has_quantifier(body):
         return None
     try:
         instance = as_tested(body, dict(step.values))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 
 from kr.engine.rules import ABSURD
 from kr.errors import Place
+from kr.explanation.applied import rule_instance
 from kr.explanation.casework import FEW_STAGES, Split, Supposition
 from kr.explanation.english import English
 from kr.explanation.reasons import Reason
@@ -33,7 +34,9 @@ class CaseWording:
             members = parts_of(step.formula)[3:] if is_choice else (step.formula,)
             clause = self._english.together(members, "or") + self._since([step], members)
             text = self._english.sentence(clause, step.formula)
-            yield Reason("rule", text, (*members, *step.premises), self._cited(step))
+            stages = self._stages(split.otherwise, "Otherwise")
+            under = tuple(stages) if stages[1:] else ()
+            yield Reason("rule", text, (*members, *step.premises), self._cited(step), under=under)
         alike: dict[object, list[Supposition]] = {}
         for case in split.cases:
             is_apart = case.split or len(split.cases) <= _FEW_CASES
@@ -54,27 +57,32 @@ class CaseWording:
         return Reason("note", text, tuple(supposed), self._cited(steps[-1]), under=under)
 
     def _case(self, case: Supposition) -> Reason:
-        supposed = self._english.member(case.supposed)
-        stages = case.stages()
-        outcomes = [self._outcome(e, [step.formula for step in e], case.supposed) for e in stages]
+        supposed, stages = self._english.member(case.supposed), case.stages()
         about = (case.supposed, *(each.formula for each in case.steps if each.formula != ABSURD))
         if case.split is None and len(stages) <= FEW_STAGES:
+            outcomes = (self._outcome(each, _conclusions(each), case.supposed) for each in stages)
             text = f"If {supposed}, then {'; so '.join(outcomes)}."
             return Reason("case", text, about, self._cited(case.steps[-1]))
-        under = [
-            Reason("rule", f"Then {outcome}.", stage[0].premises, self._cited(stage[0]))
-            for stage, outcome in zip(stages, outcomes, strict=True)
+        under = (*self._stages(case, "Then"), *(self.reasons(case.split) if case.split else ()))
+        return Reason("case", f"Suppose that {supposed}.", about, under=under)
+
+    def _stages(self, case: Supposition, opening: str) -> list[Reason]:
+        return [
+            Reason(
+                "rule",
+                f"{'Then' if n else opening} {self._outcome(e, _conclusions(e), case.supposed)}.",
+                e[0].premises,
+                self._cited(e[0]),
+            )
+            for n, e in enumerate(case.stages())
         ]
-        under += self.reasons(case.split) if case.split else ()
-        return Reason("case", f"Suppose that {supposed}.", about, under=tuple(under))
 
     def _outcome(self, steps: Sequence[Step], conclusions: Sequence[Term], supposed: Term) -> str:
-        if ABSURD not in conclusions:
-            return self._english.together(conclusions) + self._since(steps, conclusions)
-        since = self._since(steps, [supposed])
-        if not since and steps[-1].rules:
-            return f"it is false that {self._english.member(steps[-1].rules[0])}"
-        return f"I have a contradiction{since}"
+        if ABSURD in conclusions:
+            broken = rule_instance(steps[-1])
+            rule = "" if broken is None else f": {self._english.clause(broken)}"
+            return f"I have a contradiction{self._since(steps, [supposed]) or rule}"
+        return self._english.together(conclusions) + self._since(steps, conclusions)
 
     def _since(self, steps: Sequence[Step], counted: Sequence[Term]) -> str:
         conditions = self._conditions(steps, counted)
@@ -88,3 +96,7 @@ class CaseWording:
 
     def _cited(self, step: Step) -> Place | None:
         return self._place_of(step.rules[0]) if step.rules else None
+
+
+def _conclusions(stage: Sequence[Step]) -> list[Term]:
+    return [each.formula for each in stage]

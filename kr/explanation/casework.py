@@ -18,7 +18,7 @@ from kr.engine.rules import ABSURD
 from kr.explanation.forced import Push, forcing, is_hidden, literal_in, step_by, unfolded
 from kr.explanation.steps import Step
 from kr.formulas import fact_of
-from kr.terms import ANDOR, Term, disjunction, parts_of
+from kr.terms import ANDOR, Term, disjunction, negate, parts_of
 
 # A case with no more stages than this can be said in one line.
 FEW_STAGES = 2
@@ -49,8 +49,8 @@ class Split(NamedTuple):
 
     cover: tuple[Step, ...]
     cases: tuple[Supposition, ...]
-    #: How many stages the cover sums up.
-    length: int = 0
+    #: What the cover sums up: how to deny all that it offers leads to `ABSURD`.
+    otherwise: Supposition = Supposition(ABSURD, ())
 
     def steps(self) -> Iterator[Step]:
         yield from self.cover
@@ -248,12 +248,15 @@ class _Search:
             tuple(dict.fromkeys(e for step in steps for e in step.premises if e not in own)),
             tuple(dict.fromkeys(rule for step in reversed(steps) for rule in step.rules)),
         )
-        return Split((cover,), tuple(cases.values()), len(Supposition(ABSURD, steps).stages()))
+        return Split((cover,), tuple(cases.values()), Supposition(negate(cover.formula), steps))
 
 
 def _is_brief(split: Split) -> bool:
-    return split.length <= 1 and all(len(each.stages()) <= FEW_STAGES for each in split.cases)
+    return len(split.otherwise.stages()) <= 1 and all(
+        len(each.stages()) <= FEW_STAGES for each in split.cases
+    )
 
 
 def _size(split: Split) -> int:
-    return split.length + sum(len(each.stages()) for each in split.cases)
+    """A cover that takes several stages is harder to follow than a case that does."""
+    return 2 * len(split.otherwise.stages()) + sum(len(each.stages()) for each in split.cases)

@@ -6,18 +6,20 @@ A premise is folded when another premise of the same step owes more to experienc
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Container, Iterable, Mapping, MutableMapping
+from collections.abc import Callable, Container, Iterable, Mapping, MutableMapping
 from enum import IntEnum
 from typing import NamedTuple
 
 from kr.explanation.steps import By, Step
 from kr.formulas import predicate_of
-from kr.terms import TESTS, Term, split_sign
+from kr.terms import TESTS, Term, parts_of, split_sign
 
 
 class _Debt(IntEnum):
     """How much a belief owes to experience."""
 
+    #: It only says what kind of thing something is.
+    TYPE = -1
     NONE = 0
     #: It is affirmed on the strength of her own notes alone, as the map that she draws is.
     BOOKKEEPING = 1
@@ -29,6 +31,7 @@ class _Debt(IntEnum):
 
 # Beside a premise with the first debt, those with less than the second are folded.
 _LEAST_SHOWN = {
+    _Debt.TYPE: _Debt.TYPE,
     _Debt.NONE: _Debt.NONE,
     _Debt.BOOKKEEPING: _Debt.BOOKKEEPING,
     _Debt.NOTE: _Debt.BOOKKEEPING,
@@ -47,14 +50,20 @@ class _Standing(NamedTuple):
 class Prominence:
     """It must be told of each step after the step's premises."""
 
-    def __init__(self, fluents: Container[Term], declared: Mapping[Term, bool]) -> None:
+    def __init__(
+        self,
+        fluents: Container[Term],
+        declared: Mapping[Term, bool],
+        is_type: Callable[[Term], bool],
+    ) -> None:
+        self._is_type = is_type
         self._fluents = fluents
         self._declared = declared
         self._standings: MutableMapping[Term, _Standing] = {}
 
     def extended(self, steps: Iterable[Step]) -> Prominence:
         """One that knows these steps too, though it keeps its own where it has one."""
-        wider = Prominence(self._fluents, self._declared)
+        wider = Prominence(self._fluents, self._declared, self._is_type)
         wider._standings = ChainMap({}, self._standings)
         for step in steps:
             if step.formula not in wider._standings:
@@ -73,11 +82,16 @@ class Prominence:
         if step.is_hypothesis:
             if predicate in self._fluents or (occasion and occasion.source is not None):
                 return _Standing(_Debt.EVIDENCE)
-            return _Standing(_Debt.NOTE if step.by is By.TAKEN else _Debt.NONE)
+            if step.by is By.TAKEN:
+                return _Standing(_Debt.NOTE)
+            is_type = parts_of(step.formula)[:-1] == (predicate,) and self._is_type(predicate)
+            return _Standing(_Debt.TYPE if is_type else _Debt.NONE)
         if step.by is By.DEFAULT or step.by is By.CHECK:
             return _Standing(_Debt.NONE, predicate not in TESTS)
         premises = [self._standings[each] for each in step.premises]
         debt = max([each.debt for each in premises], default=_Debt.NONE)
+        if debt is _Debt.TYPE and step.by is not By.SET:
+            debt = _Debt.NONE
         if debt is _Debt.NOTE and split_sign(step.formula)[1]:
             debt = _Debt.BOOKKEEPING
         is_provisional = any(self._standings[each].is_provisional for each in step.grounds)
@@ -95,6 +109,3 @@ class Prominence:
         """Whether it would be folded beside a percept."""
         standing = self._standings[formula]
         return standing.debt < _Debt.NOTE and not standing.is_provisional
-
-    def is_dismissed(self, formula: Term) -> bool:
-        return self._standings[formula].is_dismissed

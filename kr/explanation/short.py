@@ -54,6 +54,15 @@ def laid_out(lines: Iterable[ProofLine]) -> str:
     return "\n".join(f"{text:{column}}   {margin}" if margin else text for text, margin in rows)
 
 
+def _hint(line: ProofLine) -> str:
+    """What to ask for the lines under a closed one."""
+    first = line if line.formula else line.under[0]
+    is_told = first is not line and bool(first.margin)
+    if is_told or first.formula is None or len(first.formula) >= _LONGEST_HINT:
+        return "why all"
+    return f"why {first.formula}" + ", ..." * (first is not line)
+
+
 class ShortForm:
     """Makes the lines for several beliefs, among all of which nothing is proved twice."""
 
@@ -116,11 +125,8 @@ class ShortForm:
                 continue
             if proved.is_open:
                 line.margin = "see above" if positions[id(proved)] < position else "see below"
-            elif formula := line.formula or line.under[0].formula:
-                others = "" if line.formula else ", ..."
-                line.margin = (
-                    f"why {formula}{others}" if len(formula) < _LONGEST_HINT else "why all"
-                )
+            elif line.formula or not line.margin:
+                line.margin = _hint(line)
 
     def _prepare(self, shown: Sequence[ProofLine]) -> None:
         hidden = [each for line in shown if not line.is_open for each in line.under]

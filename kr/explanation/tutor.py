@@ -98,7 +98,11 @@ class Tutor:
             yield Reason("note", "To suppose otherwise contradicts these.", ())
         elif not step.grounds and step.by in (By.RULE, By.PARTS, By.SUPPOSITION):
             yield Reason("note", "That is so by logic alone.", ())
-        yield from map(self.claim, rules)
+        claims = tuple(map(self.claim, rules))
+        if len(claims) < _RUN:
+            yield from claims
+        else:
+            yield Reason("note", f"I rely on {len(claims)} rules.", (), under=claims)
 
     def _claims(self, premises: Sequence[Term]) -> Iterator[Reason]:
         """Observations, and then the rest, with a line for each run of one kind."""
@@ -109,7 +113,9 @@ class Tutor:
             runs.setdefault(kind, []).append(each)
         for run in sorted(runs.values(), key=lambda run: self._steps[run[0]].by is not By.TAKEN):
             claims = tuple(map(self.claim, run))
-            if len(run) < (2 * _RUN if self._steps[run[0]].is_hypothesis else _RUN):
+            # A hypothesis has its step or its place to show, so it keeps its line while it can.
+            has_room = self._steps[run[0]].is_hypothesis and len(premises) <= 2 * _RUN
+            if has_room or len(run) < _RUN:
                 yield from claims
             else:
                 clause = self._english.together(run)

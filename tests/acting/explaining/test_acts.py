@@ -154,7 +154,13 @@ def test_whynot_prints_no_unbound_variable():
         condition Rich(?x) := count(?y, Lent(?x, ?y), ?n) and ?n > 2
     """)
     assert mind.whynot("Solvent()").text.endswith("- I believe that Owes(bo, 3)")
-    for question in ("Worried(ann)", "Worried(?who)", "Rich(ann)", "Lent(?a, ?b) and Solvent()"):
+    for question in (
+        "Worried(ann)",
+        "Worried(?who)",
+        "Rich(ann)",
+        "count(?y, Owes(?y, 3), 2)",
+        "Lent(?a, ?b) and Solvent()",
+    ):
         assert "?" not in mind.whynot(question).text
 
 

@@ -80,6 +80,8 @@ LEAK = """\
     ("more", "shown"),
     [
         ("Leaks(loft).", ["Leaks", "Above", "Room"]),
+        ("Leaks(loft). Room(den). Room(loft).", ["Leaks", "Above"]),
+        ("Leaks(loft). Room({den, loft}).", ["Leaks", "Above"]),
         ("perform believe(Leaks(loft))", ["Leaks"]),
         ("fluent Leaks\nLeaks(loft).", ["Leaks"]),
         ("Leaks(loft).\nbackground Room", ["Leaks", "Above"]),
@@ -123,6 +125,16 @@ def test_cases_are_shown():
         "  A, B or C.",
         "  If A or C, then E.",
         "  If B, then D; so E.",
+    ]
+
+
+def test_a_denial_that_leads_to_a_contradiction_is_one_case():
+    assert short("A <=> B. C <=> ~B. A => C.", "~B") == [
+        "B is false.",
+        "  Suppose that B.",
+        "    Then A.",
+        "    Then C is false.",
+        "    Then I have a contradiction: if A, then C.",
     ]
 
 
