@@ -30,4 +30,4 @@ def run() -> Figures:
 
 
 def imports() -> Figures:
-    return _process(sys.executable, "-c", "import clingo, lark")
+    return _process(sys.executable, "-c", "import clingo")

@@ -71,7 +71,8 @@ _ORDERINGS: dict[Term, Callable[[Any, Any], bool]] = {
     Op.MORE: operator.gt,
     Op.AT_LEAST: operator.ge,
 }
-COMPARISONS = frozenset({*_ORDERINGS, EQUAL, UNEQUAL})
+#: What each test means for two numbers.
+COMPARISONS = _ORDERINGS | {EQUAL: operator.eq, UNEQUAL: operator.ne}
 ARITHMETIC = frozenset(_FUNCTIONS)
 NUMBERS = frozenset({int, Fraction})
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from acting.conditions.goals import (
@@ -14,13 +15,13 @@ from acting.conditions.goals import (
     Equation,
     Goal,
     Indirect,
-    Lexicon,
     Lookup,
     Probe,
     TestGoal,
     goal_of,
     goals_in,
 )
+from acting.conditions.lexicon import Lexicon
 from kr.formulas import arithmetic_in, atoms_in
 from kr.lists import is_list
 from kr.matching import bindable_variables, is_ground
@@ -31,6 +32,8 @@ from kr.terms import Compound, Term, TermSet, Var, free_variables, parts_of, row
 # Conditions that call one another no deeper than this are left to Python's own stack.
 DEEPEST_DIRECT = 50
 _QUERIES_KEPT = 512
+_ANALYSES_KEPT = 16
+_analyses: dict[Hashable, Definitions] = {}
 
 
 class CompiledClause(NamedTuple):
@@ -62,7 +65,7 @@ class Definitions:
     """
 
     def __init__(self, lexicon: Lexicon, distinct_variables: bool) -> None:
-        self._lexicon = lexicon
+        self.lexicon = lexicon
         self.distinct_variables = distinct_variables
         self._queries: dict[int, CompiledQuery] = {}
         self.clauses = {
@@ -100,7 +103,7 @@ class Definitions:
         if query is None:
             if len(self._queries) > _QUERIES_KEPT:
                 self._queries.clear()
-            goal = goal_of(condition, self._lexicon)
+            goal = goal_of(condition, self.lexicon)
             callees = _callees(goals_in(goal))
             on_lists = _has_list(condition) or not callees.isdisjoint(self._on_lists)
             is_eager = on_lists or not (self.distinct_variables or self.is_sequential(goal))
@@ -136,12 +139,12 @@ class Definitions:
         if isinstance(goal, AllOf | AnyOf | Call | TestGoal):
             return False
         atoms = atoms_in(goal.term)
-        return any(self._lexicon.is_worked_out(atom) or is_about_acts(atom) for atom in atoms)
+        return any(self.lexicon.is_worked_out(atom) or is_about_acts(atom) for atom in atoms)
 
     def _clause(self, definition: NamedCondition) -> CompiledClause:
         head = row_of(definition.head)
         late = tuple([i for i, parameter in enumerate(head) if arithmetic_in(parameter)])
-        return CompiledClause(definition, head, goal_of(definition.body, self._lexicon), late)
+        return CompiledClause(definition, head, goal_of(definition.body, self.lexicon), late)
 
     def _direct(self) -> Iterator[Compound]:
         """Level by level, from those that call no other. A cycle is never reached."""
@@ -166,6 +169,20 @@ class Definitions:
             pending += self._callers[key] - found
             found |= self._callers[key]
         return found
+
+
+def definitions_of(
+    lexicon: Lexicon, attached: Iterable[Term], distinct_variables: bool
+) -> Definitions:
+    """Minds that have loaded the same program share them, as the games of a series do."""
+    texts, names = chain.from_iterable(lexicon.named.values()), frozenset(attached)
+    key = tuple(map(id, texts)), names, tuple(lexicon.forms), distinct_variables
+    if (definitions := _analyses.get(key)) is None:
+        if len(_analyses) >= _ANALYSES_KEPT:
+            _analyses.clear()
+        own = Lexicon(lexicon.forms, dict(lexicon.named), names)
+        definitions = _analyses[key] = Definitions(own, distinct_variables)
+    return definitions
 
 
 def _callees(goals: Iterable[Goal]) -> set[Compound]:

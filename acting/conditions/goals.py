@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from acting.conditions.aggregates import Aggregate, own_variables
+from acting.conditions.lexicon import Lexicon
 from acting.conditions.unifying import is_pattern
 from acting.form import Form
 from kr.formulas import atoms_in
 from kr.matching import bindable_variables
 from kr.schemas import is_about_acts
-from kr.statements import NamedCondition
 from kr.terms import (
     ANDOR,
     EQUAL,
@@ -29,19 +28,6 @@ from kr.terms import (
     row_of,
     split_sign,
 )
-
-
-class Lexicon(Protocol):
-    """What the names in a condition mean."""
-
-    @property
-    def named(self) -> Mapping[Compound, Sequence[NamedCondition]]: ...
-
-    def form_of(self, atom: Term) -> Form | None: ...
-
-    def is_worked_out(self, atom: Term) -> bool: ...
-
-    def is_binding_test(self, atom: Term) -> bool: ...
 
 
 @dataclass(slots=True, eq=False)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from acting.conditions.aggregates import Aggregate, own_variables
 from acting.conditions.chances import Chances
-from acting.form import Form, Forms
-from kr.arithmetic import CalculationError, passes
+from acting.conditions.lexicon import Lexicon
+from acting.form import Forms
+from kr.arithmetic import COMPARISONS, CalculationError
 from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
 from kr.chance.working import Bounds, Working
 from kr.errors import InputError, LimitError, Place, StackError
@@ -64,7 +65,7 @@ _MANY = 12
 T = TypeVar("T")
 
 
-class Conditions:
+class Conditions(Lexicon):
     """`on_asked` hears of each proposition that is asked, while an `ifdo` might answer it."""
 
     def __init__(self, journal: Journal, kb: KnowledgeBase, forms: Forms) -> None:
@@ -93,7 +94,6 @@ class Conditions:
         #: A new object after each change of the named conditions or attached predicates.
         self.definitions = object()
         self._analysis: Definitions | None = None
-        #: Those that have not given way to a meaning of the mind's own.
         self.forms = Forms(each for each in self._built_in.items() if not self.kb.tells(each[0]))
 
     def setting(self) -> object:
@@ -104,9 +104,9 @@ class Conditions:
         analysis, distinct = self._analysis, self.kb.distinct_variables
         if analysis is None or analysis.distinct_variables != distinct:
             # Here and below, a program that needs none of this starts without it.
-            from acting.conditions.definitions import Definitions
+            from acting.conditions.definitions import definitions_of
 
-            analysis = self._analysis = Definitions(self, distinct)
+            analysis = self._analysis = definitions_of(self, self.attached, distinct)
         return analysis
 
     def is_tabled(self, condition: Term) -> bool:
@@ -162,18 +162,6 @@ class Conditions:
             return self._solve_about_acts(condition, bindings)
         return self.ask(condition, bindings)
 
-    def form_of(self, atom: Term) -> Form | None:
-        """The built-in condition that this is."""
-        form = self.forms.get(atom[0]) if type(atom) is tuple else None
-        return form if form and form.fits(row_of(atom)) else None
-
-    def is_special(self, atom: Term) -> bool:
-        """Whether this is a condition form, a named condition or an attached predicate."""
-        row = atom if type(atom) is tuple else (atom,)
-        if row[0] in self.forms and self.form_of(atom):
-            return True
-        return (row[0], len(row)) in self.named or row[0] in self.attached
-
     def instance(self, condition: Term, bindings: Bindings) -> Term:
         """The condition as it held, to show or to explain."""
         scoped = self.scoped(condition, bindings)
@@ -225,9 +213,6 @@ class Conditions:
         """The P of an effect `unknown(P)`. With a bare name for P, that is a plain fact."""
         is_forgetting = type(effect) is tuple and effect[0] == "unknown" and self.form_of(effect)
         return row_of(effect)[1] if is_forgetting and not self.could_be_a_fact(effect) else None
-
-    def is_binding_test(self, atom: Term) -> bool:
-        return functor_of(atom) in TEST_NAMES and self.form_of(atom) is not None
 
     def is_test(self, atom: Term) -> bool:
         return functor_of(atom) in TESTS or self.is_binding_test(atom)
@@ -305,10 +290,6 @@ class Conditions:
         values = [bindings.get(name, name) for name in free_variables((GROUP, *atoms))]
         return len(set(values)) == len(values)
 
-    def is_worked_out(self, atom: Term) -> bool:
-        """Whether this is a test or is special, and so holds or fails but is never believed."""
-        return functor_of(atom) in TESTS or self.is_special(atom)
-
     def _solve_bare(self, condition: Term, bindings: Bindings) -> Iterable[Bindings]:
         if type(condition) is TermSet:
             return self._solve_and(condition, condition.members, bindings)
@@ -321,7 +302,7 @@ class Conditions:
     def _solve_test(self, test: Compound, bindings: Bindings) -> list[Bindings]:
         left, right = bindings.get(test[1], test[1]), bindings.get(test[2], test[2])
         if type(left) is int and type(right) is int:
-            return [bindings] if passes((test[0], left, right)) else []
+            return [bindings] if COMPARISONS[test[0]](left, right) else []
         found = solve_test(test, bindings)
         if found is None:
             raise unbound(substitute(test, bindings), "in the test")

@@ -24,7 +24,6 @@ from acting.conditions.goals import (
     Equation,
     Goal,
     Indirect,
-    Lexicon,
     Probe,
     TestGoal,
     goal_of,
@@ -78,7 +77,7 @@ _TAKEN = Var("$taken")
 Witness = Callable[[CompiledClause, Bindings, Compound], None]
 
 
-class Solver(Lexicon, Protocol):
+class Solver(Protocol):
     """Solves what needs no tabling."""
 
     kb: KnowledgeBase
@@ -309,12 +308,12 @@ class Tabling:
         """What a goal is, now that its variable has a value."""
         if type(split_sign(term)[0]) is not Var:
             functor, *arguments = row_of(term)
-            name = known.get(functor)
-            return goal_of((name, *arguments), self._solver) if type(name) is str else None
+            name, lexicon = known.get(functor), self._definitions.lexicon
+            return goal_of((name, *arguments), lexicon) if type(name) is str else None
         value = resolved(term, known, partial)
         if type(split_sign(value)[0]) is Var:
             return None
-        inner = goal_of(value, self._solver)
+        inner = goal_of(value, self._definitions.lexicon)
         return Probe(value, inner, True) if is_ground(value) else inner
 
     def _probe(self, probe: Probe, task: Resumption, agenda: list[Resumption]) -> None:

@@ -77,7 +77,8 @@ def _rows(conditions: Conditions, question: Term, solutions: Iterable[Bindings])
     # A variable that occurs only under `unless` or the like stays a variable.
     rows: dict[Compound, None] = {}
     for each in solutions:
-        rows[tuple(map(each.get, variables, variables))] = None
+        is_whole = [*each] == variables
+        rows[tuple(each.values() if is_whole else map(each.get, variables, variables))] = None
     if len(rows) > conditions.limits.answers:
         raise conditions.too_many(question)
     return sorted_rows(rows)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import starmap
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import groupby, starmap
+from operator import attrgetter
 
 from kr.engine.budget import Budget
 from kr.engine.compiler import specialise
@@ -30,9 +31,10 @@ from kr.engine.subsets import Link
 from kr.errors import InputError, LimitError
 from kr.formulas import Signature, signature
 from kr.limits import Limits, how_to_raise
-from kr.terms import Term, functor_of
+from kr.terms import Compound, Term, functor_of
 
 Holding = Sequence[Constraint | ActiveRule]
+_relation_of, _row_of = attrgetter("relation"), attrgetter("row")
 
 
 class Grounder:
@@ -268,12 +270,12 @@ class Grounder:
 
     def _trigger(self, atoms: Sequence[Atom]) -> None:
         seeds: dict[Trigger, Rows] = {}
-        for atom in atoms:
-            relation = atom.relation
+        for relation, run in groupby(atoms, _relation_of):
+            alike = list(run)
             if relation.triggers:
-                _seed(relation.triggers, atom, seeds)
+                _seed(relation.triggers, map(_row_of, alike), seeds)
             if relation.has_sets:
-                self.ground.subsets.due.append(atom)
+                self.ground.subsets.due += alike
         for trigger, rows in seeds.items():
             trigger.owner.fire(trigger.join, rows)
 
@@ -284,7 +286,7 @@ class Grounder:
         for literal in network.forced[network.echoed :]:
             atom = literal.atom
             if (echoes := atom.relation.echoes[literal is atom.yes]) and literal.forced:
-                _seed(echoes, atom, seeds)
+                _seed(echoes, [atom.row], seeds)
         network.echoed = len(network.forced)
         for trigger, rows in seeds.items():
             trigger.owner.echo(trigger.join, rows)
@@ -324,11 +326,13 @@ class Grounder:
         return self.rounds.budget_of(active)
 
 
-def _seed(triggers: Triggers, atom: Atom, seeds: dict[Trigger, Rows]) -> None:
-    row = atom.row
-    for index in triggers.values():
-        for trigger in index.buckets.get(index.key(row), ()):
-            if trigger in seeds:
-                seeds[trigger].append(row)
-            else:
-                seeds[trigger] = [row]
+def _seed(triggers: Triggers, rows: Iterable[Compound], seeds: dict[Trigger, Rows]) -> None:
+    """Add each row to the seeds of the triggers that it matches."""
+    indexes = triggers.values()
+    for row in rows:
+        for index in indexes:
+            for trigger in index.buckets.get(index.key(row), ()):
+                if trigger in seeds:
+                    seeds[trigger].append(row)
+                else:
+                    seeds[trigger] = [row]

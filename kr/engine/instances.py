@@ -149,21 +149,43 @@ class ActiveRule:
             elif not instance.needed:
                 self.ground.need(instance)
 
-    def _make(self, solutions: Rows, needed: bool) -> None:
-        """See that there is an instance for each solution of a join."""
-        grounder, need, instances = self._grounder, self.ground.need, self.instances
+    def _make(self, solutions: Rows, needed: bool, built: Term | None = ()) -> None:
+        """See that there is an instance for each solution of a join.
+
+        `built` has the new terms of the only solution, if they have been worked out.
+        """
+        recipe, grounder, ground, instances = (
+            self.recipe,
+            self._grounder,
+            self.ground,
+            self.instances,
+        )
         if len(solutions) > grounder.limits.instances - grounder.instance_count:
             self.check_size(len(set(solutions).difference(instances)))
-        is_choosy = self._mould.built or self._mould.bounds or grounder.distinct_variables
+        recipe, mould, constants, makers = self.recipe, self._mould, self.constants, self._makers
+        is_choosy = not built and (mould.built or mould.bounds or grounder.distinct_variables)
+        bound, origin, guards, required = recipe.bound, self.origin, recipe.guards, self._required
         for values in solutions:
-            instance = instances.get(values)
-            if instance is None:
-                built = self._new_terms(values) if is_choosy else ()
-                if built is None:
+            if (instance := instances.get(values)) is None:
+                if is_choosy and (built := self._new_terms(values)) is None:
                     continue
-                instance = self._new_instance(values, built)
+                row, literals = constants + values, []
+                for build, relation, positive in makers:
+                    term = build(row)
+                    if relation is None:
+                        relation = ground.relation(signature(term))
+                    atom = relation.atoms.get(term) or ground.new_atom(term, relation)
+                    literals.append(atom.yes if positive else atom.no)
+                instance = Instance(tuple(literals), bound, origin, guards, required)
+                instance.rule, instance.values, instances[values] = self, values, instance
+                ground.network.attach(instance)
+                grounder.instance_count += 1
+                if recipe.specialises:
+                    grounder.specialise(instance)
+                elif recipe.names_individuals:
+                    self._name(instance, parts_of(built or ())[1:])
             if needed and not instance.needed:
-                need(instance)
+                ground.need(instance)
 
     def admit(self, values: Compound, allowance: Quota, room: int) -> int:
         """What a queued instance weighs, or 0 if none is due. It is made if there is room."""
@@ -172,7 +194,7 @@ class ActiveRule:
             return 0
         weight = allowance.weigh(built)
         if weight <= room:
-            self.ground.need(self._new_instance(values, built))
+            self._make([values], True, built)
         return weight
 
     def _is_triggered(self, row: Compound) -> bool:
@@ -182,30 +204,6 @@ class ActiveRule:
             if atom is None or atom.source is None:
                 return False
         return True
-
-    def _new_instance(self, values: Compound, built: Term) -> Instance:
-        recipe, grounder, ground = self.recipe, self._grounder, self.ground
-        row = self.constants + values
-        literals = []
-        for build, relation, positive in self._makers:
-            term = build(row)
-            if relation is None:
-                relation = ground.relation(signature(term))
-            atom = relation.atoms.get(term) or ground.new_atom(term, relation)
-            literals.append(atom.yes if positive else atom.no)
-        instance = self.instances[values] = Instance(
-            tuple(literals), recipe.bound, self.origin, recipe.guards, self._required
-        )
-        instance.rule, instance.values = self, values
-        ground.network.attach(instance)
-        grounder.instance_count += 1
-        if grounder.instance_count > grounder.limits.instances:
-            self.check_size(0)
-        if recipe.specialises:
-            grounder.specialise(instance)
-        elif recipe.names_individuals:
-            self._name(instance, parts_of(built)[1:])
-        return instance
 
     def _name(self, instance: Instance, built: Compound) -> None:
         shallow = [term for term in built if not is_too_big(term, _DEEPEST_INDIVIDUAL)]

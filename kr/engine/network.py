@@ -23,6 +23,7 @@ from kr.terms import NOT, Compound, Term
 # A constraint that would force more members than this leaves them undecided instead, so that
 # moving the one true member of thousands does not visit the rest.
 WIDE = 16
+NOWHERE: dict[Constraint, int] = {}
 _atom_of = attrgetter("atom")
 
 
@@ -47,7 +48,10 @@ class Predicate(Protocol):
 
 
 class Literal:
-    """An atom or its negation. `occurs` gives its weight in each constraint that has it."""
+    """An atom or its negation. `occurs` gives its weight in each constraint that has it.
+
+    Most literals are in one constraint or none, so such a dictionary is shared, and never changed.
+    """
 
     __slots__ = ("atom", "forced", "guessed", "occurs", "opposite", "usual")
     atom: Atom
@@ -68,10 +72,6 @@ class Literal:
     def is_ruled_out(self) -> Constraint | None:
         """A constraint with no slack left for this literal, even if it was too wide to force."""
         return next((c for c, weight in self.occurs.items() if weight > c.slack), None)
-
-
-# What the literals that are in no constraint share. Nothing is ever put in it.
-_NOWHERE: dict[Constraint, int] = {}
 
 
 class Atom:
@@ -105,7 +105,7 @@ class Atom:
         yes.usual = yes.guessed = usual = relation.default
         no.usual = no.guessed = not usual
         yes.forced = no.forced = False
-        yes.occurs = no.occurs = _NOWHERE
+        yes.occurs = no.occurs = NOWHERE
         self.reason: Constraint | None = None
         self.source: Constraint | None = None
         self.known: Literal | None = None
@@ -211,18 +211,21 @@ class Network:
 
     def attach(self, constraint: Constraint) -> None:
         guards, guard_weight = constraint.guards, constraint.heaviest
-        room, slack = constraint.room, constraint.slack
+        room, slack, alone = constraint.room, constraint.slack, {constraint: 1}
         for literal in constraint.literals:
             weight = guard_weight if guards > 0 else 1
             guards -= 1
             occurs = literal.occurs
             if not occurs:
-                literal.occurs = {constraint: weight}
-            elif constraint in occurs:
-                occurs[constraint] += weight
-                constraint.heaviest = max(constraint.heaviest, occurs[constraint])
+                literal.occurs = alone if weight == 1 else {constraint: weight}
             else:
-                occurs[constraint] = weight
+                if len(occurs) == 1:
+                    literal.occurs = occurs = occurs.copy()
+                if constraint in occurs:
+                    occurs[constraint] += weight
+                    constraint.heaviest = max(constraint.heaviest, occurs[constraint])
+                else:
+                    occurs[constraint] = weight
             if literal.guessed:
                 room -= weight
                 if literal.forced:
@@ -248,7 +251,11 @@ class Network:
         constraint.attached = False
         self.rewired.append(constraint)
         for literal in constraint.literals:
-            literal.occurs.pop(constraint, None)
+            if constraint in (occurs := literal.occurs):
+                if len(occurs) == 1:
+                    literal.occurs = NOWHERE
+                else:
+                    del occurs[constraint]
         self.withdraw(constraint)
 
     def withdraw(self, constraint: Constraint) -> None:

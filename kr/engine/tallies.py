@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kr.engine.network import WIDE, Atom, Constraint, Literal, Network
+from kr.engine.network import NOWHERE, WIDE, Atom, Constraint, Literal, Network
 from kr.engine.problems import FEW
 from kr.engine.rules import Counted
 from kr.formulas import Signature, signature
@@ -15,11 +15,12 @@ class Tally(Constraint):
     `pair` has this tally and that of the other bound, if there is one.
     """
 
-    __slots__ = ("members", "name", "pair")
+    __slots__ = ("alone", "members", "name", "pair")
 
     def __init__(self, name: Counted, bound: int, pair: list[Tally]) -> None:
         self.members: dict[Literal, None] = {}
         super().__init__(self.members, bound, None)
+        self.alone: dict[Constraint, int] = {self: 1}
         self.name = name
         self.pair = pair
         pair.append(self)
@@ -61,13 +62,14 @@ class Tallies:
             pair = self._pairs.setdefault(_pair_key(atom), [])
             tally = self._tallies[key] = Tally(name, max(0, bound // 1), pair)
         tally.members[atom.yes] = None
-        atom.yes.occurs = {tally: 1}
+        atom.yes.occurs = tally.alone
         self._resize(tally)
 
     def leave(self, atom: Atom) -> None:
         """The atom is in no other constraint, so it is false if it is anything."""
         tally = self._tallies[_key(atom)]
-        del tally.members[atom.yes], atom.yes.occurs[tally]
+        del tally.members[atom.yes]
+        atom.yes.occurs = NOWHERE
         if atom.reason is tally:
             tally.pass_over(atom)
         if not tally.members:
