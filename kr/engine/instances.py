@@ -154,12 +154,7 @@ class ActiveRule:
 
         `built` has the new terms of the only solution, if they have been worked out.
         """
-        recipe, grounder, ground, instances = (
-            self.recipe,
-            self._grounder,
-            self.ground,
-            self.instances,
-        )
+        grounder, ground, instances = self._grounder, self.ground, self.instances
         if len(solutions) > grounder.limits.instances - grounder.instance_count:
             self.check_size(len(set(solutions).difference(instances)))
         recipe, mould, constants, makers = self.recipe, self._mould, self.constants, self._makers
