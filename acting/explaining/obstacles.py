@@ -16,7 +16,7 @@ from kr.explanation.normality import the_default
 from kr.explanation.prover import Prover
 from kr.explanation.ways import Way, ways_to
 from kr.formulas import key_of, unify
-from kr.matching import is_ground, substitute
+from kr.matching import is_ground
 from kr.syntax import show
 from kr.terms import (
     ANDOR,
@@ -30,7 +30,6 @@ from kr.terms import (
     functor_of,
     negate,
     parts_of,
-    replaced,
     row_of,
     split_sign,
 )
@@ -134,7 +133,7 @@ class Obstacles:
                 attempts = met
             else:
                 unmet.append(need)
-        return list(dict.fromkeys(_filled(need, attempts[0]) for need in unmet))
+        return list(dict.fromkeys(self._conditions.as_tested(need, attempts[0]) for need in unmet))
 
     def _waits_for_values(self, need: Term) -> bool:
         name = functor_of(need)
@@ -185,13 +184,3 @@ class Obstacles:
         if key_of(need) in self._conditions.kb.given_up.value:
             return f"I gave up believing that {clause(need)}"
         return f"I do not know {'whether' if split_sign(need)[1] else 'that'} {clause(need)}"
-
-
-def _filled(need: Term, bindings: Bindings) -> Term:
-    """A comparison keeps its calculations, since `0 != 0` would not say what failed."""
-    if functor_of(split_sign(need)[0]) in TESTS:
-        return replaced(need, bindings)
-    try:
-        return substitute(need, bindings)
-    except InputError:
-        return need

@@ -156,7 +156,9 @@ class English:
         if (more := len(formulas) - _MOST_LISTED) > 0:
             clauses.append(f"{more:,} more of the kind")
         # A comma keeps this list apart from one inside it.
-        if clauses[1:] and any(len(things) > 1 for things in endings.values()):
+        if clauses[1:] and (
+            len(clauses) < len(formulas[:_MOST_LISTED]) or " or " in "".join(clauses)
+        ):
             return f"{', '.join(clauses[:-1])}, {joint} {clauses[-1]}"
         return listed(clauses, joint)
 

@@ -9,13 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-from kr.explanation.english import English, listed
+from kr.explanation.english import English
 from kr.explanation.normality import presumption
 from kr.explanation.steps import By, Proof, Step
 from kr.formulas import fact_of, has_quantifier, predicate_of
 from kr.terms import Term, parts_of, split_sign
 
-_MOST_LISTED = 8
 # The second sentence goes further back only while it has no more clauses than this.
 _SHORT = 3
 _LIKEWISE = ", for the same reasons."
@@ -78,11 +77,14 @@ class Summary:
         level = self._worth_saying(self._goal)
         accounts = [f"that {account}"] if (account := self._account_for(level)) else []
         for formula in [each for each in level if self._steps[each].by is By.CASES][:_SHORT]:
-            grounds = self._list(self._worth_saying(self._steps[formula]))
+            grounds = self._english.together(self._worth_saying(self._steps[formula]))
             claim = self._english.clause(formula) if len(level) > 1 else "it is so"
             accounts.append(f"I worked out by cases that {claim}, since {grounds}")
         second = "; and ".join(accounts)
-        return [f"{self._list(level)}.", *([f"{second[0].upper()}{second[1:]}."] if second else ())]
+        return [
+            f"{self._english.together(level)}.",
+            *([f"{second[0].upper()}{second[1:]}."] if second else ()),
+        ]
 
     def _account_for(self, level: Sequence[Term]) -> str:
         """What follows "That": the level behind this one, and more levels while it stays short."""
@@ -92,7 +94,7 @@ class Summary:
             said.update(level)
             if further and len(said) - first_said > _SHORT:
                 break
-            further.append(f"is because {self._list(level)}")
+            further.append(f"is because {self._english.together(level)}")
         return ", and that ".join(further)
 
     def _behind(self, level: Sequence[Term]) -> list[Term]:
@@ -129,29 +131,6 @@ class Summary:
             return False
         fact = fact_of(formula)
         return fact is not None and fact[1] and self._steps[formula].by is not By.TAKEN
-
-    def _list(self, formulas: Sequence[Term]) -> str:
-        if len(formulas) == 1:
-            return self._english.clause(formulas[0])
-        clauses = self._run_together(formulas[:_MOST_LISTED])
-        if len(formulas) > _MOST_LISTED:
-            clauses.append(f"{len(formulas) - _MOST_LISTED} more of the kind")
-        *others, last = clauses
-        # A comma keeps the "and" of this list apart from the "or" of one inside it.
-        if others and any(" or " in clause for clause in clauses):
-            return f"{', '.join(others)}, and {last}"
-        return listed(clauses)
-
-    def _run_together(self, formulas: Sequence[Term]) -> list[str]:
-        """Denials that differ only in the thing that they end with, as "... a, b or c"."""
-        endings: dict[str, list[str]] = {}
-        for formula in formulas:
-            clause = self._english.member(formula)
-            atom, affirmed = split_sign(formula)
-            things = () if affirmed else map(self._english.glossary.phrase, parts_of(atom)[1:])
-            last = next((thing for thing in things if clause.endswith(f" {thing}")), "")
-            endings.setdefault(clause.removesuffix(last), []).append(last)
-        return [opening + listed(things, "or") for opening, things in endings.items()]
 
 
 def _things(formula: Term) -> set[Term]:
