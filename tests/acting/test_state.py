@@ -2,11 +2,13 @@
 
 import copy
 import gc
+import os
 import pickle
 import sys
 import threading
 import tracemalloc
 from collections import deque
+from functools import partial
 from itertools import count
 from random import Random
 from types import FunctionType, MethodType
@@ -176,6 +178,18 @@ def interrupted(work, moment):
     return next(calls) > moment
 
 
+def moments_of(work):
+    """The first call from each line; or in a longer search, with THINKALOUD_SEEDS, every call."""
+    calls = []
+    sys.settrace(lambda frame, *_: calls.append((frame.f_back.f_code, frame.f_back.f_lineno)))
+    try:
+        work()
+    finally:
+        sys.settrace(None)
+    firsts = {site: moment for moment, site in reversed(list(enumerate(calls)))}
+    return range(len(calls)) if "THINKALOUD_SEEDS" in os.environ else sorted(firsts.values())
+
+
 # Python drops an exception that is raised while a generator is being finalised, and says so.
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("program", MIXED)
@@ -184,13 +198,18 @@ def test_ctrl_c_at_any_call_leaves_the_mind_as_it_was_before_or_after(program):
     done = original.copy()
     attempt(done, program)
     before, after = portrait(original.copy()), portrait(done)
-    for moment in count():
+
+    def asked():
         mind = original.copy()
         mind.ask("Hunts(hoot)")
-        if not interrupted(lambda mind=mind: attempt(mind, program), moment):
-            break
+        return mind
+
+    interruptions = 0
+    for moment in moments_of(partial(attempt, asked(), program)):
+        mind = asked()
+        interruptions += interrupted(partial(attempt, mind, program), moment)
         assert portrait(mind) in (before, after), moment
-    assert moment > 20
+    assert interruptions > 20
 
 
 def test_an_undo_that_is_interrupted_is_finished():
