@@ -89,6 +89,9 @@ def _links_above(cause: Cause) -> list[Cause]:
     """Up to the policy, if one fired: what was going on at the time is not why it did."""
     links: list[Cause] = []
     for link in cause.parent.upward() if cause.parent else ():
+        # `pursue` notes its goal, which a `GoalPlan` that led to it has already.
+        if links and link.kind == links[-1].kind == "goal" and link.term == links[-1].term:
+            links.pop()
         # An act whose precondition was being met had no plan yet, whatever it has been given since.
         is_waiting = bool(links) and links[-1].kind == "precondition" and link.kind == "act"
         links.append(Cause("act", link.term, None) if is_waiting else link)

@@ -16,7 +16,8 @@ LINES = 8
 _MOST_AT_ONCE = 16
 # So many more are made ready, for a page on which they unfold.
 _TO_UNFOLD = 60
-_MARGIN_COLUMN = 72
+_WIDTH = 79
+_GAP = "   "
 _LONGEST_HINT = 48
 
 
@@ -47,11 +48,13 @@ def margin_of(reason: Reason, english: English) -> str:
 
 
 def laid_out(lines: Iterable[ProofLine]) -> str:
-    """Indented, with the margins in one column."""
+    """Indented, with the margins in one column, which pushes none off a narrow terminal."""
     rows = [("  " * depth + e.text, e.margin) for line in lines for depth, e in line.visible()]
-    widths = [len(text) for text, margin in rows if margin and len(text) <= _MARGIN_COLUMN]
-    column = max(widths, default=0)
-    return "\n".join(f"{text:{column}}   {margin}" if margin else text for text, margin in rows)
+    column = widest = 0
+    for width, margin in sorted((len(text), len(margin)) for text, margin in rows if margin):
+        widest = max(widest, margin)
+        column = width if width + len(_GAP) + widest <= _WIDTH else column
+    return "\n".join(f"{text:{column}}{_GAP}{margin}" if margin else text for text, margin in rows)
 
 
 def _hint(line: ProofLine) -> str:

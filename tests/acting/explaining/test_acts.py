@@ -188,3 +188,12 @@ def test_a_bare_why_is_about_the_last_action_live_and_in_replay(pipe, step):
     again = pipe("why", words=f"replay {ROOT}/transcripts/published.jsonl --at {step} --repl")
     assert answer(live) == answer(again)
     assert answer(live)[0] == "I did a step forward:"
+
+
+def test_a_goal_that_is_pursued_by_a_plan_is_named_once():
+    mind = Mind("""
+        GoalPlan(?goal, pursue(?goal)).
+        Effect(boil(), Hot). ActPlan(boil(), noop()).
+        perform achieve(Hot)
+    """)
+    assert mind.why("boil()").text.count("to see to it that Hot") == 1

@@ -58,6 +58,12 @@ def test_a_rule_is_said_as_the_step_used_it(program, question, rule):
     assert short(program, question)[1] == f"  {rule}"
 
 
+def test_a_long_line_pushes_no_margin_off_the_terminal():
+    name = "A" * 60
+    lines = Mind(f"{name}. B. {{{name}, B}} &=> C.").why("C").short.splitlines()
+    assert lines[-1] == "  I was told that B.   <text>:1"
+
+
 def test_an_author_words_a_step_and_leaves_the_rule_as_it_was():
     mind = Mind("""
         gloss inferred({Calm(r), Next(r, ?c)} &=> ~Pit(?c)) "a pit there would make {r} breezy"
