@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -30,6 +31,7 @@ from thinkaloud.editing.occurrences import (
 )
 from thinkaloud.editing.project import Project
 from thinkaloud.lsp.server import SnlogServer
+from thinkaloud.process.exits import INTERRUPTED
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -73,6 +75,8 @@ def new_server(limits: Limits) -> SnlogServer:
 def serve(limits: Limits) -> NoReturn:
     """Speak on the standard streams until the editor leaves."""
     output, sys.stdout = sys.stdout.buffer, sys.stderr
+    # pygls would wait for another line of input first.
+    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
     new_server(limits).start_io(stdout=output)
     # A check that is under way holds nothing worth waiting for.
