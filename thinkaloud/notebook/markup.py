@@ -14,7 +14,7 @@ from thinkaloud.views.output import printable
 
 MOST_ROWS = 1000
 FAINT = "opacity:.7"
-_TEXT = "text-align:left;white-space:pre-wrap;overflow-wrap:anywhere"
+_TEXT = "text-align:left;white-space:pre-wrap;overflow-wrap:break-word"
 
 #: What a notebook is given to choose from, by media type.
 Bundle = dict[str, str]
@@ -31,7 +31,9 @@ def element(tag: str, text: object, style: str = "") -> str:
     return f'<{tag} style="{_TEXT};{style}">{escape(printable(str(text)))}</{tag}>'
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "") -> str:
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "", footnote: str = ""
+) -> str:
     """The first `MOST_ROWS` rows, in a box that scrolls if they are many."""
     head = "".join(element("th", each) for each in headings)
     cells = ("".join(element("td", each) for each in row) for row in islice(rows, MOST_ROWS))
@@ -41,4 +43,5 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], caption: st
         '<div style="max-height:24em;overflow:auto">'
         '<table style="margin:0;table-layout:auto">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+        f"{element('div', footnote, FAINT) if footnote else ''}"
     )

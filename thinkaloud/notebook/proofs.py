@@ -2,60 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import replace
 
 from acting.answers import Explanation
 from acting.worked import WorkedChance
+from kr.explanation.short import ProofLine
 from thinkaloud.notebook.markup import FAINT, Bundle, bundle, element
 
 # Browsers flatten a page that nests much deeper.
 _DEEPEST = 100
+_ROW = "margin:.2em 0 .2em 1.1em"
+_FOLDS = "display:list-item;list-style-position:outside;cursor:pointer"
 _UNDER = "margin-left:.35em;padding-left:1em;border-left:1px solid #8886"
 
 
-@dataclass
-class _Line:
-    text: str
-    margin: str = ""
-    under: list[_Line] = field(default_factory=list)
-    is_open: bool = True
-
-
 def proof_tree(explanation: Explanation) -> Bundle:
-    return bundle(explanation.text, _tree(_outline(explanation.text)))
+    """The short form, open as far as `why` prints it, and then the whole, folded."""
+    whole = _nested(ProofLine("note", row) for row in explanation.text.split("\n"))
+    lines = _nested(explanation.lines) or whole
+    if explanation.lines and len(explanation.proof) > 1:
+        lines.append(ProofLine("note", "", "Every step", under=whole))
+    return bundle(explanation.short, _tree(lines))
 
 
 def working_text(worked: WorkedChance) -> Bundle:
-    return bundle(worked.text, element("pre", worked.text))
+    return bundle(worked.text, element("pre", worked.text, "margin:0"))
 
 
-def _outline(text: str) -> list[_Line]:
+def _nested(lines: Iterable[ProofLine]) -> list[ProofLine]:
     """Each line goes under the last that is indented less. A dash counts as indent."""
-    root = _Line("")
+    root = ProofLine("note", "")
     path = [(-1, root)]
-    for row in text.split("\n"):
-        words = row.lstrip(" ").removeprefix("- ")
-        indent = len(row) - len(words)
+    for line in lines:
+        words = line.text.lstrip(" ").removeprefix("- ")
+        indent = len(line.text) - len(words)
         while path[-1][0] >= indent or len(path) > _DEEPEST:
             path.pop()
-        path[-1][1].under.append(line := _Line(words))
-        path.append((indent, line))
+        is_open = line.is_open or not line.under
+        placed = replace(line, text=words, under=list(line.under), is_open=is_open)
+        path[-1][1].under.append(placed)
+        path.append((indent, placed))
     return root.under
 
 
-def _tree(lines: Sequence[_Line]) -> str:
+def _tree(lines: Iterable[ProofLine]) -> str:
     return "".join(map(_branch, lines))
 
 
-def _branch(line: _Line) -> str:
+def _branch(line: ProofLine) -> str:
     words = element("span", line.text)
-    if line.margin:
-        words += " " + element("small", line.margin, f"{FAINT};margin-left:1em")
+    # There is no need to say how to ask for what a click unfolds.
+    if line.margin and not (line.under and line.margin.startswith("why ")):
+        words += element("small", f"{'   ' * bool(line.text)}{line.margin}", FAINT)
     if not line.under:
-        return f'<div style="margin:.2em 0 .2em 1.06em">{words}</div>'
+        return f'<div style="{_ROW}">{words}</div>'
     return (
         f"<details{' open' * line.is_open}>"
-        f'<summary style="display:list-item;cursor:pointer;margin:.2em 0">{words}</summary>'
+        f'<summary style="{_ROW};{_FOLDS}">{words}</summary>'
         f'<div style="{_UNDER}">{_tree(line.under)}</div></details>'
     )

@@ -13,10 +13,11 @@ from kr.matching import substitute
 from kr.syntax import show, show_statement
 from kr.terms import Term, negate
 from thinkaloud.evaluation.report import Report
-from thinkaloud.notebook.markup import FAINT, MOST_ROWS, Bundle, bundle, element, table
+from thinkaloud.notebook.markup import MOST_ROWS, Bundle, bundle, element, table
 from thinkaloud.session.events import Abridged
 from thinkaloud.session.wording import words_for
 
+_ROWS_IN_SIGHT = 10
 _UNKNOWN = "I don't know."
 
 
@@ -31,9 +32,9 @@ def answers_table(answers: Answers) -> Bundle:
         for each, is_denied in shown
     ]
     count = len(answers.believed) + len(answers.denied)
-    cut = f"The first {MOST_ROWS:,} of {count:,} answers." if count > MOST_ROWS else ""
-    plain = "\n".join([*(row[-1] for row in rows), cut]) if cut else repr(answers)
-    return bundle(plain, table(_headings(shown[0][0]), rows, cut))
+    tally = _tally(count)
+    plain = "\n".join([*(row[-1] for row in rows), tally]) if count > MOST_ROWS else repr(answers)
+    return bundle(plain, table(_headings(shown[0][0]), rows, footnote=tally))
 
 
 def answered_table(answered: Answered, more: str = "") -> Bundle:
@@ -54,10 +55,8 @@ def answered_table(answered: Answered, more: str = "") -> Bundle:
         headings.append("Support")
         for row, (belief, _), why in zip(rows, answered.answers, answered.supports, strict=False):
             row.append(_support(belief, why))
-    if len(answered.answers) > MOST_ROWS:
-        more = f"The first {MOST_ROWS:,} of {len(answered.answers):,} answers."
-    html = table(headings, rows, show_statement(answered.question._replace(most=None)))
-    return bundle(plain, html + (element("div", more, FAINT) if more else ""))
+    question = show_statement(answered.question._replace(most=None))
+    return bundle(plain, table(headings, rows, question, more or _tally(len(answered.answers))))
 
 
 def abridged_table(abridged: Abridged) -> Bundle:
@@ -71,10 +70,10 @@ def plan_table(planned: Planned) -> Bundle:
         return bundle(text, element("div", text))
     caption, *lines = text.split("\n")
     steps = enumerate(zip(planned, planned.reasons, strict=True), 1)
-    html = table(["Step", "Act", "Reason"], ([number, *step] for number, step in steps), caption)
     # What is past the table's last row, and any remark.
     rest = "\n".join(lines[min(len(planned.acts), MOST_ROWS) :])
-    return bundle(text, html + (element("div", rest) if rest else ""))
+    rows = ([number, *step] for number, step in steps)
+    return bundle(text, table(["Step", "Act", "Reason"], rows, caption, rest))
 
 
 def solution_text(solution: Solution) -> Bundle:
@@ -93,6 +92,12 @@ def report_table(report: Report) -> Bundle:
 
 def _headings(variables: Iterable[str]) -> list[str]:
     return [*(f"?{name}" for name in variables), "Answer", "Belief"]
+
+
+def _tally(count: int) -> str:
+    if count > MOST_ROWS:
+        return f"The first {MOST_ROWS:,} of {count:,} answers."
+    return f"{count:,} answers." if count > _ROWS_IN_SIGHT else ""
 
 
 def _verdict(is_denied: bool, is_presumed: bool) -> str:

@@ -149,6 +149,31 @@ def test_cells_and_python_share_one_mind_and_one_table(run):
     assert run.snlog("Flies(rex)?").pages[0].text == "I don't know: Flies(rex)"
 
 
+def test_a_proof_is_open_as_far_as_why_prints_it_and_unfolds_to_the_rest(run):
+    run.snlog("P0.\n" + "\n".join(f"P{n} => P{n + 1}." for n in range(12)))
+    outputs = run.snlog("why P12")
+    [page] = outputs.pages
+    assert [page] == run("mind.why('P12')").pages
+
+    short, whole = page.div.children
+    spans = short.find_all("span")
+    seen = [
+        span.text
+        for span in spans
+        if all(each.has_attr("open") or each.span is span for each in span.find_parents("details"))
+    ]
+    printed = outputs.messages[0]["data"]["text/plain"].split("\n")
+    assert seen == [row.strip().partition("   ")[0] for row in printed]
+    assert len(seen) < len(spans) and "P0" in spans[-1].text
+    assert not whole.has_attr("open") and "I was told that P0" in whole.text
+
+
+def test_what_a_rule_lacks_folds_under_it(run):
+    [page] = run.snlog("Rain => Wet.\nwhynot Wet").pages
+    assert "if Rain, then Wet" in page.summary.text
+    assert page.details.div.text == "I do not know whether Rain"
+
+
 def test_speech_and_answers_keep_their_order(run):
     outputs = run.snlog('perform say("one")\nA.\nA?\nperform say("two")')
     said = [each.get("text") or each["data"]["text/plain"] for each in outputs.messages]
