@@ -67,6 +67,8 @@ with tempfile.TemporaryDirectory() as scratch:
     games = ["--episodes", "4", "--jobs", "2", "--json"]
     run(thinkaloud, "evaluate", "--world", *world, *games, cwd=work, expect='"won": 1.0')
 
+    shown = "from thinkaloud import Mind; print(Mind('A.').ask('A')._repr_mimebundle_())"
+    run(python, "-P", "-c", shown, cwd=work, expect="<table")
     if advice(thinkaloud, "evaluate", "--plot", "a.png", cwd=work)[-1] != f"{wheel}[plot]":
         sys.exit("the command that installs an extra does not name the wheel")
 

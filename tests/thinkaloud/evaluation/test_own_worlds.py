@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from domains.registry import make_world
-from thinkaloud import Limits
+from thinkaloud import InputError, Limits
+from thinkaloud.evaluation import evaluate
 from thinkaloud.evaluation.games import Game, enter, settings_for
 from thinkaloud.evaluation.runner import Runner
 from thinkaloud.evaluation.shipping import WorldCode
@@ -118,3 +119,25 @@ def test_a_world_that_is_sent_from_windows_settles_on_any_worker(folder):
     code = WorldCode(r"mine\maze.py:SPEC", home, (home,), {rf"{home}\mine\maze.py": b"SPEC = 1"})
     file, _, attribute = code.settle(folder).rpartition(":")
     assert (Path(file).read_bytes(), attribute) == (b"SPEC = 1", "SPEC")
+
+
+def test_from_python_the_report_is_a_table_too():
+    report = evaluate("rally.py:SPEC", "fast", "slow", options={"prize": 2}, episodes=2, jobs=1)
+    assert report.scores() == {"fast": [2, 0], "slow": [1, 1.125]}
+    assert "--option prize=2" in str(report)
+    columns = report.columns()
+    assert columns["fast"]["worst"] == "seed 1: 0, seed 0: 2"
+    assert columns["fast minus slow"]["won"].startswith("-0.50 ")
+
+
+@pytest.mark.parametrize(
+    ("words", "settings", "cause"),
+    [
+        ([object()], {}, "name the world"),
+        (["tiger", "a", "b", "c"], {}, "or two to compare"),
+        (["tiger"], {"episodes": 0}, "more than 0"),
+    ],
+)
+def test_from_python_bad_arguments_are_refused(words, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        evaluate(*words, **settings)
