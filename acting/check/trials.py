@@ -20,7 +20,17 @@ from kr.arithmetic import is_arithmetic
 from kr.errors import InputError, ThinkaloudError
 from kr.formulas import has_quantifier, key_of
 from kr.matching import is_ground, substitute
-from kr.terms import NEXISTS, Term, Var, free_variables, functor_of, members_of, parts_of, subterms
+from kr.terms import (
+    NEXISTS,
+    Bindings,
+    Term,
+    Var,
+    free_variables,
+    functor_of,
+    members_of,
+    parts_of,
+    subterms,
+)
 
 # A fault of shape shows at once. Work past this is the program's own, and is left to the run.
 _ENOUGH = 2_000
@@ -48,13 +58,13 @@ class Trials:
         parts = set(subterms(formula))
         if "Chance" in parts:
             return None
-        asked = formula
+        refusal = None
         if has_quantifier(formula) and not any(map(_wants_numbers, parts)):
             # Only an instance shows that an `all` is negated, so each variable is its own name.
-            asked = substitute(formula, {each: each.name for each in free_variables(formula)})
-        elif not is_closed:
-            return None
-        refusal = self._refusal(lambda: [*islice(self._empty.conditions.solve(asked, {}), _ENOUGH)])
+            names: Bindings = {each: each.name for each in free_variables(formula)}
+            refusal = self._asking(substitute(formula, names))
+        if is_closed and not refusal:
+            refusal = self._asking(formula)
         return None if refusal and self._is_held(formula) else refusal
 
     def chance(self, formula: Term) -> str | None:
@@ -80,6 +90,9 @@ class Trials:
             if refusal and not any(not is_ground(e) and self._is_held(e) for e in subterms(act)):
                 return refusal
         return None
+
+    def _asking(self, formula: Term) -> str | None:
+        return self._refusal(lambda: [*islice(self._empty.conditions.solve(formula, {}), _ENOUGH)])
 
     def _is_held(self, formula: Term) -> bool:
         self.looks += 1

@@ -84,6 +84,7 @@ def findings(text, **given):
         ("Q([a]). {Q(?l), @lenght(?l, ?n)} &=> R(?n).", "never-given", "did you mean length?"),
         ("@member(?x, club) => Pays(?x).", "never-given", "the built-in member(?x, L)"),
         ("member(a, b). member(c, d). @member(e).", "arity", "1 argument here"),
+        ("P(a). @nexists(_, 1, _)(y)(P(y): P(y)) or ?x < 3?", "misuse", "has no value"),
         ("@~all(x)(P(x)).", "refused", "cannot be negated"),
         ("p. @all(n)(p => Q(n + 1)).", "refused", "nothing gives n a value"),
     ],
