@@ -180,7 +180,7 @@ class Names:
         outside = [*self._given.predicates, *self._primitives, *built_in, *self._operators]
         compounds = (name for name, uses in self._mentions.items() if uses[0].arity is not None)
         speller = Nearness(chain(outside, self._gives, self._tests, performed, compounds))
-        known = set(outside)
+        known = {*outside, "main"}  # A world performs it, and another file may have its plan.
 
         @cache
         def arities_of(name: str) -> list[int | None]:

@@ -127,6 +127,7 @@ def test_a_mistake_is_found_where_it_is_written(marked, kind, advice):
         "{between(1, 3, ?i), between(1, ?i, ?j), between(1, ?j, ?k)} &=> T(?i, ?j, ?k).",
         "condition Long() := length(?r, ?km) and ?km > 9\nlength(nile, 6650). length(?r, ?km)?",
         "member(?x, [?x | ?t]). member(a, [?h | ?t])?",
+        'gloss main() "the game"',
         "Member(ann, club). Length(nile, 6650).",
         "P(a).\nclearkb\nP(a, b). wff1?",
         "Loud(a). Effect(clap(?x), Awake(?y), Loud(?y)). Awake(a)?",
