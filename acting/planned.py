@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from acting.events import Event, Json
@@ -63,6 +63,27 @@ class Planned(Event):
 
     def __repr__(self) -> str:
         return f"<Planned {self.steps}>"
+
+
+@dataclass(slots=True)
+class Pursued(Event):
+    """How a plan of `pursue` stands: so many steps are `done`, and it may be over.
+
+    `plan` is the same function in each event of one plan. It gives the aim in English, and each
+    step with what it is for. The purposes are worked out from the mind as it is, so they are left
+    empty once a step has been done.
+    """
+
+    name = "pursued"
+    plan: Callable[[], tuple[str, list[tuple[str, str]]]]
+    done: int
+    is_over: bool = False
+    #: Why it was given up, if it did not reach its goal.
+    trouble: str | None = None
+
+    def details(self) -> Json:
+        ending: Json = {"dropped": self.trouble} if self.trouble else {"reached": True}
+        return {"done": self.done} | (ending if self.is_over else {})
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -13,12 +14,12 @@ from acting.events import Said
 from acting.executive.context import ActContext, Steps
 from acting.explaining.conditions import ConditionEnglish
 from acting.explaining.plans import PlanEnglish
-from acting.planned import Planned
+from acting.planned import Planned, Pursued
 from acting.plans.planner import Plan, Planner
 from acting.plans.simulation import Forecast, Obstacle, Simulator
-from acting.plans.steps import Failure, PlanStep
+from acting.plans.steps import Failure, PlanStep, Purpose
 from acting.plans.task import GaveUpError
-from kr.errors import InputError
+from kr.errors import InputError, ThinkaloudError
 from kr.formulas import fact_of
 from kr.knowledge import sort_of
 from kr.terms import Term, negate
@@ -64,13 +65,31 @@ class Pursuit:
         self._cause = Cause("goal", goal, context.cause)
         self._failures: list[Failure] = []
         self._starts: Counter[int] = Counter()
+        self._done = 0
 
     def steps(self) -> Steps:
         while not (yield from self._is_reached()):
-            trouble = yield from self._follow(self._plan())
-            if trouble and not (yield from self._is_reached()):
+            plan, self._done = self._plan(), 0
+            news = partial(Pursued, partial(self._in_english, plan))
+            trouble = yield from self._follow(plan, news)
+            if trouble and (yield from self._is_reached()):
+                trouble = None
+            if trouble:
                 self._say(f"That didn't work, because {trouble}.")
+            self._runtime.listeners.emit(news(self._done, True, trouble))
         return None
+
+    def _in_english(self, plan: Plan) -> tuple[str, list[tuple[str, str]]]:
+        english, name = self._english, ConditionEnglish(self._runtime.conditions).name
+        purposes: list[Purpose | None] = [None] * len(plan.steps)
+        if not self._done:
+            with suppress(ThinkaloudError):
+                find = partial(self._simulator.purposes, plan.steps, self._goal, plan.forecasts)
+                purposes = self._quietly(find)
+        steps = zip(plan.steps, purposes, strict=True)
+        return english.intention(self._goal), [
+            (name(s.act), english.reason(s, p)) for s, p in steps
+        ]
 
     def _is_reached(self) -> Generator[ActContext, None, bool]:
         return self._context.asking(lambda: self._runtime.conditions.holds(self._goal, {}))
@@ -117,10 +136,13 @@ class Pursuit:
                 return obstacle
         return None
 
-    def _follow(self, plan: Plan) -> Generator[ActContext, None, str | None]:
+    def _follow(
+        self, plan: Plan, news: Callable[[int], Pursued]
+    ) -> Generator[ActContext, None, str | None]:
         """Do steps for as long as the rest would reach the goal. Gives what stopped that."""
         kb, steps, forecasts = self._runtime.kb, plan.steps, plan.forecasts
         while steps:
+            self._runtime.listeners.emit(news(self._done))
             step, cause = steps[0], self._cause_of(steps, forecasts)
             before, version = self._state(), kb.version
             try:
@@ -128,6 +150,7 @@ class Pursuit:
             except ActFailedError as failure:
                 self._failures.append(Failure(step.act, before, self._state()))
                 return failure.reason.rstrip(".")
+            self._done += 1
             if (yield from self._is_reached()):
                 return None
             movement = kb.version - version, len(kb.hypotheses) - len(before)

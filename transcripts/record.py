@@ -1,6 +1,6 @@
 """Record the transcripts in this folder again: `make transcripts`.
 
-Each takes the first seed whose game shows what README.md says of it.
+Each keeps its seed if the game still shows what README.md says of it, or takes the first that does.
 """
 
 import re
@@ -123,11 +123,12 @@ def lines_of(showcase: Showcase, seed: int) -> list[Json] | None:
 
 
 def record(name: str) -> None:
-    showcase = SHOWCASES[name]
-    for seed in showcase.seeds:
+    showcase, path = SHOWCASES[name], HERE / f"{name}.jsonl"
+    last = re.findall(r'"seed":(\d+)', path.read_text() if path.exists() else "")[:1]
+    for seed in sorted(showcase.seeds, key=lambda seed: [str(seed)] != last):
         lines = lines_of(showcase, seed)
         if lines and showcase.shows(Run(lines[1:])):
-            write_atomically(HERE / f"{name}.jsonl", "".join(f"{as_line(x)}\n" for x in lines))
+            write_atomically(path, "".join(f"{as_line(x)}\n" for x in lines))
             print(f"{name}.jsonl: seed {seed}")
             return
     sys.exit(f"{name}.jsonl: no seed gives a game that passes {showcase.shows.__name__}")

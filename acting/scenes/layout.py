@@ -23,6 +23,12 @@ def spot_of(place: Term) -> tuple[int, int] | None:
     return whole[0], whole[1] if whole[1:] else 0
 
 
+def distance(place: Term | None, other: Term | None) -> int:
+    """In steps on the grid. What is not on it is near to everything."""
+    here, there = (None if each is None else spot_of(each) for each in (place, other))
+    return abs(here[0] - there[0]) + abs(here[1] - there[1]) if here and there else 0
+
+
 def arranged(
     names: Sequence[Term], bases: Mapping[Term, Term], links: Iterable[tuple[Term, Term]]
 ) -> dict[Term, Spot]:

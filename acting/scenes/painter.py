@@ -11,7 +11,7 @@ from operator import attrgetter
 from acting.driver import Driver
 from acting.events import Json
 from acting.mind import Mind
-from acting.scenes.layout import arranged, spot_of
+from acting.scenes.layout import arranged, distance, spot_of
 from acting.scenes.scene import Scene
 from acting.scenes.strokes import MOST_PLACES, Stroke, plain_text, stroke_of, style_of
 from acting.shapes import MARKS
@@ -35,7 +35,10 @@ class Painter:
         self._begin([])
 
     def _begin(self, drawings: Sequence[Draw]) -> None:
-        self._drawings = list(drawings)
+        self.drawings = list(drawings)
+        #: Where the agent is, or else the last change.
+        self.centre: Term | None = None
+        self._new_places: dict[Term, None] = {}
         self._answers: list[dict[tuple[Term | None, ...], Stroke]] = [{} for _ in drawings]
         self._at: defaultdict[Term, dict[int, Stroke]] = defaultdict(dict)
         self._chances: dict[int, tuple[Stroke, float]] = {}
@@ -49,7 +52,7 @@ class Painter:
 
     def paint(self, mind: Mind, drawings: Sequence[Draw]) -> Scene:
         """A statement that cannot be drawn leaves a note in the scene, and stops nothing."""
-        if drawings != self._drawings:
+        if drawings != self.drawings:
             self._begin(drawings)
         driver, faults = Driver(mind), []
         touched: dict[Term, None] = {}
@@ -62,7 +65,8 @@ class Painter:
         agents = self._agents()
         if touched:
             self._focus = _middle_of([place for place in touched if self._at[place]])
-        touched |= self._weigh(driver, agents[0].places[0] if agents else self._focus)
+        self.centre = agents[0].places[0] if agents else self._focus
+        touched |= self._weigh(driver)
         for place in sorted(touched, key=sort_key):
             self._redo(place)
         links = self._strokes("link")
@@ -75,9 +79,19 @@ class Painter:
             None if agents or self._focus is None else show(self._focus),
         )
 
+    def take_new_places(self) -> list[Term]:
+        """Those that have come into the scene since this was last called."""
+        places, self._new_places = self._new_places, {}
+        return sorted(places, key=sort_key)
+
+    def chances(self) -> list[tuple[Term, Term, float]]:
+        """The place, the formula and the figure of each that is drawn, the nearest first."""
+        drawn = self._chances.values()
+        return [(each.places[0], each.subject, chance) for each, chance in drawn if each.subject]
+
     def _ask(self, number: int, driver: Driver) -> dict[Term, None]:
         """Bring one statement's strokes up to date, and give the places that this touches."""
-        drawing, old = self._drawings[number], self._answers[number]
+        drawing, old = self.drawings[number], self._answers[number]
         condition = drawing.range
         names = [] if condition is None else free_variables(condition)
         found = [{}] if condition is None else islice(driver.solve(condition), 4 * MOST_PLACES)
@@ -90,11 +104,13 @@ class Painter:
                 self._at[place].pop(id(stroke), None)
         for stroke in gained.values():
             for place in stroke.places:
+                if place not in self._at:
+                    self._new_places[place] = None
                 self._at[place][id(stroke)] = stroke
         return {place: None for each in (*lost, *gained.values()) for place in each.places}
 
     def _strokes(self, kind: str) -> list[Stroke]:
-        pairs = zip(self._drawings, self._answers, strict=True)
+        pairs = zip(self.drawings, self._answers, strict=True)
         kept = (answers for drawing, answers in pairs if row_of(drawing.shape)[0] == kind)
         return sorted((each for answers in kept for each in answers.values()), key=_IN_ORDER)
 
@@ -105,17 +121,13 @@ class Painter:
             found.setdefault((each.data.get("name", self._actor), each.data["place"]), each)
         return list(found.values())
 
-    def _weigh(self, driver: Driver, centre: Term | None) -> dict[Term, None]:
+    def _weigh(self, driver: Driver) -> dict[Term, None]:
         """Find the chances that the priors settle, and that are neither 0 nor 1."""
-        x, y = spot_of(centre) or (0, 0) if centre is not None else (0, 0)
-
-        def distance(stroke: Stroke) -> int:
-            u, v = spot_of(stroke.places[0]) or (x, y)
-            return abs(u - x) + abs(v - y)
-
         before, self._chances = self._chances, {}
         wanted = self._strokes("chance") if driver.has_priors else []
-        for stroke in nsmallest(MOST_CHANCES, wanted, key=distance):
+        for stroke in nsmallest(
+            MOST_CHANCES, wanted, key=lambda s: distance(s.places[0], self.centre)
+        ):
             assert stroke.subject is not None
             try:
                 low, high = driver.chance(stroke.subject)

@@ -31,9 +31,11 @@ class Studio:
     def drawings(self, mind: Mind) -> list[Draw]:
         return [*Driver(mind).drawings(), *self.of_world]
 
+    def painter(self, actor: str) -> Painter:
+        return self._painters.setdefault(actor, Painter(actor))
+
     def believed(self, actor: str, mind: Mind) -> Scene:
-        painter = self._painters.setdefault(actor, Painter(actor))
-        return painter.paint(mind, self.drawings(mind))
+        return self.painter(actor).paint(mind, self.drawings(mind))
 
     def real(self, mind: Mind) -> Scene:
         """The same statements as draw this mind, put to one that holds the true facts alone."""

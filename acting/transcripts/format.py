@@ -115,6 +115,12 @@ _BELIEF = {
     _Since(2, "reasons"): [_reason],
 }
 
+_LINE = _must_be("text, or the number of a line", lambda x: type(x) in (str, int))
+_ANSWER = {"formula": str, "lines": [_LINE], Optional("english"): str}
+_AIM = schema_of(
+    {"kind": str, "text": str, Optional("because"): str, Optional("place"): str, **_REASONS}
+)
+
 _HEADER = {
     Optional("edition"): COUNT,
     "world": Maybe(str, "text"),
@@ -165,7 +171,17 @@ _EVENTS = {
         "reward": _NUMBER,
         "score": _NUMBER,
         "chain": [str],
+        _Since(2, "aims"): [lambda aim: aim if aim is None else _AIM(aim)],
     },
+    "plan": {
+        "id": COUNT,
+        "done": COUNT,
+        Optional("aim"): str,
+        Optional("steps"): [{"act": str, "purpose": str}],
+        Optional("dropped"): str,
+        Optional("reached"): bool,
+    },
+    "answers": {Optional("whynot"): [_ANSWER], Optional("workings"): [_ANSWER]},
     "typed": _TYPED,
     "end": {
         "stopped": str,
@@ -177,7 +193,7 @@ _EVENTS = {
 }
 
 #: The edition in which each kind of event came, if not the first.
-_KINDS_SINCE: dict[str, int] = {}
+_KINDS_SINCE = {"plan": 2, "answers": 2}
 
 HEADER = schema_of(_HEADER)
 EVENTS = {kind: schema_of(fields) for kind, fields in _EVENTS.items()}

@@ -7,13 +7,27 @@ from dataclasses import asdict
 from pathlib import PurePath
 
 from acting.driver import Driver
-from acting.events import Believed, Dropped, Event, Failed, Hinted, Json, Perceived, Revised, Said
+from acting.events import (
+    Answered,
+    Believed,
+    Dropped,
+    Event,
+    Failed,
+    Hinted,
+    Json,
+    Perceived,
+    Revised,
+    Said,
+)
 from acting.executive.runtime import Runtime
 from acting.explaining.narrating import why_given_up
 from acting.mind import Mind
+from acting.planned import Pursued
 from acting.scenes.scene import Scene
 from acting.scenes.studio import Studio
+from acting.transcripts.answers import AnswerBook
 from acting.transcripts.format import EDITION, FORMAT, VERSION
+from acting.transcripts.intentions import Intentions
 from acting.transcripts.ledger import Ledger
 from acting.transcripts.logbook import SOLE_ACTOR, Entry, Logbook, Opening
 from acting.transcripts.names import FileNames
@@ -56,6 +70,14 @@ class Recorder:
         self._minds = log.minds
         self._ledgers = {
             name: Ledger(mind._interpreter.conditions, self._names)
+            for name, mind in log.minds.items()
+        }
+        self._books = {
+            name: AnswerBook(mind, studio.painter(name), self._names)
+            for name, mind in log.minds.items()
+        }
+        self._intentions = {
+            name: Intentions(mind._interpreter.conditions, self._names)
             for name, mind in log.minds.items()
         }
         write(self._header())
@@ -110,6 +132,8 @@ class Recorder:
 
     def _note(self, actor: str, event: Event) -> None:
         runtime = self._minds[actor]._interpreter.runtime
+        if isinstance(event, Answered) and not event.answers:
+            self._books[actor].wonder(event.question.formula)
         if isinstance(event, Believed | Dropped):
             self._ledgers[actor].hear(event.term, isinstance(event, Believed))
         elif isinstance(event, Revised):
@@ -117,9 +141,12 @@ class Recorder:
                 self._note_loss(actor, runtime, loss)
         elif isinstance(event, Stepped):
             chain = runtime.last_act.chain() if runtime.last_act else []
+            aims = self._intentions[actor].aims(runtime.last_act)
             self._take_stock()
-            self._emit("step", actor, event.details() | {"chain": chain})
+            self._emit("step", actor, event.details() | {"chain": chain, "aims": aims})
             self._draw_world()
+        elif isinstance(event, Pursued):
+            self._emit("plan", actor, self._intentions[actor].plan(event))
         elif isinstance(event, Said):
             self._emit("say", actor, {"text": self._names.in_text(event.text)})
         elif isinstance(event, Perceived | Failed):
@@ -171,6 +198,8 @@ class Recorder:
             if is_stale and drawings and Driver(mind).is_settled:
                 self._drawings[actor] = drawings
                 self._draw(actor, self._studio.believed(actor, mind))
+            if Driver(mind).is_settled:
+                self._emit("answers", actor, self._books[actor].update(changes))
 
     def _draw_world(self) -> None:
         self._draw(None, self._studio.real(self._minds[self._actors[0]]))

@@ -48,7 +48,9 @@ def test_verify_shows_the_first_difference(command, doctored, kind, change, show
 def as_first_edition(lines):
     del lines[0]["edition"]
     known = {"id", "formula", "english", "by", "premises", "rules", "place"}
+    lines[1:] = [line for line in lines[1:] if line["event"] not in ("answers", "plan")]
     for line in lines:
+        line.pop("aims", None)
         for change in {"gained", "reproved"} & set(line):
             line[change] = [{k: v for k, v in each.items() if k in known} for each in line[change]]
 
