@@ -14,6 +14,7 @@ from thinkaloud.cli.repl import converse
 from thinkaloud.views.output import Output
 
 if TYPE_CHECKING:
+    from thinkaloud.replay.pair import Pair
     from thinkaloud.replay.timeline import Timeline
 
 _USUAL_SPEED = 2.0
@@ -21,6 +22,12 @@ _USUAL_SPEED = 2.0
 
 def replay(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A transcript from --record.")],
+    other: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="OTHER", help="A second run, to set beside it from where they part."
+        ),
+    ] = None,
     at: Annotated[int | None, typer.Option(metavar="N", help="Go to step N.")] = None,
     speed: Annotated[
         float | None, typer.Option(metavar="N", help="Start playing, at N steps a second.")
@@ -53,9 +60,11 @@ def replay(
       thinkaloud play tiger --seed 3 --record run.jsonl
       thinkaloud replay run.jsonl
       thinkaloud replay run.jsonl --html run.html
+      thinkaloud replay run.jsonl other.jsonl --html both.html
       thinkaloud replay run.jsonl --at 5 --repl
       thinkaloud replay run.jsonl --verify --agent mine.snlog
     """
+    from thinkaloud.replay.pair import Pair
     from thinkaloud.replay.released import open_transcript
     from thinkaloud.replay.timeline import Timeline
 
@@ -63,6 +72,8 @@ def replay(
     verify = verify or (agent is not None and not repl)
     if repl and (verify or html is not None):
         raise InputError("--repl cannot be combined with --verify or --html")
+    if other is not None and (repl or verify or speed is not None):
+        raise InputError("--repl, --verify, --agent and --speed take one transcript, not two")
     if as_json and not repl:
         raise InputError("--json goes with --repl; the transcript itself is one JSON object a line")
     if speed is not None and not speed > 0:
@@ -70,9 +81,14 @@ def replay(
     output, limits = Output(as_json), limits_from(limit)
     transcript = open_transcript(file, limits)
     timeline = Timeline(transcript)
+    if other is not None:
+        _compare(Pair(timeline, Timeline(open_transcript(other, limits))), at, html, output)
+        return
     frame = None if at is None else timeline.frame_of(at)
     if html is not None:
-        _write_page(timeline, frame or 0, html, file, output)
+        from thinkaloud.replay.page import page_of
+
+        _write_page(page_of(timeline, frame or 0), html, [file], output)
     if repl or verify:
         from thinkaloud.replay import reopening, verifying
         from thinkaloud.replay.rerun import Rerun
@@ -91,13 +107,27 @@ def replay(
         _show(timeline, frame, speed, output)
 
 
-def _write_page(timeline: Timeline, frame: int, path: str, source: str, output: Output) -> None:
-    from kr.files import write_atomically
-    from thinkaloud.replay.page import page_of
+def _compare(pair: Pair, at: int | None, html: str | None, output: Output) -> None:
+    from thinkaloud.replay.page import page_of_pair
 
-    if os.path.exists(path) and os.path.samefile(path, source):
-        raise InputError(f"the page would overwrite {source}; name another file, as in run.html")
-    write_atomically(path, page_of(timeline, frame))
+    step = pair.opening(at)
+    output.line(pair.summary())
+    if html is not None:
+        _write_page(page_of_pair(pair, step), html, [each.file for each in pair.runs], output)
+        return
+    for line in pair.plain_lines(step):
+        output.line(line)
+
+
+def _write_page(page: str, path: str, sources: list[str], output: Output) -> None:
+    from kr.files import write_atomically
+
+    for source in sources:
+        if os.path.exists(path) and os.path.samefile(path, source):
+            raise InputError(
+                f"the page would overwrite {source}; name another file, as in run.html"
+            )
+    write_atomically(path, page)
     output.line(f"Wrote {path}. Open it in a browser.")
 
 

@@ -9,21 +9,34 @@ from importlib.resources import files
 from typing import Any
 
 from acting.events import Json
+from thinkaloud.replay.pair import Pair
 from thinkaloud.replay.timeline import SceneHistory, Timeline
 from thinkaloud.views.output import printable
 
-_SCRIPTS = ("record.js", "scene.js", "beliefs.js", "viewer.js")
+_STYLES = ("page", "scene", "reading")
+_SCRIPTS = (
+    *("dom", "record", "beliefs", "outline", "proofs", "inspector", "story", "plans"),
+    *("tiles", "camera", "board", "pane", "address", "viewer"),
+)
 
 
 def page_of(timeline: Timeline, frame: int = 0) -> str:
     """The page, opening at a frame. What was recorded reaches it only as JSON."""
-    data = json.dumps(_legible(_data(timeline) | {"opening": frame}), separators=(",", ":"))
+    return _page(timeline.title, {"runs": [_run(timeline)], "opening": timeline.frames[frame].step})
+
+
+def page_of_pair(pair: Pair, step: int) -> str:
+    runs = [_run(each) | {"name": name} for each, name in zip(pair.runs, pair.names, strict=True)]
+    parting = {"step": pair.parting, "text": pair.summary(), "isOneGame": pair.is_one_game}
+    return _page(pair.title, {"runs": runs, "opening": step, "parting": parting})
+
+
+def _page(title: str, contents: Json) -> str:
+    data = json.dumps(_legible(contents), separators=(",", ":"))
     parts = {
-        "title": html.escape(printable(timeline.title))
-        .encode("ascii", "xmlcharrefreplace")
-        .decode(),
-        "style": _asset("viewer.css"),
-        "script": "\n".join(map(_asset, _SCRIPTS)),
+        "title": html.escape(printable(title)).encode("ascii", "xmlcharrefreplace").decode(),
+        "style": "\n".join(_asset(f"{name}.css") for name in _STYLES),
+        "script": "\n".join(_asset(f"{name}.js") for name in _SCRIPTS),
         # With no `<` in it, no text can close the element or open a comment.
         "data": data.replace("<", "\\u003c"),
     }
@@ -34,7 +47,7 @@ def _asset(name: str) -> str:
     return (files("thinkaloud.replay") / "assets" / name).read_text(encoding="utf-8")
 
 
-def _data(timeline: Timeline) -> Json:
+def _run(timeline: Timeline) -> Json:
     """Actors are given by their positions, and with -1 for nobody."""
     number = {name: position for position, name in enumerate([None, *timeline.actors], -1)}
     frames = [
@@ -46,7 +59,14 @@ def _data(timeline: Timeline) -> Json:
         for frame in timeline.frames
     ]
     minds = [
-        {"name": name, "view": _view(view), "beliefs": list(timeline.beliefs[name].items())}
+        {
+            "name": name,
+            "view": _view(view),
+            "beliefs": list(timeline.beliefs[name].items()),
+            "lines": timeline.answers[name].lines,
+            "answers": [(*key, *rest) for key, rest in timeline.answers[name].asked.items()],
+            "plans": list(timeline.plans[name].values()),
+        }
         for name, view in timeline.views.items()
     ]
     revisions = [
@@ -60,6 +80,8 @@ def _data(timeline: Timeline) -> Json:
         "real": _view(timeline.real),
         "icons": list(timeline.icons.items()),
         "revisions": revisions,
+        "deaths": timeline.deaths,
+        "sources": [(name, sorted(texts.items())) for name, texts in timeline.sources.items()],
     }
 
 

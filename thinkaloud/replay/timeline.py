@@ -18,6 +18,12 @@ from thinkaloud.session.wording import STOPS, result_line
 #: The values that something has had, each with the frame in which it began.
 History = list[tuple[int, Any]]
 
+_FATAL_COST = 100
+_OF_A_BELIEF = (
+    *("formula", "english", "by", "premises", "rules", "place"),
+    *("sentence", "step", "fixed", "reasons"),
+)
+
 
 def value_at(history: History, frame: int) -> Any:
     position = bisect_right(history, frame, key=lambda entry: entry[0])
@@ -43,6 +49,7 @@ class Frame:
     score: float = 0
     chain: list[str] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    aims: list[Json | None] = field(default_factory=list)
 
 
 @dataclass
@@ -66,10 +73,32 @@ class SceneHistory:
         return Scene(_given(places), **_given(wholes))
 
 
+@dataclass
+class AnswerHistory:
+    """One mind's answers, by their kinds and formulas. Each is the numbers of some `lines`."""
+
+    lines: list[str] = field(default_factory=list)
+    asked: dict[tuple[str, str], tuple[str, History]] = field(default_factory=dict)
+
+    def change(self, frame: int, event: Json) -> None:
+        for kind in ("whynot", "workings"):
+            for answer in event.get(kind, ()):
+                formula, numbers = answer["formula"], [*map(self._number, answer["lines"])]
+                blank: tuple[str, History] = answer.get("english", formula), []
+                self.asked.setdefault((kind, formula), blank)[1].append((frame, numbers))
+
+    def _number(self, line: str | int) -> int:
+        if isinstance(line, int):
+            return line
+        self.lines.append(line)
+        return len(self.lines) - 1
+
+
 class Timeline:
     """With no world there are no actions, so each thing typed counts as a step."""
 
     def __init__(self, transcript: Transcript) -> None:
+        self.file = transcript.file
         header = self.header = transcript.header
         self.actors: list[str] = header["actors"]
         self.frames = [Frame(transcript.first_step, self.actors[0])]
@@ -79,7 +108,17 @@ class Timeline:
         #: For each actor and number, the belief's entries in the transcript's `beliefs` events.
         self.beliefs: dict[str, dict[int, History]] = {actor: {} for actor in self.actors}
         self.revisions: list[tuple[int, str, Json]] = []
+        self.answers = {actor: AnswerHistory() for actor in self.actors}
+        #: For each actor and number, the plan's `aim` and `steps`, and the `history` of the rest.
+        self.plans: dict[str, dict[int, Json]] = {actor: {} for actor in self.actors}
+        #: The texts of each file by their first lines. What was typed comes a piece at a time.
+        self.sources: defaultdict[str, dict[int, str]] = defaultdict(dict)
+        #: The frames in which somebody died.
+        self.deaths: list[int] = []
         self._scores: dict[str, float] = {}
+        self._add_files(header.get("agent", {}))
+        for typed in [header["repl"], *header["repl"]["earlier"]] if "repl" in header else ():
+            self._add_source(typed)
         for event in transcript.events:
             self._add(event, event.get("actor", self.actors[0]))
         if transcript.end is None:
@@ -115,9 +154,14 @@ class Timeline:
             case "step":
                 self._scores[actor] = event["score"]
                 paid = event["reward"], plain_number(sum(self._scores.values()))
-                self.frames.append(
-                    Frame(event["step"], actor, event["action"], *paid, event["chain"])
-                )
+                why = {"chain": event["chain"], "aims": event.get("aims", [])}
+                self.frames.append(Frame(event["step"], actor, event["action"], *paid, **why))
+            case "answers":
+                self.answers[actor].change(now, event)
+            case "plan":
+                blank = {"aim": "", "steps": [], "history": []} | _only(event, "aim", "steps")
+                plan = self.plans[actor].setdefault(event["id"], blank)
+                plan["history"].append((now, _only(event, "done", "dropped", "reached")))
             case "typed":
                 self._add_typed(event, actor)
             case "scene":
@@ -138,7 +182,17 @@ class Timeline:
             case "end":
                 self._add_end(event)
 
+    def _add_files(self, files: Json) -> None:
+        for name, text in files.get("sources", {}).items():
+            self.sources[name] = {1: text}
+
+    def _add_source(self, typed: Json) -> None:
+        self._add_files(typed.get("files", {}))
+        if typed["text"]:
+            self.sources[typed["file"]][typed["line"]] = typed["text"]
+
     def _add_typed(self, event: Json, actor: str) -> None:
+        self._add_source(event)
         if self.header["world"] is None:
             self.frames.append(Frame(self.frames[-1].step + 1, actor, event["text"]))
         else:
@@ -153,8 +207,7 @@ class Timeline:
                 beliefs[entry["id"]].append((now, _only(entry, "why", "because")))
         for change in ("gained", "reproved"):
             for entry in event.get(change, ()):
-                kept = _only(entry, "formula", "english", "by", "premises", "rules", "place")
-                beliefs.setdefault(entry["id"], []).append((now, kept | {change: True}))
+                beliefs.setdefault(entry["id"], []).append((now, _only(entry, *_OF_A_BELIEF)))
 
     def _add_end(self, event: Json) -> None:
         if "error" in event:
@@ -165,12 +218,21 @@ class Timeline:
             self._say("error", None, event["error"])
         if self.header["world"] is None:
             return
+        self.deaths = self._deaths(event)
         for text in (STOPS.get(event["stopped"]), event.get("epilogue")):
             if text:
                 self._say("note", None, text)
         if "outcome" in event:
             score, actions = str(event.get("score", 0)), self.frames[-1].step
             self._say("end", None, result_line(event["outcome"], score, actions))
+
+    def _deaths(self, end: Json) -> list[int]:
+        """A world does not say who died, but it shows in the outcome or in a last, heavy cost."""
+        lasts = {frame.actor: at for at, frame in enumerate(self.frames) if frame.action}
+        if end.get("outcome") in ("died", "lost") and not self.is_team:
+            return list(lasts.values())
+        costly = (at for at in lasts.values() if self.frames[at].reward <= -_FATAL_COST)
+        return sorted(costly) if "epilogue" in end else []
 
     def _say(self, kind: str, actor: str | None, text: str) -> None:
         self.frames[-1].lines.append(Line(kind, actor, text))

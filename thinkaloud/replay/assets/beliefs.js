@@ -1,155 +1,114 @@
-// What one mind held at a frame: lists of beliefs, their proofs, and the revisions.
+// What one mind held at each frame, and what it answered.
 
-const MOST_LISTED = 60;
-const LEVELS_OPEN = 2;
-const HOW = new Map(Object.entries({
-  told: "I was told", taken: "I accepted this", rule: "by a rule", parts: "by its parts",
-  set: "as part of a set", cases: "by cases", supposition: "supposing otherwise fails",
-  definition: "by definition", check: "I checked", default: "a default",
-}));
-const WHY_DROPPED = new Map(Object.entries({
-  replaced: "a new value took its place", revised: "it conflicted with what I trust more",
-  unsupported: "it rested on something that I dropped", disbelieved: "I withdrew it",
-  lapsed: "I only presumed it, and something now speaks against it",
-}));
+const RULE = /\?|=>|^(all|normally|ActPlan|GoalPlan|Effect|Precondition|when\w+|ifdo)\(/;
+const isHeld = (entry) => entry?.by !== undefined;
+const groundsOf = (entry) => [...(entry.premises ?? []), ...(entry.rules ?? [])];
+const opposite = (formula) => (formula.startsWith("~") ? formula.slice(1) : `~${formula}`);
 
 class Beliefs {
-  // `choose` is given the number of a belief that is clicked.
-  constructor(mind, choose) {
-    this.choose = choose;
+  constructor(run, mind) {
+    this.run = run;
+    this.changes = new Map();
     this.all = mind.beliefs.map(([id, history]) => {
-      const { formula, english } = history[0][1];
-      const isRule = /\?|=>|[{]|^(all|normally|ActPlan|GoalPlan|Effect|Precondition|when\w+|ifdo)\(/.test(formula);
-      return { id, history, formula, english, isRule, text: `${formula}\n${english}`.toLowerCase() };
+      const { formula, english, sentence = "", fixed = false } = history[0][1];
+      const belief = { id, history, formula, english, fixed, isRule: RULE.test(formula), text: `${english}\n${sentence}\n${formula}` };
+      Object.assign(belief, { first: history[0][0], isLasting: history.every(([, entry]) => isHeld(entry)) });
+      new Set(history.map(([frame]) => frame)).forEach((frame) => file(this.changes, frame, belief));
+      return belief;
     });
-    this.hasDefaults = this.all.some(({ history }) => history[0][1].by === "default");
     this.byId = new Map(this.all.map((belief) => [belief.id, belief]));
     this.byFormula = new Map(this.all.map((belief) => [belief.formula, belief]));
+    this.hasDefaults = this.all.some(({ history }) => history[0][1].by === "default");
+    this.hasShortForms = this.all.some(({ history }) => history[0][1].reasons);
+    const places = [...mind.view.places.values()].flatMap(everyValue);
+    const marks = places.flatMap((place) => [place, ...(place.marks ?? [])]).filter(({ colour }) => colour !== "grey");
+    const drawn = new Set([...marks, ...everyValue(mind.view.agents).flat()].flatMap((each) => each.formulas ?? []));
+    this.all.forEach((belief) => (belief.isDrawn = drawn.has(belief.formula)));
+    this.lines = mind.lines;
+    this.answers = mind.answers.map(([kind, formula, english, history]) => ({ kind, formula, english, history }));
+    this.answerTo = new Map(this.answers.map((answer) => [`${answer.kind} ${answer.formula}`, answer]));
   }
 
   holds(belief, frame) {
-    return valueAt(belief.history, frame)?.by !== undefined;
+    return belief !== undefined && isHeld(valueAt(belief.history, frame));
   }
 
-  // The numbers of the beliefs whose proofs rest on a default.
-  presumed(frame) {
-    const found = new Set(), users = new Map();
-    for (const { id, history } of this.hasDefaults ? this.all : []) {
-      const now = valueAt(history, frame);
-      if (now?.by === "default") found.add(id);
-      for (const ground of [...(now?.premises ?? []), ...(now?.rules ?? [])]) {
-        if (!users.has(ground)) users.set(ground, []);
-        users.get(ground).push(id);
+  // The [frame, entry] with its proof then, or else with the last that it had, or else its first.
+  proofAt({ history }, frame) {
+    let at = countBy(history, frame) - 1;
+    while (at > 0 && !isHeld(history[at][1])) at -= 1;
+    return history[Math.max(0, at)];
+  }
+
+  // The frame from which it has been held without a break.
+  since({ history }, frame) {
+    let at = Math.max(0, countBy(history, frame) - 1);
+    while (at > 0 && !isHeld(history[at][1])) at -= 1;
+    while (at > 0 && isHeld(history[at - 1][1])) at -= 1;
+    return history[at][0];
+  }
+
+  // Whether its proof goes through a default.
+  isPresumed(belief, frame) {
+    if (!this.hasDefaults || belief.isRule) return false;
+    const reached = new Set([belief.id]);
+    for (const id of reached) {
+      const now = valueAt(this.byId.get(id)?.history ?? [], frame);
+      if (now?.by === "default") return true;
+      if (now) groundsOf(now).forEach((ground) => reached.add(ground));
+    }
+    return false;
+  }
+
+  // The beliefs and the answers that speak of a place.
+  about(name) {
+    if (!this.byPlace) {
+      this.byPlace = new Map();
+      for (const each of [...this.all.filter(({ isRule }) => !isRule), ...this.answers]) {
+        this.run.placesIn([each.formula], each.english).forEach((place) => file(this.byPlace, place, each));
       }
     }
-    const defaults = [...found];
-    for (const id of found) users.get(id)?.forEach((user) => found.add(user));
-    defaults.forEach((id) => found.delete(id));
-    return found;
+    return this.byPlace.get(name) ?? [];
   }
 
-  listed(title, beliefs, change = "", presumed = new Set()) {
-    if (!beliefs.length) return [];
-    const sign = { gained: "+", dropped: "\u2212" }[change] ?? "\u00b7";
-    const rows = beliefs.slice(0, MOST_LISTED).map((belief) => {
-      const words = belief.english + (presumed.has(belief.id) ? ", presumably" : "");
-      const parts = [element("span", "sign", sign), element("span", "words", ...prose(words))];
-      const row = button(`belief ${change}`, () => this.choose(belief.id), ...parts);
-      row.title = belief.formula;
-      return row;
-    });
-    const more = beliefs.length - rows.length;
-    if (more) rows.push(element("p", "quiet", `and ${more} more; search to find one`));
-    return [element("h2", "", `${title} (${beliefs.length})`), ...rows];
+  // Its lines and the frame that they are from. Null if there is none, or the matter has been settled.
+  answerAt(answer, frame) {
+    const [since, numbers] = entryAt(answer?.history ?? [], frame) ?? [];
+    if (!numbers?.length) return null;
+    const isSettled = [answer.formula, opposite(answer.formula)].some((each) => this.holds(this.byFormula.get(each), frame));
+    return isSettled && answer.kind === "whynot" ? null : { since, lines: numbers.map((number) => this.lines[number] ?? "") };
   }
 
-  // The newest first, and conclusions before what they rest on.
-  overview(frame, search) {
-    const words = search.trim().toLowerCase();
-    const groups = { gained: [], dropped: [], held: [], rules: [] };
-    for (const belief of this.all) {
-      const [since, now] = entryAt(belief.history, frame) ?? [];
-      if (!now || (words && !belief.text.includes(words))) continue;
-      if (now.by === undefined) since === frame && groups.dropped.push(belief);
-      else if (belief.isRule && (since < frame || frame === 0)) groups.rules.push(belief);
-      else groups[since === frame && now.gained ? "gained" : "held"].push(belief);
+  // The beliefs of a frame in groups, with what changed and what the next action rests on first.
+  // In each, those that she drew or spoke of lead, and then the newest.
+  grouped(frame, actor, search) {
+    const next = this.run.frames[frame + 1];
+    const formulas = next?.actor === actor ? next.aims.flatMap((aim) => aim.formulas ?? []) : [];
+    const grounds = new Set(formulas.map((formula) => this.byFormula.get(formula)));
+    const said = this.run.frames[frame].lines.map(([kind, , text]) => (kind === "say" ? text : "")).join("\n").toLowerCase();
+    const changed = new Set(this.changes.get(frame));
+    const groups = { gained: [], dropped: [], used: [], held: [], rules: [], fixed: [], absent: [] };
+    const lesser = { gained: [], dropped: [], held: [] };
+    for (const belief of this.found(search)) {
+      // Most beliefs come once and stay, and a long run has tens of thousands.
+      const isHeldNow = belief.isLasting ? belief.first <= frame : this.holds(belief, frame);
+      if (belief.first > frame && search.isBlank) continue;
+      const isChanged = (belief.isLasting ? belief.first === frame : changed.has(belief)) && !(isHeldNow && this.holds(belief, frame - 1));
+      const group = !isHeldNow ? (isChanged ? "dropped" : "absent")
+        : belief.isRule && (!isChanged || !frame) ? "rules"
+        : belief.fixed && (this.run.hasWorld || !isChanged) && !belief.isDrawn ? "fixed"
+        : isChanged ? "gained" : grounds.has(belief) ? "used" : "held";
+      const matters = belief.isDrawn || (isChanged && (grounds.has(belief) || said.includes(belief.english.toLowerCase())));
+      if (group !== "absent" || !search.isBlank) ((!matters && lesser[group]) || groups[group]).push(belief);
     }
-    const presumed = this.presumed(frame);
-    const parts = [
-      ...this.listed("New at this step", groups.gained.reverse(), "gained", presumed),
-      ...this.listed("Dropped at this step", groups.dropped, "dropped"),
-      ...this.listed("Held from before", groups.held.reverse(), "", presumed),
-      ...this.listed("Rules and plans", groups.rules),
-    ];
-    return parts.length ? parts : [element("p", "quiet", words ? "No belief matches." : "No beliefs yet.")];
+    for (const group in lesser) groups[group] = groups[group].concat(lesser[group]);
+    groups.rules.reverse();
+    return groups;
   }
 
-  // Branches are built when they are opened, so a long proof costs only what is looked at.
-  proof(id, frame, depth = 0, isRule = false) {
-    const belief = this.byId.get(id);
-    const now = belief && valueAt(belief.history, frame);
-    if (now?.by === undefined) {
-      const words = belief ? `${belief.english} (no longer believed)` : "(not in the transcript)";
-      return element("div", "proof quiet", words);
-    }
-    const how = (isRule && now.by !== "default" ? "the rule" : HOW.get(now.by) ?? now.by) + (now.place ? `, ${now.place}` : "");
-    const formula = depth || belief.formula === belief.english ? [] : [element("code", "how", belief.formula)];
-    const label = [element("span", depth ? "words" : "words claim", ...prose(belief.english)), ...formula, element("span", "how", how)];
-    const grounds = [...(now.premises ?? []).map((each) => [each, false]), ...(now.rules ?? []).map((each) => [each, true])];
-    if (!grounds.length) return element("div", `proof${isRule ? " rule" : ""}`, element("div", "", ...label));
-
-    const node = element("details", "proof", element("summary", "", ...label));
-    const unfold = () => {
-      if (node.children.length > 1) return;
-      for (const [each, asRule] of grounds) node.append(this.proof(each, frame, depth + 1, asRule));
-    };
-    node.addEventListener("toggle", unfold);
-    if (depth < LEVELS_OPEN) {
-      unfold();
-      node.open = true;
-    }
-    return node;
-  }
-
-  aboutBelief(id, frame) {
-    const belief = this.byId.get(id);
-    const verb = this.presumed(frame).has(id) ? "presume" : "believe";
-    if (this.holds(belief, frame)) return [element("h2", "", `Why I ${verb} it`), this.proof(id, frame)];
-    const [since, loss] = entryAt(belief.history, frame) ?? [];
-    const heading = [element("h2", "", "Not believed at this step"), element("p", "", element("b", "", belief.english))];
-    if (!loss) return [...heading, element("p", "", `I come to believe it at step ${run.frames[belief.history[0][0]].step}.`)];
-    const why = `I dropped it at step ${run.frames[since].step}: ${WHY_DROPPED.get(loss.why) ?? loss.why}.`;
-    const causes = loss.because.map((each) => this.proof(each, since, 1));
-    const before = since && this.holds(belief, since - 1) ? [element("h2", "", "Why I had believed it"), this.proof(id, since - 1)] : [];
-    return [...heading, element("p", "", why), ...causes, ...before];
-  }
-
-  aboutRevision([frame, , dropped, conflict, text]) {
-    const rivals = conflict.map((formula) => this.byFormula.get(formula) ?? formula).reverse();
-    return [
-      element("h2", "", `Given up at step ${run.frames[frame].step}`),
-      element("p", "", element("b", "", this.byFormula.get(dropped)?.english ?? dropped)),
-      element("p", "", ...prose(text)),
-      element("h2", "", "It conflicts with these, newest first"),
-      ...rivals.map((each) => (each.history ? this.proof(each.id, frame, 1, each.isRule) : element("div", "proof", each))),
-    ];
-  }
-
-  // `place` is null if she has not mapped it. `here` has the agents in it, and the links from it.
-  aboutPlace(name, title, place, here, frame) {
-    const marks = place?.marks ?? [];
-    const formulas = [...marks, place ?? {}, ...here].flatMap((each) => each.formulas ?? []);
-    const reasons = [...new Set(formulas)].map((each) => this.byFormula.get(each))
-      .filter((belief) => belief && this.holds(belief, frame));
-    const remarks = place ? marks.filter(({ kind }) => kind === "chance").map((mark) => `There is a ${wordsFor(mark)}.`) : ["It is not on my map."];
-    const mention = new RegExp(`(^|[ ({[])${name.replace(/[^\w\s]/g, "\\$&")}($|[,)}\\]])`);
-    const others = this.all.filter((belief) =>
-      !belief.isRule && mention.test(belief.formula) && this.holds(belief, frame) && !reasons.includes(belief));
-    return [
-      element("h2", "", title),
-      ...remarks.map((remark) => element("p", "", remark)),
-      ...reasons.map((belief) => this.proof(belief.id, frame)),
-      ...this.listed("Also about this place", others),
-    ];
+  found(search) {
+    if (this.searched !== search) this.matches = this.all.filter(({ text }) => search.finds(text)).reverse();
+    this.searched = search;
+    return this.matches;
   }
 }
