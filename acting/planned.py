@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from acting.conditions.solver import Conditions
 from acting.events import Event, Json
 from acting.solutions import plain
 from kr.syntax import show
@@ -69,13 +70,12 @@ class Planned(Event):
 class Pursued(Event):
     """How a plan of `pursue` stands: so many steps are `done`, and it may be over.
 
-    `plan` is the same function in each event of one plan. It gives the aim in English, and each
-    step with what it is for. The purposes are worked out from the mind as it is, so they are left
-    empty once a step has been done.
+    `plan` is the same function in each event of one plan. Given a mind like this one, it gives the
+    aim and the steps in English. Given also that no step is done yet, it says what each is for.
     """
 
     name = "pursued"
-    plan: Callable[[], tuple[str, list[tuple[str, str]]]]
+    plan: Callable[[Conditions, bool], tuple[str, list[tuple[str, str]]]]
     done: int
     is_over: bool = False
     #: Why it was given up, if it did not reach its goal.

@@ -54,6 +54,18 @@ def planned(conditions: Conditions, goal: Term, is_best: bool) -> Planned:
     return Planned(goal, acts, plan.cost, reasons, hopes, proven=not plan.unproven)
 
 
+def _in_english(
+    goal: Term, plan: Plan, conditions: Conditions, is_new: bool
+) -> tuple[str, list[tuple[str, str]]]:
+    english, name = english_for(conditions), ConditionEnglish(conditions).name
+    purposes: list[Purpose | None] = [None] * len(plan.steps)
+    if is_new:
+        with suppress(ThinkaloudError):
+            purposes = Simulator(conditions).purposes(plan.steps, goal, plan.forecasts)
+    steps = zip(plan.steps, purposes, strict=True)
+    return english.intention(goal), [(name(s.act), english.reason(s, p)) for s, p in steps]
+
+
 class Pursuit:
     def __init__(self, context: ActContext, goal: Term, is_best: bool) -> None:
         self._context = context
@@ -70,7 +82,7 @@ class Pursuit:
     def steps(self) -> Steps:
         while not (yield from self._is_reached()):
             plan, self._done = self._plan(), 0
-            news = partial(Pursued, partial(self._in_english, plan))
+            news = partial(Pursued, partial(_in_english, self._goal, plan))
             trouble = yield from self._follow(plan, news)
             if trouble and (yield from self._is_reached()):
                 trouble = None
@@ -78,18 +90,6 @@ class Pursuit:
                 self._say(f"That didn't work, because {trouble}.")
             self._runtime.listeners.emit(news(self._done, True, trouble))
         return None
-
-    def _in_english(self, plan: Plan) -> tuple[str, list[tuple[str, str]]]:
-        english, name = self._english, ConditionEnglish(self._runtime.conditions).name
-        purposes: list[Purpose | None] = [None] * len(plan.steps)
-        if not self._done:
-            with suppress(ThinkaloudError):
-                find = partial(self._simulator.purposes, plan.steps, self._goal, plan.forecasts)
-                purposes = self._quietly(find)
-        steps = zip(plan.steps, purposes, strict=True)
-        return english.intention(self._goal), [
-            (name(s.act), english.reason(s, p)) for s, p in steps
-        ]
 
     def _is_reached(self) -> Generator[ActContext, None, bool]:
         return self._context.asking(lambda: self._runtime.conditions.holds(self._goal, {}))

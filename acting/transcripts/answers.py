@@ -8,36 +8,47 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from itertools import product
 from typing import TypeVar
 
+from acting.conditions.solver import Conditions
 from acting.events import Json
-from acting.explaining.conditions import ConditionEnglish
-from acting.mind import Mind
+from acting.explaining.conditions import ConditionEnglish, prover_of
+from acting.explaining.obstacles import Obstacles
 from acting.scenes.doubts import wanted_at
 from acting.scenes.layout import distance, spot_of
 from acting.scenes.painter import Painter
 from acting.statements.chances import working
 from acting.statements.explaining import inquiry
+from acting.statements.interpreter import Interpreter
 from acting.transcripts.names import FileNames
+from acting.transcripts.understudy import Understudy
 from kr.errors import ThinkaloudError
 from kr.matching import is_ground
 from kr.syntax import show
 from kr.terms import ALL, CONNECTIVES, Term, functor_of, negate, split_sign, subterms
 
 T = TypeVar("T")
+_Asked = Callable[[], Interpreter]
+#: Its lines, and the formulas that it says are lacking.
+_Answer = tuple[list[str], list[str]]
 
 #: At each step: the most questions put to `whynot`, and the most priors and hypotheses in workings.
 MOST_ASKED = 12
 MOST_WEIGHED = 1500
+# A question about a place that is far away counts as several, so that a large map costs little.
+_NEAR, _COST_OF_FAR = 5, 3
 
 
 class AnswerBook:
     """One mind's. A line that has been written before goes by its number."""
 
-    def __init__(self, mind: Mind, painter: Painter, names: FileNames) -> None:
-        self._interpreter, self._painter, self._names = mind._interpreter, painter, names
-        self._kb = self._interpreter.kb
+    def __init__(
+        self, conditions: Conditions, understudy: Understudy, painter: Painter, names: FileNames
+    ) -> None:
+        self._conditions, self._painter, self._names = conditions, painter, names
+        self._understudy = understudy
         self._numbers: dict[str, int] = {}
         self._written: dict[tuple[str, Term], list[str]] = {}
         #: The questions to ask, and those about each site, each with its place if it has one.
@@ -53,7 +64,7 @@ class AnswerBook:
     def wonder(self, formula: Term) -> None:
         atom = split_sign(formula)[0]
         is_plain = functor_of(atom) not in CONNECTIVES and is_ground(atom)
-        if is_plain and not self._interpreter.conditions.is_special(atom):
+        if is_plain and not self._conditions.is_special(atom):
             self._due.setdefault(formula)
 
     def update(self, changes: Mapping[Term, bool]) -> Json:
@@ -62,7 +73,8 @@ class AnswerBook:
         for place in self._painter.take_new_places():
             for formula in wanted_at(place, self._painter.drawings):
                 self._about[_site(place)][formula] = self._due[formula] = place
-        fields = {"whynot": [*self._doubts()], "workings": [*self._workings()]}
+        mind = cache(self._understudy.caught_up)
+        fields = {"whynot": [*self._doubts(mind)], "workings": [*self._workings(mind)]}
         return {name: listed for name, listed in fields.items() if listed}
 
     def _shake(self, changes: Mapping[Term, bool]) -> None:
@@ -74,7 +86,7 @@ class AnswerBook:
         for formula, is_gained in changes.items():
             atom = split_sign(formula)[0]
             self._due |= self._waiting.pop(show(atom), {})
-            if functor_of(atom) not in self._kb.fluents:
+            if functor_of(atom) not in self._conditions.kb.fluents:
                 sites |= {site: None for part in subterms(atom) for site in _sites_near(part)}
                 if not is_gained:
                     self.wonder(formula)
@@ -82,16 +94,16 @@ class AnswerBook:
             self._due |= self._about.get(site, {})
             self._worked.pop(site, None)
 
-    def _doubts(self) -> Iterator[Json]:
+    def _doubts(self, mind: _Asked) -> Iterator[Json]:
         asked, centre = 0, self._painter.centre
         pending = sorted(self._due, key=lambda each: distance(self._due[each], centre))[::-1]
         while pending and asked < MOST_ASKED:
             formula = pending.pop()
             place = self._due.pop(formula)
             lines: list[str] = []
-            if formula not in self._barren and self._quietly(self._is_open, formula):
-                asked += 1
-                lines, missing = self._whynot(formula, place)
+            if formula not in self._barren and _within_limits(_is_open, mind(), formula):
+                asked += 1 if distance(place, centre) <= _NEAR else _COST_OF_FAR
+                lines, missing = self._whynot(mind(), formula, place)
                 pending += self._follow_up(place, missing)
             yield from self._entry("whynot", formula, lines)
 
@@ -105,20 +117,16 @@ class AnswerBook:
         self._due |= new
         return fresh
 
-    def _is_open(self, formula: Term) -> bool:
-        holds = self._interpreter.conditions.holds
-        return not holds(formula, {}) and not holds(negate(formula), {})
-
-    def _whynot(self, formula: Term, place: Term | None) -> tuple[list[str], list[str]]:
-        answer = self._quietly(inquiry(self._interpreter).whynot, formula)
-        if answer is None or (place is not None and not answer.rules):
+    def _whynot(self, mind: Interpreter, formula: Term, place: Term | None) -> _Answer:
+        ask = _in_full if place is None or mind.kb.defaults.held else _obstacles
+        lines, missing = _within_limits(ask, mind, formula) or ([], [])
+        if not lines:
             self._barren.add(formula)
-            return [], []
-        for lack in answer.missing:
+        for lack in missing:
             self._waiting[lack.removeprefix("~")][formula] = place
-        return answer.text.split("\n"), answer.missing
+        return lines, missing
 
-    def _workings(self) -> Iterator[Json]:
+    def _workings(self, mind: _Asked) -> Iterator[Json]:
         weighed = 0
         for place, formula, chance in self._painter.chances():
             current = self._worked[_site(place)]
@@ -127,24 +135,17 @@ class AnswerBook:
             lines = []
             if weighed < MOST_WEIGHED:
                 current[formula] = chance
-                if worked := self._quietly(lambda f: working(self._interpreter, f), formula):
+                if worked := _within_limits(working, mind(), formula):
                     weighed += len(worked.working.priors) + len(worked.working.evidence)
                     lines = worked.text.split("\n")
             yield from self._entry("workings", formula, lines)
-
-    def _quietly(self, ask: Callable[[Term], T], formula: Term) -> T | None:
-        """Whatever the asking does to the mind is taken back, and a limit leaves no answer."""
-        try:
-            return self._kb.imagining(lambda: ask(formula))
-        except ThinkaloudError:
-            return None
 
     def _entry(self, kind: str, formula: Term, lines: list[str]) -> Iterator[Json]:
         if lines != self._written.get((kind, formula), []):
             is_new, self._written[kind, formula] = (kind, formula) not in self._written, lines
             entry: Json = {"formula": show(formula), "lines": [*map(self._line, lines)]}
             if is_new:
-                entry["english"] = ConditionEnglish(self._interpreter.conditions).clause(formula)
+                entry["english"] = ConditionEnglish(self._conditions).clause(formula)
             yield entry
 
     def _line(self, text: str) -> str | int:
@@ -152,6 +153,32 @@ class AnswerBook:
             return self._numbers[text]
         self._numbers[text] = len(self._numbers)
         return self._names.in_text(text)
+
+
+def _within_limits(
+    ask: Callable[[Interpreter, Term], T], mind: Interpreter, formula: Term
+) -> T | None:
+    try:
+        return mind.atomically(lambda: ask(mind, formula))
+    except ThinkaloudError:
+        return None
+
+
+def _in_full(mind: Interpreter, formula: Term) -> _Answer:
+    answer = inquiry(mind).whynot(formula)
+    return answer.text.split("\n"), answer.missing
+
+
+def _obstacles(mind: Interpreter, formula: Term) -> _Answer:
+    """The part of `whynot` about rules. The rest, a search for losses, costs four times as much."""
+    english = ConditionEnglish(mind.conditions, mind.loader.files.library)
+    found = Obstacles(mind.conditions, prover_of(mind.conditions), english, formula)
+    lines = [f"{english.doubt(formula)}.", *found.lines] if found.rules else []
+    return lines, [*map(show, found.missing)]
+
+
+def _is_open(mind: Interpreter, formula: Term) -> bool:
+    return not any(mind.conditions.holds(each, {}) for each in (formula, negate(formula)))
 
 
 def _site(place: Term | None) -> object:

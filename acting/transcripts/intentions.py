@@ -11,6 +11,7 @@ from acting.events import Json
 from acting.explaining.conditions import ConditionEnglish
 from acting.planned import Pursued
 from acting.transcripts.names import FileNames
+from acting.transcripts.understudy import Understudy
 from kr.errors import InputError
 from kr.excerpts import shortened
 from kr.explanation.english import English
@@ -21,8 +22,8 @@ _MOST_AIMS = 12
 
 
 class Intentions:
-    def __init__(self, conditions: Conditions, names: FileNames) -> None:
-        self._conditions, self._names = conditions, names
+    def __init__(self, conditions: Conditions, understudy: Understudy, names: FileNames) -> None:
+        self._conditions, self._understudy, self._names = conditions, understudy, names
         self._aims: list[Json] = []
         self._ids: dict[object, int] = {}
         self._count = 0
@@ -41,7 +42,7 @@ class Intentions:
         fields: Json = {}
         if event.plan not in self._ids:
             self._ids[event.plan], self._count = self._count, self._count + 1
-            aim, steps = event.plan()
+            aim, steps = event.plan(self._understudy.caught_up().conditions, not event.done)
             fields = {"aim": aim, "steps": [{"act": a, "purpose": p} for a, p in steps]}
         fields = {"id": self._ids[event.plan], **fields, **event.details()}
         if event.is_over:

@@ -31,6 +31,7 @@ from acting.transcripts.intentions import Intentions
 from acting.transcripts.ledger import Ledger
 from acting.transcripts.logbook import SOLE_ACTOR, Entry, Logbook, Opening
 from acting.transcripts.names import FileNames
+from acting.transcripts.understudy import Understudy
 from acting.worlds.events import Stepped
 from acting.worlds.world import blamed_on_world
 from kr.errors import ThinkaloudError
@@ -72,14 +73,12 @@ class Recorder:
             name: Ledger(mind._interpreter.conditions, self._names)
             for name, mind in log.minds.items()
         }
-        self._books = {
-            name: AnswerBook(mind, studio.painter(name), self._names)
-            for name, mind in log.minds.items()
-        }
-        self._intentions = {
-            name: Intentions(mind._interpreter.conditions, self._names)
-            for name, mind in log.minds.items()
-        }
+        self._books: dict[str, AnswerBook] = {}
+        self._intentions: dict[str, Intentions] = {}
+        for name, mind in log.minds.items():
+            minds = mind._interpreter.conditions, Understudy(mind)
+            self._books[name] = AnswerBook(*minds, studio.painter(name), self._names)
+            self._intentions[name] = Intentions(*minds, self._names)
         write(self._header())
         self._draw_world()
         self._hear, log.on_entry = self._note, self._note_entry

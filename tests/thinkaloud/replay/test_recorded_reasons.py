@@ -23,7 +23,9 @@ def test_recorded_answers_are_those_of_the_mind_as_it_was(command, doctored):
     timeline = Timeline(read_transcript("x.jsonl"))
     typed = "whynot Safe(cell(2, 0))\nwhy chance Holds(cell(2, 0), pit)"
     whynot, working = command("replay x.jsonl --at 1 --repl --json", typed).events
-    assert answer(timeline, "whynot", "Safe(cell(2, 0))", 1) == whynot["text"].split("\n")
+    doubt, *obstacles = answer(timeline, "whynot", "Safe(cell(2, 0))", 1)
+    assert whynot["text"].startswith(doubt) and whynot["text"].endswith("\n".join(obstacles))
+    assert obstacles
     assert answer(timeline, "workings", "Holds(cell(2, 0), pit)", 1) == working["text"].split("\n")
     assert answer(timeline, "whynot", "~Holds(cell(2, 0), pit)", 1)
     settled = [bool(answer(timeline, "whynot", "Safe(cell(1, 1))", at)) for at in (1, 26)]
@@ -39,13 +41,13 @@ def test_an_answer_is_written_when_it_changes_and_each_of_its_lines_once(curated
 
 def test_only_so_much_is_asked_at_a_step_and_the_rest_waits(command):
     program = (
-        "all(c)(Seen(c) => Gem(c)).\ndraw grid(cell(1, 1), cell(6, 5))\n"
+        "all(c)(Seen(c) => Gem(c)).\ndraw grid(cell(1, 1), cell(5, 4))\n"
         "draw mark(?c, gem) for Gem(?c)\nOwl(a).\nOwl(b).\nOwl(c)."
     )
     command("repl", f"record x.jsonl\n{program}")
     events = read_transcript("x.jsonl").events
     sizes = [len(event["whynot"]) for event in events if event["event"] == "answers"]
-    assert max(sizes) == answers.MOST_ASKED and sum(sizes) == 30
+    assert max(sizes) == answers.MOST_ASKED and sum(sizes) == 20
 
 
 def test_a_plan_is_recorded_once_with_its_progress_and_changes_nothing(command):
