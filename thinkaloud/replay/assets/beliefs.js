@@ -96,7 +96,7 @@ class Beliefs {
       const isChanged = (belief.isLasting ? belief.first === frame : changed.has(belief)) && !(isHeldNow && this.holds(belief, frame - 1));
       const group = !isHeldNow ? (isChanged ? "dropped" : "absent")
         : belief.isRule && (!isChanged || !frame) ? "rules"
-        : belief.fixed && (this.run.hasWorld || !isChanged) && !belief.isDrawn ? "fixed"
+        : belief.fixed && this.run.hasWorld && !belief.isDrawn ? "fixed"
         : isChanged ? "gained" : grounds.has(belief) ? "used" : "held";
       const matters = belief.isDrawn || (isChanged && (grounds.has(belief) || said.includes(belief.english.toLowerCase())));
       if (group !== "absent" || !search.isBlank) ((!matters && lesser[group]) || groups[group]).push(belief);
