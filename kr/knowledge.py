@@ -221,7 +221,8 @@ class KnowledgeBase:
         self._own.note(hypothesis)
         if hypothesis.fact:
             self.hooks.vet(hypothesis.fact[0], place)
-        for rule in () if hypothesis.schemas and is_only_schemas(formula) else hypothesis.rules:
+        rules = hypothesis.rules
+        for rule in () if rules and hypothesis.schemas and is_only_schemas(formula) else rules:
             for atom, _ in rule.antecedents:
                 self.hooks.vet(atom, place)
                 if functor_of(atom) in POLICIES and any(self.schemas[functor_of(atom)]):
@@ -362,11 +363,12 @@ class KnowledgeBase:
     def _announce(self, asserted: Sequence[Hypothesis], losses: Sequence[Loss]) -> Change:
         reasoner = self._reasoner
         self._prepare()
-        reasoner.settle()
+        if not reasoner.settled:
+            reasoner.settle()
         self._announced = reasoner.version
         if self._is_imagining.value:
             return Change(asserted, losses, {})
-        change = Change(asserted, losses, reasoner.news.take())
+        change = Change(asserted, losses, reasoner.news.take() if reasoner.news else {})
         if self.defaults.held or self.defaults.last_heard:
             change = Change(asserted, losses, *self.defaults.news(change.news))
         for loss in losses:
@@ -642,7 +644,10 @@ class KnowledgeBase:
     @property
     def concludes_about_acts(self) -> bool:
         """Whether beliefs about acts can follow like any other, as from `A or ActPlan(...)`."""
-        return self._current().grounder.has_opaque_rules
+        reasoner = self._reasoner
+        if self._announced != reasoner.version or not reasoner.settled:
+            self.settle()
+        return reasoner.grounder.has_opaque_rules
 
     def derived_literals(self) -> list[Term]:
         """What open questions on every predicate would give, beyond the hypotheses."""

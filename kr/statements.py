@@ -3,19 +3,18 @@
 A command keeps the `word` that it was written with.
 """
 
-from __future__ import annotations
-
+# No postponed annotations here: to compile each field's would slow every start.
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from kr.errors import Place
 from kr.terms import Term
 
 # A term that gets a `wffN` name, and in which such names and Python's values are filled in.
-Written: TypeAlias = Term
+Written: TypeAlias = Annotated[Term, "Written"]
 # What follows a command without being a term.
-Word: TypeAlias = str
+Word: TypeAlias = Annotated[str, "Word"]
 USUAL_SOLUTIONS = 10
 
 
@@ -388,7 +387,7 @@ S = TypeVar("S", bound=Statement)
 def _fields_of(kind: Any, alias: str) -> list[tuple[str, bool]]:
     """The fields that are declared with this alias, and whether each holds several."""
     declared = {name: str(annotation) for name, annotation in kind.__annotations__.items()}
-    return [(name, "tuple[" in text) for name, text in declared.items() if alias in text]
+    return [(name, text.startswith("tuple[")) for name, text in declared.items() if alias in text]
 
 
 def _values_of(statement: Statement, alias: str) -> list[Any]:

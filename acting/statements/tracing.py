@@ -11,13 +11,13 @@ from acting.events import Acted, Believed, Dropped, Failed, Perceived, Traced
 from acting.executive.runtime import Runtime
 from kr.errors import Place
 from kr.excerpts import shortened
-from kr.explanation.steps import By, Step
 from kr.journal import Table
 from kr.syntax import show
 from kr.terms import Term, row_of
 
 if TYPE_CHECKING:
     from kr.explanation.prover import Prover
+    from kr.explanation.steps import Step
 
 TOPICS = ("inference", "acting")
 _LINK_WORDS = {
@@ -113,6 +113,8 @@ class Tracer:
 
 
 def _describe_step(step: Step) -> str:
+    from kr.explanation.steps import By
+
     if step.is_hypothesis:
         return f"{show(step.formula)}, a hypothesis{_where(step.place)}"
     if step.by is By.DEFAULT:

@@ -14,7 +14,7 @@ from kr.excerpts import abridged
 from kr.formulas import Schema, fact_of
 from kr.matching import canonical
 from kr.syntax import show
-from kr.terms import Term, Var, split_sign
+from kr.terms import Compound, Term, TermSet, Var, split_sign
 
 # Gives the part of a formula to reason with, if any, and the parts that are set aside.
 # The reasoner gets those as well if their predicates are among the names.
@@ -26,9 +26,22 @@ def _whole(formula: Term, _awake: frozenset[Term]) -> tuple[Term, tuple[Schema, 
     return formula, ()
 
 
+def _spelling(term: Term) -> Compound:
+    """Sets are equal whatever their order, but the order that they were written in counts."""
+    sets: list[Term] = []
+    parts = [term]
+    for part in parts:
+        if type(part) is tuple:
+            parts += part
+        elif type(part) is TermSet:
+            sets += part.members
+            parts += part.members
+    return tuple(sets)
+
+
 @lru_cache(maxsize=512)
 def _compiled(
-    formula: Term, _spelling: str, split: Split, awake: frozenset[Term] = _NONE
+    formula: Term, _order: Compound, split: Split, awake: frozenset[Term] = _NONE
 ) -> tuple[Term, Term | None, tuple[Schema, ...], tuple[Rule, ...], frozenset[Term]]:
     """Remembered, since each game of an evaluation loads the same agent."""
     body = split_sign(formula)[0]
@@ -41,7 +54,7 @@ def _compiled(
 
 
 @lru_cache(maxsize=512)
-def _with_built_in(logic: Term, _spelling: str, names: frozenset[Term]) -> tuple[Rule, ...]:
+def _with_built_in(logic: Term, _order: Compound, names: frozenset[Term]) -> tuple[Rule, ...]:
     try:
         return compile_formula(with_tests(logic, names))
     except InputError:
@@ -101,9 +114,8 @@ class Hypothesis:
                 self.fact = None
             return
         try:
-            # Sets are equal whatever their order, but the order that they were written in counts.
             self.key, self.logic, self.schemas, self.rules, self.tests = _compiled(
-                formula, repr(formula), split
+                formula, _spelling(formula), split
             )
         except InputError as error:
             raise error.at(place) from None
@@ -120,11 +132,11 @@ class Hypothesis:
                 self._wake(awake)
         if self.tests and self.logic is not None:
             built_in = frozenset(name for name in self.tests if name not in own)
-            self.rules = _with_built_in(self.logic, repr(self.logic), built_in)
+            self.rules = _with_built_in(self.logic, _spelling(self.logic), built_in)
 
     def _wake(self, awake: frozenset[Term]) -> None:
         """What makes sense only as a condition stays asleep."""
-        spelling, self.refusal = repr(self.formula), ""
+        spelling, self.refusal = _spelling(self.formula), ""
         try:
             compiled = _compiled(self.formula, spelling, self.split, awake)
         except InputError as error:

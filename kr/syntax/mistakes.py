@@ -139,9 +139,9 @@ class _Failure:
 
     def __post_init__(self) -> None:
         self.before = self.tokens[: self.accepted]
-        self.previous = self.before[-1] if self.before else Token("", "", 0)
+        self.previous = self.before[-1] if self.before else _nothing_at(0)
         after_last = offset_of(self.previous) + len(self.previous)
-        nothing = Token("", "", after_last)
+        nothing = _nothing_at(after_last)
         self.found = self.tokens[self.accepted] if self.accepted < len(self.tokens) else nothing
         self.offset = offset_of(self.found)
         self.is_command = self.tokens[0].type in COMMAND_TERMINALS.values()
@@ -302,3 +302,9 @@ class _Failure:
 
 def _quoted(token: str) -> str:
     return f"`{token[:_LONGEST_QUOTED]}{'...' * (len(token) > _LONGEST_QUOTED)}`"
+
+
+def _nothing_at(offset: int) -> Token:
+    nothing = Token()
+    nothing.type, nothing.value, nothing.offset = "", "", offset
+    return nothing

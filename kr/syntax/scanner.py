@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
-
-import lark
+from typing import NamedTuple
 
 from kr.syntax.lexicon import (
     BEFORE_BRACES,
@@ -37,7 +35,8 @@ _FORMULA_TOKEN = re.compile(
     rf"|(?P<END>{pattern('END')})|(?P<STRING>{pattern('STRING')})"
     rf'|{_LINE_BREAK}|(?P<STRAY>".*|.))'
 )
-# These two are compiled when a command first needs them. A path takes no escapes.
+# The patterns that are left as text are compiled when a statement first needs them.
+# A path takes no escapes.
 _WORD_TOKEN = (
     rf'{_BLANKS}(?:(?P<STRING>"[^"\n]*")|(?P<WORD>{pattern("WORD")})|(?P<PUNCTUATION>,)'
     rf'|(?P<END>[.?])|{_LINE_BREAK}|(?P<STRAY>".*|.))'
@@ -58,34 +57,29 @@ _LATER_COMMANDS = frozenset(
     {"part", "random-state", "normally", "prefer", "abandon", "solutions", "best", "cost"}
     | {"plan", "planner", "likeliest", "draw", "background", "foreground"}
 )
-_OPERAND_FOLLOWS = re.compile(r'[^\S\n]+(?:[?-]?["\w]|[~{\[])')
+_OPERAND_FOLLOWS = r'[^\S\n]+(?:[?-]?["\w]|[~{\[])'
 # But `normally (A) => B.` and `best or{B}.` did parse, so these are tried as formulas first.
 _EITHER_WAY = re.compile(
     r"(?i:normally|solutions|best|cost|plan|likeliest)[^\S\n]+(?:\(|(?:and|or)\s*\{)"
     r"|(?i:why)[^\S\n]+(?:chance|all)[^\S\n]+(?:\(|(?:and|or)\s*\{)"
     rf"|planner{_BLANKS}(?:\n|\Z)"
 )
-_BEST = re.compile(rf'[^\S\n]+(best)[^\S\n]+(?!{_INFIX})(?=\??["\w]|[~({{])')
-_CHANCE = re.compile(
-    rf'[^\S\n]+(chance)[^\S\n]+(?:(?=(?:and|or)\s*\{{)|(?!{_INFIX})(?=\??["\w]|[~(]))'
-)
-_WHOLE = re.compile(
+_BEST = rf'[^\S\n]+(best)[^\S\n]+(?!{_INFIX})(?=\??["\w]|[~({{])'
+_CHANCE = rf'[^\S\n]+(chance)[^\S\n]+(?:(?=(?:and|or)\s*\{{)|(?!{_INFIX})(?=\??["\w]|[~(]))'
+_WHOLE = (
     rf'[^\S\n]+(all)(?:[^\S\n]+(?:(?=(?:and|or)\s*\{{)|(?!{_INFIX})(?=\??["\w]|[~({{]))'
     rf"|(?=[.?]?{_BLANKS}(?:\n|\Z)))"
 )
-_HOW_MANY = re.compile(r"[^\S\n]+([0-9]{1,9}|all)[^\S\n]+(?=[\w\"?~({])")
+_HOW_MANY = r"[^\S\n]+([0-9]{1,9}|all)[^\S\n]+(?=[\w\"?~({])"
 _TABLE_WORDS = {"load": "as", "save": "from"}
 _WFF_NAME = re.compile(r"wff[0-9]+")
 # After a wff name and its `!`, what shows that the statement is not over.
-_GOES_ON = re.compile(r'[.!]|\?(?!\w)|(?:&|[0-9]+)?=>|[<>=]|(?:and|or)\s+[~("?\w]')
-_LONE_MEMBER = re.compile(
-    rf'[^\S\n]*~|[^\S\n]+(?!{_INFIX}|(?:and|or)\s*\{{|{pattern("PICTURE")})\??["\w]'
-)
-_STARTS_INFIX = re.compile(_INFIX)
-_LINE_IS_OVER = re.compile(rf"{_BLANKS}(?:\n|\Z)")
+_GOES_ON = r'[.!]|\?(?!\w)|(?:&|[0-9]+)?=>|[<>=]|(?:and|or)\s+[~("?\w]'
+_LONE_MEMBER = rf'[^\S\n]*~|[^\S\n]+(?!{_INFIX}|(?:and|or)\s*\{{|{pattern("PICTURE")})\??["\w]'
+_LINE_IS_OVER = rf"{_BLANKS}(?:\n|\Z)"
 
 # A line that opens so never parsed as a statement of its own.
-_EVIDENCE = re.compile(rf'given[^\S\n]+(?!{_INFIX}|(?:and|or)\s*\{{)(?:\??["\w]|~)')
+_EVIDENCE = rf'given[^\S\n]+(?!{_INFIX}|(?:and|or)\s*\{{)(?:\??["\w]|~)'
 
 _INFIX_WORDS = {"and": "AND", "or": "OR"}
 _PRIOR_WORDS = {"for": "FOR", "of": "OF"}
@@ -99,33 +93,35 @@ _NEEDS_MORE = _CHAINING.union(
 _BRACKETS_AFTER = {"ALL": 2, "NEXISTS": 3}
 
 
-class Token(lark.Token):
-    """Lark's own constructor takes longer than the scanning, and fills in what is never read."""
+class Token(str):
+    """Its text, which is also its plain `value`. `type` is its terminal."""
 
-    __slots__ = ("end", "start")
+    __slots__ = ("end", "offset", "start", "type", "value")
+    type: str
+    value: str
+    offset: int
     start: Position
     end: Position
 
     @classmethod
     def at(cls, source: Source, offset: int, terminal: str, text: str) -> Token:
-        token = str.__new__(cls, text)
-        token.type, token.value, token.start_pos = terminal, text, offset
+        token = cls(text)
+        token.type, token.value, token.offset = terminal, text, offset
         token.start, token.end = source.span(offset, offset + len(text))
         return token
 
 
-@dataclass(slots=True)
-class Scanned:
+class Scanned(NamedTuple):
     """The tokens of one statement. It is `unfinished` if the text ran out in its middle."""
 
-    tokens: list[Token] = field(default_factory=list)
-    end: int = 0
+    tokens: list[Token]
+    end: int
     unfinished: bool = False
 
 
-def offset_of(token: lark.Token) -> int:
+def offset_of(token: Token) -> int:
     """Where a token starts in its source."""
-    return token.start_pos or 0
+    return token.offset
 
 
 def skip_gap(source: Source, offset: int) -> int:
@@ -170,6 +166,9 @@ class _Scanner:
         self.bounds_depth = -1
         self.chained = 0
 
+    def _sees(self, rare: str, offset: int) -> re.Match[str] | None:
+        return re.compile(rare).match(self.text, offset)
+
     def take_command_word(self, takes_second: bool = True) -> None:
         found = _COMMAND_WORD.match(self.text, self.offset)
         if not found or found[1].lower() not in COMMAND_TERMINALS:
@@ -179,8 +178,7 @@ class _Scanner:
         if word != found[1] and after.lstrip(" ").startswith((".", "!", "?", "(")):
             return
         if word in _LATER_COMMANDS and not (
-            _OPERAND_FOLLOWS.match(self.text, found.end())
-            or _EITHER_WAY.match(self.text, self.offset)
+            self._sees(_OPERAND_FOLLOWS, found.end()) or _EITHER_WAY.match(self.text, self.offset)
         ):
             return
         self.command = COMMAND_TERMINALS[word]
@@ -188,15 +186,15 @@ class _Scanner:
         self.offset = found.end()
         if self.command == "WORD_COMMAND":
             self.token_pattern = re.compile(_WORD_TOKEN)
-        elif word == "solutions" and (number := _HOW_MANY.match(self.text, self.offset)):
+        elif word == "solutions" and (number := self._sees(_HOW_MANY, self.offset)):
             self._add("HOW_MANY", number[1], number.start(1))
             self.offset = number.end()
-        elif word == "plan" and (best := _BEST.match(self.text, self.offset)):
+        elif word == "plan" and (best := self._sees(_BEST, self.offset)):
             self._add("BEST", best[1], best.start(1))
             self.offset = best.end()
         elif word == "why" and takes_second:
             for terminal, second in (("CHANCE", _CHANCE), ("WHOLE", _WHOLE)):
-                if found := second.match(self.text, self.offset):
+                if found := self._sees(second, self.offset):
                     self._add(terminal, found[1], found.start(1))
                     self.offset = found.end()
                     break
@@ -293,7 +291,7 @@ class _Scanner:
             return False
         if self.depth or not in_statement or (self.command and self.tokens[0] != "activate!"):
             return True
-        return bool(_GOES_ON.match(self.text, skip_gap(self.source, self.offset + 1)))
+        return bool(self._sees(_GOES_ON, skip_gap(self.source, self.offset + 1)))
 
     def _opens_lone_member(self, name: str) -> bool:
         """In `gloss xor "..."` and `prior xor ?p`, the word is a symbol with more after it."""
@@ -301,7 +299,7 @@ class _Scanner:
             return False
         if name in _INFIX_WORDS and self.last in _INFIX_WORDS.values():
             return False  # `a and or b` is a slip.
-        return bool(_LONE_MEMBER.match(self.text, self.offset))
+        return bool(self._sees(_LONE_MEMBER, self.offset))
 
     def _kind_of_name(self, name: str) -> str:
         if name not in SPECIAL_WORDS:
@@ -330,7 +328,7 @@ class _Scanner:
     def _ends_statement(self, kind: str, value: str) -> bool:
         if kind == "END":
             # Inside brackets it is a mistake; at a line's end, the mistake is a missing bracket.
-            return not self.depth or bool(_LINE_IS_OVER.match(self.text, self.offset))
+            return not self.depth or bool(self._sees(_LINE_IS_OVER, self.offset))
         return kind == "STRAY" and value[0] == '"'
 
     def _is_open(self) -> bool:
@@ -343,7 +341,7 @@ class _Scanner:
         """`given (a).` and `given => b.` are statements; with no ending, they would not be."""
         if not self.command or self.tokens[0] not in ("prior", "chance", "likeliest", "why"):
             return False
-        if _EVIDENCE.match(self.text, offset):
+        if self._sees(_EVIDENCE, offset):
             return True
         tokens = _Scanner(self.source, offset).scan(stop_at_line_end=True).tokens
         return tokens[0] == "given" and tokens[-1].type != "END"
@@ -353,7 +351,7 @@ class _Scanner:
         first = self.text[offset]
         if self.command == "WORD_COMMAND":
             return self.last == "COMMA"
-        if _STARTS_INFIX.match(self.text, offset):
+        if self._sees(_INFIX, offset):
             return True
         indented = self.text[offset - 1] != "\n"
         if self.depth:

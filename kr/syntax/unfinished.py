@@ -41,9 +41,9 @@ def continues(text: str, line: str) -> bool:
 
 def _last(text: str) -> Scanned:
     try:
-        return [Scanned(), *dict(scan_all(Source(text, "", USUAL_LIMITS))).values()][-1]
+        return [Scanned([], 0), *dict(scan_all(Source(text, "", USUAL_LIMITS))).values()][-1]
     except LimitError:
-        return Scanned()
+        return Scanned([], 0)
 
 
 def _parses(text: str) -> bool:
