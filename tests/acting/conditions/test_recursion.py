@@ -136,3 +136,11 @@ def test_whynot_says_what_each_case_lacks():
         "It could follow from case 2 of its definition (<text>:3), but:",
         "- I find that Append([2], [3], [2, 4]) is false",
     ]
+
+
+def test_minds_with_the_same_conditions_keep_their_own_meanings():
+    program = "Owl(hoot).\ncondition Wise(?x) := Owl(?x) and Old(?x)"
+    plain, recursive = Mind(program), Mind(program)
+    assert len(plain.ask("Wise(?x)")) == len(recursive.ask("Wise(?x)")) == 0
+    recursive.tell("condition Old(?x) := either(Wise(?x), ?x = hoot)")
+    assert (len(recursive.ask("Wise(?x)")), len(plain.ask("Wise(?x)"))) == (1, 0)

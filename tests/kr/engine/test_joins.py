@@ -4,6 +4,7 @@ import cProfile
 import os
 import random
 from itertools import permutations, product
+from unittest.mock import patch
 
 import pytest
 
@@ -12,7 +13,7 @@ from kr.engine import joins
 from kr.matching import matches, solve_test, substitute
 from kr.syntax import parse_term, show
 from kr.terms import Var
-from thinkaloud import Mind
+from thinkaloud import Mind, Warned
 
 SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "25")))
 VALUES = [-1, 0, 1, 2, "a"]
@@ -151,3 +152,17 @@ def test_a_rule_may_have_very_many_antecedents():
     mind = Mind("".join(f"P{n}(a). " for n in range(400)))
     mind.tell(f"{{{', '.join(antecedents)}}} &=> Out(?x).")
     assert [each["x"] for each in mind.ask("Out(?x)")] == ["a"]
+
+
+def test_minds_with_one_rule_share_its_plans_and_nothing_else():
+    rule = "all(x, y, z)({Link(x, y), Link(y, z), 6 / z > 1} &=> Hop(x, z))."
+    first, second, warnings = Mind(rule), Mind(rule), []
+    first.subscribe(warnings.append, Warned)
+    first.tell("Link(1, 2). Link(2, 3).")
+    with patch.object(joins._Stage, "__init__", side_effect=AssertionError):
+        second.tell("Link(1, 2). Link(2, 4). Link(2, 0).")
+    assert [str(each) for mind in (first, second) for each in mind.ask("Hop(?x, ?z)")] == [
+        "Hop(1, 3)",
+        "Hop(1, 4)",
+    ]
+    assert warnings == []

@@ -5,6 +5,7 @@ from fractions import Fraction
 from unittest.mock import patch
 
 import lark
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +14,8 @@ from kr.errors import Place, ThinkaloudError
 from kr.lists import list_of
 from kr.statements import Tell
 from kr.syntax import COMMANDS, decode, is_complete, parse_program, parse_term, show, show_statement
+from kr.syntax.lalr import Stuck, parse
+from kr.syntax.tables import parse_table
 from kr.syntax.text import normalise
 from kr.terms import (
     ALL,
@@ -171,3 +174,23 @@ def test_the_grammar_has_only_its_one_known_conflict(caplog):
     # After a name, `(` opens its arguments: `prior p (1 / 3)` is the one place that could differ.
     assert conflicts
     assert all("LPAR" in conflict for conflict in conflicts)
+
+
+def test_the_tables_give_the_trees_and_the_expectations_that_lark_does():
+    theirs = lark.Lark(SNLOG, parser="lalr", lexer="basic", start="statement")
+    dice, whole = random.Random(0), 0
+    for _ in range(150):
+        parser, tokens = theirs.parse_interactive(), []
+        while "$END" not in (expected := parser.accepts()) and len(tokens) < 12:
+            tokens.append(lark.Token(dice.choice(sorted(expected)), len(tokens)))
+            parser.feed_token(tokens[-1])
+        terminals = [token.type for token in tokens]
+        with pytest.raises(Stuck) as stuck:
+            parse(parse_table(), "statement", [*terminals, "STRAY"], tokens, lark.Tree)
+        assert (stuck.value.accepted, stuck.value.expected) == (len(tokens), expected)
+        if "$END" in expected:
+            whole += 1
+            assert (
+                parse(parse_table(), "statement", terminals, tokens, lark.Tree) == parser.feed_eof()
+            )
+    assert whole > 40

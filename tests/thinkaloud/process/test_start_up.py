@@ -37,7 +37,7 @@ runpy.run_module("thinkaloud", run_name="__main__")
     [
         "thinkaloud.process.signals plainly --version",
         "kr.errors plainly run a.snlog",
-        "lark in_a_finalizer run a.snlog",
+        "fractions in_a_finalizer run a.snlog",
         "typer plainly --help",
         "numpy in_an_extension wumpus",
         "acting.mind plainly repl",
@@ -47,6 +47,11 @@ runpy.run_module("thinkaloud", run_name="__main__")
 def test_ctrl_c_during_an_import_ends_the_command_quietly(spawn, case):
     child = spawn(case, python=("-c", PRESS))
     assert (child.communicate(timeout=60)[1], child.returncode) == ("", 130)
+
+
+def test_a_mind_starts_without_the_libraries_that_are_slow_to_import(spawn):
+    program = "import sys, acting.mind; print({'lark', 'clingo', 'numpy'} & {*sys.modules})"
+    assert spawn("", python=("-c", program)).communicate(timeout=60)[0] == "set()\n"
 
 
 def test_the_tuned_collector_still_collects(spawn):
