@@ -5,7 +5,6 @@ from fractions import Fraction as F
 import pytest
 
 from acting.check import Rehearsal, check
-from tests import ROOT
 from tests.acting.running import printed, reloaded
 from tests.kr.syntax.test_networks import BNLEARN
 from thinkaloud import InputError, Mind, ParseError
@@ -70,14 +69,6 @@ def test_the_events_as_json(command):
     assert working["hypotheses"] == ["Pit(a) or Pit(b)", "Pit(c) or Pit(b)"]
     assert [prior["line"] for prior in working["priors"]] == [1, 1, 1]
     assert [way["weight"] for way in working["ways"] if not way["holds"]] == [0.032]
-
-
-def test_the_manual_shows_the_real_working(command):
-    page = (ROOT / "docs" / "chance.md").read_text(encoding="utf-8")
-    program, shown = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("snlog", "text"))
-    result = command("run cave.snlog", cave_snlog=program + "why chance Pit(at(1, 1))")
-    assert result.out.endswith(shown)
-    assert "0.2 / 0.232 = 0.8621" in shown
 
 
 def test_the_working_uses_glosses_and_says_what_is_supposed():

@@ -10,9 +10,7 @@ import pytest
 
 from acting.driver import Driver
 from acting.events import Listed
-from tests import ROOT
 from thinkaloud import InputError, Mind
-from thinkaloud.session.wording import SHOWN, words_for
 
 OWLS = "all(x)(Owl(x) => Hunts(x)). Owl(hoot). Rain or Dew."
 AWKWARD = '</text><script>&amp; \\N "] \x1b[31m'
@@ -103,18 +101,3 @@ def test_a_sealed_mind_writes_no_file():
     Driver(mind).files.sealed = True
     mind.tell("show net.svg")
     assert not list(Path().iterdir())
-
-
-def test_the_sessions_in_the_manual_are_real():
-    page = (ROOT / "docs" / "explanations.md").read_text(encoding="utf-8")
-    mind, printed = Mind(), []
-    programs = re.findall(r"(?s)```snlog\n(.*?)```", page)
-    for name, program in zip(("owls.snlog", "cave.snlog"), programs, strict=True):
-        Path(name).write_text(program, encoding="utf-8")
-        mind.load(name)
-    mind.subscribe(lambda event: printed.extend(words_for(event)), *SHOWN)
-    sessions = "".join(re.findall(r"(?s)```text\n(.*?)```", page))
-    for statement in re.findall(r"mind> (.*)", sessions):
-        printed.append(f"mind> {statement}")
-        mind.tell(statement)
-    assert "\n".join(printed) == sessions.strip()

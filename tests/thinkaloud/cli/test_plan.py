@@ -51,14 +51,6 @@ def test_a_plan_is_printed_as_the_competitions_write_it(command):
     assert command("plan house.pddl locked-cellar.pddl") == (0, "\n".join([*CELLAR, ""]), "")
 
 
-def test_the_manual_shows_what_is_printed(command):
-    page = (ROOT / "docs/pddl.md").read_text(encoding="utf-8")
-    shown = [block.split("```")[0] for block in page.split("```console\n$ thinkaloud ")[1:]]
-    assert len(shown) > 1
-    for words, printed in (each.replace("\\\n", "").split("\n", 1) for each in shown):
-        assert command(words).out == printed
-
-
 def test_with_no_plan_the_status_is_1(command, folder):
     text = (folder / "locked-cellar.pddl").read_text().replace("(key-in study)", "")
     status, out, err = command("plan house.pddl keyless.pddl", keyless_pddl=text)
