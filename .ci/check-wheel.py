@@ -47,7 +47,7 @@ with tempfile.TemporaryDirectory() as scratch:
     for command in ([thinkaloud], [python, "-m", "thinkaloud"]):
         run(*command, "--version", cwd=work, expect="thinkaloud")
         run(*command, *demo, cwd=work, expect="966")
-        run(*command, cwd=work, typed="A => B.\nA.\nwhy B\n", expect="because")
+        run(*command, cwd=work, typed="A => B.\nA.\nwhy B\n", expect="If A, then B")
         run(*command, "replay", "demo.jsonl", "--html", "demo.html", cwd=work)
         page = work / "demo.html"
         if "</html>" not in page.read_text(encoding="utf-8"):
