@@ -36,7 +36,7 @@ def missing_extra(extra: str, feature: str) -> str:
     for installed in distributions(name=_PROJECT):
         if (installed.read_text("INSTALLER") or "").strip() == "uv":
             installer = ["uv", "pip", "install", "--python", sys.executable]
-    command = " ".join(map(_quoted, installer + wanted))
+    command = " ".join(map(shell_word, installer + wanted))
     return f"{feature} needs the extra `{extra}`; install it with\n    {command}"
 
 
@@ -61,7 +61,8 @@ def _requirements(installed: Distribution, extra: str) -> list[str]:
     return [name.strip() for name, _, marker in marked if re.search(f"['\"]{extra}['\"]", marker)]
 
 
-def _quoted(word: str) -> str:
+def shell_word(word: str) -> str:
+    """The word as this machine's shell needs it typed."""
     if sys.platform == "win32":
         return word if re.fullmatch(r"[\w.:\\-]+", word) else f'"{word}"'
     return shlex.quote(word)

@@ -128,7 +128,7 @@ def _play_the_rest(
     # A batch system stops a run with SIGTERM, which should end it as tidily as Ctrl-C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     games = (each for each in enumerate(sheet.tournament) if each[0] not in sheet.results)
-    opening = local_backend(jobs or _cores()) if scheduler is None else dask_backend(scheduler)
+    opening = local_backend(jobs) if scheduler is None else dask_backend(scheduler)
     try:
         with (
             opening as backend,
@@ -140,10 +140,6 @@ def _play_the_rest(
                 advance()
     finally:
         signal.signal(signal.SIGTERM, before)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _tally(sheet: Scoresheet) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import keyword
 import re
-import shlex
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import Annotated
 import typer
 
 from kr.errors import InputError
+from kr.extras import shell_word
 from thinkaloud.views.output import Output
 
 _FILES = {
@@ -40,7 +40,7 @@ def new(folder: Annotated[Path, typer.Argument(metavar="NAME", help="A folder to
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists; choose another name, so that nothing is overwritten")
     title = name.title().replace("_", "") + "World"
-    words = {"name": name, "title": title, "folder": shlex.quote(str(folder))}
+    words = {"name": name, "title": title, "folder": shell_word(str(folder))}
     output = Output(as_json=False)
     for path, template in _FILES.items():
         file = folder / Template(path).substitute(words)
