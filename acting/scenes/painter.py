@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from heapq import nsmallest
+from contextlib import suppress
 from itertools import islice
 from operator import attrgetter
 
@@ -125,9 +125,10 @@ class Painter:
         """Find the chances that the priors settle, and that are neither 0 nor 1."""
         before, self._chances = self._chances, {}
         wanted = self._strokes("chance") if driver.has_priors else []
-        for stroke in nsmallest(
-            MOST_CHANCES, wanted, key=lambda s: distance(s.places[0], self.centre)
-        ):
+        wanted.sort(key=lambda each: distance(each.places[0], self.centre))
+        # What has been proved would only take the turn of something that is in doubt.
+        doubted = (each for each in wanted if not self._is_proved(driver, each.subject))
+        for stroke in islice(doubted, MOST_CHANCES):
             assert stroke.subject is not None
             try:
                 low, high = driver.chance(stroke.subject)
@@ -138,6 +139,11 @@ class Painter:
             if low == high and 0 < low < 1:
                 self._chances[id(stroke)] = stroke, round(float(low), 3)
         return {each.places[0]: None for each, _ in (*before.values(), *self._chances.values())}
+
+    def _is_proved(self, driver: Driver, formula: Term | None) -> bool:
+        with suppress(ThinkaloudError):
+            return formula is not None and driver.holds(("certain", formula))
+        return False
 
     def _redo(self, place: Term) -> None:
         spot = spot_of(place)
