@@ -17,13 +17,13 @@ ACTIONS: Aspect = {
     "end": ("stopped", "outcome", "score"),
 }
 CONDUCT: Aspect = {**ACTIONS, "perceived": ("percepts",), "say": ("text",), "failed": ("reason",)}
-#: All but the words and pictures, which one edition may put better than the last.
+#: All but the words, proofs and pictures, which one edition may put better than the last.
 SUBSTANCE: Aspect = {
     **ACTIONS,
     "perceived": ("percepts",),
     "failed": ("chain",),
-    "revision": ("dropped", "conflict"),
-    "beliefs": ("gained", "dropped", "reproved"),
+    "revision": ("dropped",),
+    "beliefs": ("gained",),
 }
 
 
@@ -45,6 +45,8 @@ def first_difference(
 
     def counts(event: Json) -> bool:
         kind = event["event"]
+        if aspect is not None and kind == "beliefs" and not _hypotheses(event):
+            return False
         return has_scenes or kind != "scene" if aspect is None else kind in aspect
 
     edition = transcript.edition
@@ -59,10 +61,15 @@ def first_difference(
     return None
 
 
+def _hypotheses(event: Json) -> list[str]:
+    """Those that a `beliefs` event gains. Whatever else is believed follows from them."""
+    gained = event.get("gained", ())
+    return sorted(each["formula"] for each in gained if each["by"] in ("told", "taken"))
+
+
 def _seen(event: Json, aspect: Aspect | None) -> Json:
     if aspect is not None and event["event"] == "beliefs":
-        listed = {field: event.get(field, ()) for field in aspect["beliefs"]}
-        event = event | {k: [each | {"english": ""} for each in v] for k, v in listed.items()}
+        event = event | {"gained": _hypotheses(event)}
     if aspect is not None:
         return {field: event.get(field) for field in ("event", "actor", *aspect[event["event"]])}
     # The error that an entry met may have come from the files of the machine that it was typed on.

@@ -30,7 +30,7 @@ def verify(rerun: Rerun, output: Output) -> bool:
         short = "" if transcript.end else ", as far as it goes: the recording was cut short"
         output.line(f"{transcript.file}: verified: {who}{actions}{short}.", "green")
         if reworded:
-            heading = "another release recorded it, whose words or pictures first differ"
+            heading = "another release recorded it, whose words, proofs or pictures first differ"
             _report(reworded, heading, transcript.file, output, "yellow")
         return True
     _report(difference, "the run departs from the recording", transcript.file, output)

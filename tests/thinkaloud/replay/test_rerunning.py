@@ -70,8 +70,8 @@ def test_another_edition_may_differ_in_what_it_knew_and_in_words_alone(command, 
     status, out = verify(lambda lines: None)
     assert status == 0 and "differ" not in out
     status, out = verify(lambda lines: first(lines, "beliefs")["gained"][0].update(english="hm"))
-    assert status == 0 and "words or pictures first differ" in out and '"hm"' in out
-    status, out = verify(lambda lines: first(lines, "beliefs")["gained"][0].update(by="cases"))
+    assert status == 0 and "proofs or pictures first differ" in out and '"hm"' in out
+    status, out = verify(lambda lines: first(lines, "beliefs")["gained"][0].update(formula="Odd"))
     assert status == 1 and "departs" in out
 
 
