@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from acting.mind import Mind
 from acting.transcripts import answers
 from acting.transcripts.reader import read_transcript
+from acting.transcripts.understudy import Understudy
+from kr.terms import Var
 from thinkaloud.replay.timeline import Timeline, value_at
 
 SEEKER = "wumpus --agent seeker --cave nrac05 --max-actions 6"
@@ -113,3 +116,21 @@ def test_damaged_reasons_are_refused_with_their_line(command, doctored, event, f
     doctored("tiger", lambda lines: lines.insert(1, event))
     status, _, err = command("replay x.jsonl --html x.html")
     assert status == 2 and err.startswith("x.jsonl:2:") and fault in err
+
+
+def test_an_understudy_follows_beliefs_rules_and_defaults_as_they_come_and_go():
+    mind = Mind()
+    understudy = Understudy(mind)
+
+    def believed():
+        solve = understudy.caught_up().conditions.solve
+        return sorted(each for found in solve(("Flies", Var("x")), {}) for each in found.values())
+
+    mind.tell("normally birds: Bird(?x) => Flies(?x)\nBird(a). Bird(b).")
+    assert believed() == ["a", "b"]
+    mind.tell("all(x)(Penguin(x) => ~Flies(x)). Penguin(b). Flies(c).")
+    assert believed() == ["a", "c"]
+    mind.disbelieve("Penguin(b)")
+    assert believed() == ["a", "b", "c"]
+    mind.tell("abandon birds")
+    assert believed() == ["c"]

@@ -270,7 +270,8 @@ def test_a_revision_pauses_at_its_step_and_has_a_url(at):
     assert (at.step(), at.each("#play", "e.ariaLabel")) == (frame, ["Play"])
     at.open("noise", at.fragment()[1:])
     assert at.step() == frame and revision["text"] in at.text("#inspector")
-    assert len(at.texts("#inspector > ul")) == 1 + len(revision["conflict"])
+    at.click("#inspector [data-key=minor] .fold")
+    assert len(at.texts("#inspector [data-belief]")) == len(revision["conflict"])
     at.open("noise", "step=x&place=nowhere&revision=99&actor=nobody&tab=none")
     at.until(lambda: at.fragment() == "#step=0")
 

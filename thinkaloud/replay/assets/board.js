@@ -13,6 +13,8 @@ class Board {
     this.tiles = [...run.places.values()].map((place) => ({
       name: place.name,
       history: this.view.places.get(place.name) ?? [],
+      spot: isNamed(place) ? null : place,
+      node: null,
       unmapped: actor >= 0 && !isNamed(place) && run.real.places.has(place.name) ? place : null,
     }));
     [this.links, this.floor, this.rings, this.pawns] = ["links", "tiles", "rings", "pawns"].map((name) => shape("g", { class: name }));
@@ -20,8 +22,8 @@ class Board {
     this.window = shape("svg", { x: this.gutter, y: this.gutter }, this.world);
     this.axes = shape("g", { class: "axis", "aria-hidden": true });
     this.svg = shape("svg", { tabindex: 0, role: "application", "aria-label": "The map. The arrow keys choose a place." }, this.axes, this.window);
-    const caption = run.isTeam && actor >= 0 ? [element("figcaption", "caption", run.minds[actor].name)] : [];
-    this.node = tagged(painted(element("figure", "", ...caption, this.svg), actor), { actor });
+    this.caption = element("figcaption", "caption", run.minds[actor]?.name ?? "");
+    this.node = tagged(painted(element("figure", "", this.caption, this.svg), actor), { actor });
     // A click leaves the arrow keys to the timeline.
     this.svg.addEventListener("mousedown", (event) => [event.preventDefault(), document.activeElement?.blur()]);
     camera.listen(this.svg, (event) => {
@@ -75,10 +77,12 @@ class Board {
     const agents = this.agentsAt(frame);
     const occupied = new Set(agents.map(({ place }) => place));
     const detail = detailFor(size * this.shrink);
+    const isOutside = ({ x, y, width: across = 1 }) => x + across < left || x > left + width || y + 1 < top || y > top + height;
     for (const tile of this.tiles) {
+      if (!tile.node && tile.spot && isOutside(tile.spot)) continue;
       const place = valueAt(tile.history, frame);
       const where = place ?? tile.unmapped;
-      if (!where || where.x + (where.width ?? 1) < left || where.x > left + width || where.y + 1 < top || where.y > top + height) {
+      if (!where || isOutside(where)) {
         tile.node?.remove();
         tile.node = null;
         continue;
@@ -150,6 +154,7 @@ class Board {
     if (transform === this.world.getAttribute("transform")) return;
     this.world.setAttribute("transform", transform);
     this.svg.classList.toggle("movable", !this.camera.isWhole);
+    this.caption.style.translate = `0 ${Math.max(0, (this.run.extent[1] - top) * size)}px`;
     const { gutter } = this;
     const [x, y, across, down] = this.run.grid;
     const every = Math.ceil(20 / size);

@@ -8,8 +8,12 @@ const percent = (chance) => `${clamp(Math.round(chance * 100), 1, 99)}%`;
 const assign = (target, name, value) => target.getAttribute(name) === String(value) || target.setAttribute(name, value);
 const pressed = (target, isOn) => assign(target, "aria-pressed", isOn);
 
-// A formula that stands for its own English keeps its case.
-const capital = (text) => (/^[a-z][\w-]*\(/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
+// A sentence that starts with a formula, or with a name from its own formula, keeps its case.
+function capital(text, formula = "") {
+  const [first] = text.split(" ");
+  const isName = /^[a-z][\w-]*\(/.test(first) || formula.split(/[\s(),]/).slice(1).includes(first);
+  return isName ? text : text.charAt(0).toUpperCase() + text.slice(1);
+}
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);

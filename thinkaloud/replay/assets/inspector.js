@@ -35,7 +35,9 @@ class Inspector {
   beliefs(search) {
     const { mind, frame } = this;
     const groups = mind.grouped(frame, this.actor, search);
-    const rows = GROUPS.flatMap(([group, [title, starts]]) => {
+    // The folded groups would be out of reach below a list that may run to thousands.
+    const isLast = ([group]) => search.isBlank && group === "held" && groups.held.length > PAGE;
+    const rows = [...GROUPS].sort((one, other) => isLast(one) - isLast(other)).flatMap(([group, [title, starts]]) => {
       if (!groups[group].length) return [];
       const path = `group ${group} ${search.isBlank}`;
       const isOpen = this.outline.isOpen(path, starts || !search.isBlank);
@@ -89,6 +91,16 @@ class Inspector {
     return lines;
   }
 
+  // The same, with any rules and fixed facts folded into one line at the end.
+  sifted(beliefs, options) {
+    const isMinor = (belief) => belief.isRule || belief.fixed;
+    const minor = beliefs.filter(isMinor);
+    if (minor.length < 3) return this.proofs([...beliefs.filter((each) => !isMinor(each)), ...minor], options);
+    const below = () => this.proofs(minor, { ...options, open: 0 });
+    const fold = { key: "minor", kind: "background", text: `${minor.length.toLocaleString("en")} rules and fixed facts`, below };
+    return [...this.proofs(beliefs.filter((each) => !isMinor(each)), options), fold];
+  }
+
   section(title, lines) {
     return lines.length ? [heading(title), ...this.paged(title, lines, (line) => this.outline.list([line]))] : [];
   }
@@ -139,7 +151,7 @@ class Inspector {
     const drawn = held([...marks, place ?? {}, ...here]);
     const others = things.filter((each) => !each.kind && mind.holds(each, frame) && !drawn.includes(each)).reverse();
     const denials = others.filter(({ formula, fixed }) => formula.startsWith("~") && !fixed);
-    const rest = others.filter((each) => !denials.includes(each)).sort((one, other) => one.fixed - other.fixed);
+    const rest = others.filter((each) => !denials.includes(each));
     const doubts = this.doubts(things, !drawn.length && !chances.length);
     const truth = this.pane.real && run.placeAt(run.real, name, frame);
     const facts = truth ? [element("p", "truth", `In the real world: ${wordsOf(truth) || "nothing"}.`)] : [];
@@ -147,7 +159,7 @@ class Inspector {
       ...this.section("Why", this.proofs(drawn, { open: 1 })),
       ...this.section("How likely", chances),
       ...this.section("Why not", [...doubts, ...this.proofs(denials, { open: drawn.length + chances.length + doubts.length ? 0 : 1 })]),
-      ...this.section("Also about this place", this.proofs(rest, { open: 0 })),
+      ...this.section("Also about this place", this.sifted(rest, { open: 0 })),
     ];
     const nothing = remark(place ? "I can prove nothing about it yet." : "I know nothing about it yet.");
     return [element("h3", "", titleOf(run.places.get(name))), ...facts, ...(parts.length ? parts : [nothing])];
@@ -166,7 +178,7 @@ class Inspector {
     const against = !isHeldNow && mind.holds(rival, frame) ? this.proofs([rival]) : [];
     const lost = isHeldNow && rival ? this.loss(rival, `I gave up believing that ${rival.english}`) : [];
     return [
-      element("h3", "", ...prose(capital(inBrief(belief)))),
+      element("h3", "", ...prose(capital(inBrief(belief), formula))),
       ...(belief.english === formula || formula.length > 200 ? [] : [element("code", "", formula)]),
       ...(isHeldNow ? this.section(`Why I ${mind.isPresumed(belief, frame) ? "presume" : "believe"} it`, this.proofs([belief])) : this.unheld(belief, [...against, ...own])),
       ...this.section("Why not the opposite", lost),
@@ -179,8 +191,8 @@ class Inspector {
   loss(belief, opening) {
     const [since, entry] = entryAt(belief.history, this.frame) ?? [];
     if (!entry || isHeld(entry)) return [];
-    const causes = entry.because.map((id) => this.mind.byId.get(id) ?? { id }).sort((one, other) => Boolean(one.isRule) - Boolean(other.isRule));
-    const lines = this.proofs(causes, { then: since, open: entry.why === "unsupported" ? 0 : 1 });
+    const causes = entry.because.map((id) => this.mind.byId.get(id) ?? { id });
+    const lines = this.sifted(causes, { then: since, open: entry.why === "unsupported" ? 0 : 1 });
     const text = `${opening}: ${WHY_DROPPED.get(entry.why) ?? entry.why}.`;
     return [{ key: `loss ${belief.id}`, text, step: this.run.stepOf(since), open: true, below: lines.length ? () => lines : undefined }];
   }
@@ -207,11 +219,10 @@ class Inspector {
   aboutRevision([frame, , dropped, conflict, text]) {
     const known = conflict.map((formula) => this.mind.byFormula.get(formula)).filter(Boolean).reverse();
     const unknown = conflict.filter((formula) => !this.mind.byFormula.has(formula)).map((formula) => ({ key: formula, text: formula, formulas: [formula] }));
-    known.sort((one, other) => (one.isRule || one.fixed) - (other.isRule || other.fixed));
     return [
       element("h3", "", `Given up at step ${this.run.stepOf(frame)}`),
       this.outline.list([{ key: "revision", text, formulas: [dropped] }]),
-      ...this.section("It conflicts with these", [...this.proofs(known, { then: frame, open: 0 }), ...unknown]),
+      ...this.section("It conflicts with these", [...this.sifted(known, { then: frame, open: 0 }), ...unknown]),
     ];
   }
 }

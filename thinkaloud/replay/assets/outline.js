@@ -51,7 +51,7 @@ class Outline {
       const [whole, inline, aside, step] = / \(([^\s()]+:\d+)\)| {2,}(?:(\S+:\d+)|step (\d+))$/.exec(rest) ?? [""];
       const text = rest.replace(whole, "");
       const isTable = /\S {3}/.test(text);
-      const line = { key: text, text: isTable ? text : capital(text.trim()), kind: isTable ? "table" : "", place: inline ?? aside, step, indent, lines: [] };
+      const line = { key: text, text: isTable ? text : text.trim(), kind: isTable ? "table" : "", place: inline ?? aside, step, indent, lines: [] };
       const parent = stack.at(-1);
       parent.lines.push(line);
       Object.assign(parent, { below: () => parent.lines, open: parent.lines.length <= MOST_LINES });

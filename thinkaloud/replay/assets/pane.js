@@ -141,7 +141,7 @@ class Pane {
     const columns = this.run.minds.map((_, at) => at + 1).reduce((best, each) => (sizeIn(each) > sizeIn(best) ? each : best));
     const isAbreast = !this.real && sizeIn(columns) >= 40;
     this.shown = this.boards.filter(({ actor }) => (this.real ? actor < 0 : actor === this.actor || (isAbreast && actor >= 0)));
-    for (const board of this.boards) board.node.hidden = !this.shown.includes(board);
+    for (const board of this.boards) [board.node.hidden, board.caption.hidden] = [!this.shown.includes(board), this.shown.length < 2];
     boards.style.gridTemplateColumns = `repeat(${isAbreast ? columns : 1}, minmax(0, 1fr))`;
     this.shown[0].measure();
     this.fitted = `${this.real} ${this.actor}`;
@@ -199,7 +199,7 @@ class Pane {
     if (run.name) parts.name.replaceChildren(element("b", "", run.name), run.hasWorld ? `, score ${run.frames[this.frame].score}` : "");
     if (run.hasScene) this.fitted === `${this.real} ${this.actor}` ? this.drawScene(true) : this.fit();
     if (TABS.indexOf(tab) > 1) this.drawMind();
-    if (run.hasWorld && (!isCompact || tab === "plan")) refill(parts.doing, planRows(run, this.outline, this.frame, this.actor));
+    if (run.hasWorld && (!isCompact || tab === "plan")) refill(parts.doing, planRows(this));
     if (isCompact) parts.next.replaceChildren(...nextAction(run, this.frame));
     if (hadFocus && !hadFocus.checkVisibility()) parts[`tab-${tab}`].focus();
     // Last, since scrolling makes the browser lay the page out.

@@ -12,11 +12,13 @@ function nextAction(run, frame) {
 }
 
 // From the nearest purpose outward. A transcript that has no aims has the acts as they were written.
-function aimLines({ aims, chain }) {
+function aimLines({ aims, chain }, mind, frame) {
   const above = (aims.length ? aims : chain.slice(-12).map((text) => ({ kind: "act", text }))).slice(0, -1).reverse();
   return above.flatMap(({ kind, text, because, place, formulas }, at) => {
     const purpose = text ? [{ key: `${above.length - at} for`, sign: "\u203a", text: `${OPENINGS.get(kind) ?? "For"} ${text}.`, place }] : [];
-    const grounds = because && kind !== "policy" ? [{ key: `${above.length - at} because`, sign: "\u00b7", text: `Because ${because}.`, formulas }] : [];
+    const known = (formulas ?? []).map((formula) => mind.byFormula.get(formula)).filter((belief) => mind.holds(belief, frame));
+    const below = known.length ? () => known.map(({ id }) => new Proof(mind, frame).of(id, known.length === 1)) : undefined;
+    const grounds = because && kind !== "policy" ? [{ key: `${above.length - at} because`, sign: "\u00b7", text: `Because ${because}.`, formulas, below }] : [];
     return [...grounds, ...purpose];
   });
 }
@@ -36,7 +38,7 @@ function stepLines(steps, { done, dropped }) {
   return [...folded("past", 0, past, "done"), ...some(past, far), ...folded("far", far, steps.length, "after those")];
 }
 
-function planRows(run, outline, frame, actor) {
+function planRows({ run, minds, outline, frame, actor }) {
   const plans = run.minds[actor].plans.flatMap((plan, id) => {
     const [since, now] = entryAt(plan.history, frame) ?? [];
     return now ? [{ ...plan, id, since, now }] : [];
@@ -52,7 +54,7 @@ function planRows(run, outline, frame, actor) {
     below: () => stepLines(steps, now),
   }));
   const next = run.frames[frame + 1];
-  const aims = next ? aimLines(next) : [];
+  const aims = next ? aimLines(next, minds[next.actor], frame) : [];
   const current = !live ? [outline.list(aims, "aims")] : [
     element("p", "aim", ...run.nameOf(actor), ...prose(live.aim)),
     outline.list(stepLines(live.steps, live.now), "steps"),

@@ -44,7 +44,7 @@ class Proof {
     const line = {
       key: reason,
       belief: reason,
-      text: (!isBrief && entry.sentence) || `${capital(inBrief(belief))}.`,
+      text: (!isBrief && entry.sentence) || `${capital(inBrief(belief), belief.formula)}.`,
       formulas: belief.isRule ? [] : [belief.formula],
       place: entry.place,
       step: entry.step ?? (isTaken ? mind.run.stepOf(mind.since(belief, this.then)) : undefined),

@@ -153,6 +153,10 @@ function furnish() {
   main.classList.toggle("broad", runs[0].extent[2] > 12);
   main.append(...panes.map((pane) => pane.node));
   Object.assign(byId("scrub"), { min: firstStep, max: lastStep });
+  // Room for the longest figures, so that the timeline keeps its length.
+  const digits = runs[0].frames.reduce((most, { score }) => Math.max(most, `${score}`.length), 0);
+  byId("position").style.setProperty("--steps", `Step ${lastStep} of ${lastStep}`.length);
+  byId("position").style.setProperty("--score", runs[0].hasWorld && runs.length === 1 ? digits + 8 : 0);
   Object.assign(byId("parting"), { hidden: !data.parting, textContent: data.parting?.text });
   byId("clickable").hidden = !hasScene;
   byId("flags").append(...flags());
