@@ -28,6 +28,11 @@ def _whole(formula: Term, _awake: frozenset[Term]) -> tuple[Term, tuple[Schema, 
 
 def _spelling(term: Term) -> Compound:
     """Sets are equal whatever their order, but the order that they were written in counts."""
+    return _members_in(term, id(term))
+
+
+@lru_cache(maxsize=512)
+def _members_in(term: Term, _identity: int) -> Compound:
     sets: list[Term] = []
     parts = [term]
     for part in parts:

@@ -33,6 +33,8 @@ Opaque = Callable[[Term], bool]
 def is_of_someone(terms: Iterable[Term]) -> bool:
     """Whether the stand-in for an individual is among these terms, or inside one."""
     for term in terms:
+        if type(term) is str or type(term) is int:
+            continue
         if term is SOMEONE or (type(term) in (tuple, TermSet) and is_of_someone(parts_of(term))):
             return True
         if type(term) is TermList and term.has_private and is_of_someone(term):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import assert_never
 
-from kr.arithmetic import MOST_BITS, calculate, is_arithmetic
+from kr.arithmetic import MOST_BITS, NUMBERS, calculate, is_arithmetic
 from kr.errors import InputError, LimitError
 from kr.lists import is_list, list_of
 from kr.syntax import nodes
@@ -87,7 +87,7 @@ class TermBuilder:
         term = self.term(node, works_out=False)
         if type(term) is TermSet:
             raise self.error("a set is not a formula; write and{...}, or{...} or nor{...}", node)
-        if isinstance(term, int | Fraction) or functor_of(term) in OPERATORS:
+        if type(term) in NUMBERS or functor_of(term) in OPERATORS:
             raise self.error("expected a formula, but this is a number", node)
         if is_list(term):
             raise self.error("a list is not a formula; write and{...} or or{...}", node)

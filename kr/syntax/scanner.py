@@ -103,13 +103,6 @@ class Token(str):
     start: Position
     end: Position
 
-    @classmethod
-    def at(cls, source: Source, offset: int, terminal: str, text: str) -> Token:
-        token = cls(text)
-        token.type, token.value, token.offset = terminal, text, offset
-        token.start, token.end = source.span(offset, offset + len(text))
-        return token
-
 
 class Scanned(NamedTuple):
     """The tokens of one statement. It is `unfinished` if the text ran out in its middle."""
@@ -212,10 +205,11 @@ class _Scanner:
             if kind == "PUNCTUATION":
                 self._add_punctuation(value, start)
             elif kind == "NAME":
-                if self._follows_wff_name(value):
+                is_wff = value[:3] == "wff"
+                if is_wff and self._follows_wff_name(value):
                     self._add("COMMA", ",", start)
                 self._add(self._kind_of_name(value), value, start)
-                if value.startswith("wff") and self._is_marked(value, stop_at_line_end):
+                if is_wff and self._is_marked(value, stop_at_line_end):
                     self.offset += 1
                     self.tokens[-1].end = self.source.position(self.offset)
             elif (
@@ -245,7 +239,10 @@ class _Scanner:
                     return Scanned(self.tokens, self.offset)
 
     def _add(self, kind: str, value: str, start: int) -> None:
-        self.tokens.append(Token.at(self.source, start, kind, value))
+        token = Token(value)
+        token.type, token.value, token.offset = kind, value, start
+        token.start, token.end = self.source.span(start, start + len(value))
+        self.tokens.append(token)
         self.last = kind
         if kind in _CHAINING:
             # Such a chain is too deep however it parses, and need not be read to its end.
@@ -265,8 +262,8 @@ class _Scanner:
             # Some forms spend two brackets on one level; the exact depth is checked later.
             if self.depth > 2 * self.source.limits.nesting + 2:
                 raise self.source.too_deep(start)
-        elif value in ")}]":
-            self.depth = max(0, self.depth - 1)
+        elif self.depth and value in ")}]":
+            self.depth -= 1
         self._add(PUNCTUATION[value], value, start)
         if self.depth == self.bounds_depth:
             # With its bounds, `andor` is a connective like `nor`, and its members are to come.
