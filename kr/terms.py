@@ -20,10 +20,11 @@ A list without variables is a `TermList`, which is a constant to all that walks 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from functools import reduce, total_ordering
+from operator import itemgetter
 from threading import Lock, RLock
 from typing import Any, ClassVar, TypeAlias
 from weakref import WeakValueDictionary
@@ -365,3 +366,11 @@ def sort_key(term: Term) -> tuple[Any, ...]:
 def row_of(atom: Term) -> Compound:
     """An atom as a tuple, which a bare symbol is not."""
     return atom if type(atom) is tuple else (atom,)
+
+
+def tuple_picker(keys: Sequence[Any]) -> Callable[[Any], Compound]:
+    """`itemgetter`, but with a tuple for any number of keys."""
+    if len(keys) == 1:
+        key = keys[0]
+        return lambda values: (values[key],)
+    return itemgetter(*keys) if keys else lambda _values: ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ from kr.terms import (
     functor_of,
     negate,
     split_sign,
+    tuple_picker,
 )
 
 if TYPE_CHECKING:
@@ -74,11 +76,14 @@ def find(
 
 def _rows(conditions: Conditions, question: Term, solutions: Iterable[Bindings]) -> list[Compound]:
     variables = free_variables(question)
-    # A variable that occurs only under `unless` or the like stays a variable.
     rows: dict[Compound, None] = {}
+    pick = tuple_picker(variables)
     for each in solutions:
-        is_whole = [*each] == variables
-        rows[tuple(each.values() if is_whole else map(each.get, variables, variables))] = None
+        try:
+            rows[pick(each)] = None
+        except KeyError:
+            # A variable that occurs only under `unless` or the like stays a variable.
+            rows[tuple(map(each.get, variables, variables))] = None
     if len(rows) > conditions.limits.answers:
         raise conditions.too_many(question)
     return sorted_rows(rows)
@@ -125,7 +130,7 @@ def answers_to(executive: Executive, question: Term) -> Answers:
     truth = Truth.TRUE if believed else Truth.FALSE if denied and not variables else Truth.UNKNOWN
     denial, positions = negate(question), {each.name: i for i, each in enumerate(variables)}
     shown = as_answered(executive.runtime.conditions, question, believed)
-    answers = [Answer(shown, positions, row) for row in believed]
+    answers = [*map(partial(Answer, shown, positions), believed)]
     denials = [Answer(denial, positions, row) for row in denied]
     presumed: list[Answer] = []
     if executive.runtime.kb.defaults.held:

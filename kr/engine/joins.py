@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import repeat
-from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from kr.arithmetic import CalculationError
@@ -24,7 +23,17 @@ from kr.engine.relations import has_open_set
 from kr.errors import LimitError
 from kr.formulas import signature
 from kr.matching import is_ground
-from kr.terms import EQUAL, GROUP, Bindings, Compound, Term, Var, free_variables, row_of
+from kr.terms import (
+    EQUAL,
+    GROUP,
+    Bindings,
+    Compound,
+    Term,
+    Var,
+    free_variables,
+    row_of,
+    tuple_picker,
+)
 
 # Making this many rows costs less than looking for a better way.
 _FEW = 16
@@ -186,7 +195,7 @@ class _Stage:
         self._task = task
         self._usual = self._look_up(min(task.partners, key=self._cost)) if task.partners else None
         if not task.partners:
-            self._values = _tuple_picker([0, *map(layout.slots.__getitem__, task.variables)])
+            self._values = tuple_picker([0, *map(layout.slots.__getitem__, task.variables)])
 
     def run(self, rows: Rows, setting: Surroundings) -> Rows:
         stage = self
@@ -257,7 +266,7 @@ class _Stage:
             check_size((size := size + len(ends[name])) // 2)
         check_size(sum([len(ends[key(row)]) for row in rows]) // 2)
         numbered = enumerate(self._task.variables, layout.width + 1)
-        values = _tuple_picker([0, *[layout.slots.get(each, slot) for slot, each in numbered]])
+        values = tuple_picker([0, *[layout.slots.get(each, slot) for slot, each in numbered]])
         return [values(row + end) for row in rows for end in ends[key(row)]]
 
     def _cost(self, atom: Term) -> tuple[bool, int, int]:
@@ -349,7 +358,3 @@ def _extended(rows: Rows, found: list[Matches], overseer: Overseer) -> Rows:
         for atom in atoms:
             extended.append(row + atom.row)
     return extended
-
-
-def _tuple_picker(slots: list[int]) -> Callable[[Compound], Compound]:
-    return itemgetter(*slots) if len(slots) > 1 else lambda row: (row[slots[0]],)

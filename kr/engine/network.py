@@ -210,11 +210,11 @@ class Network:
         self._clock = 0
 
     def attach(self, constraint: Constraint) -> None:
-        guards, guard_weight = constraint.guards, constraint.heaviest
+        guards, guard_weight, weight = constraint.guards, constraint.heaviest, 1
         room, slack, alone = constraint.room, constraint.slack, {constraint: 1}
         for literal in constraint.literals:
-            weight = guard_weight if guards > 0 else 1
-            guards -= 1
+            if guard_weight != 1:
+                weight, guards = guard_weight if guards > 0 else 1, guards - 1
             occurs = literal.occurs
             if not occurs:
                 literal.occurs = alone if weight == 1 else {constraint: weight}
