@@ -9,7 +9,7 @@ PYTHON ?= $(shell for each in $(PYTHONS); do $$each $(IS_NEW_ENOUGH) && echo $$e
 VENV_WORKS := $(shell $(BIN)/python $(IS_NEW_ENOUGH) && \
 	{ test ! -e $(BIN)/pip || $(BIN)/pip --version >/dev/null 2>&1; } && echo yes)
 
-.PHONY: bench demo lint lower-bounds python test transcripts wheel-check
+.PHONY: bench demo docs lint lower-bounds python test transcripts wheel-check
 
 demo: .venv/installed
 	$(BIN)/thinkaloud wumpus --cave nrac05 --seed 10
@@ -25,6 +25,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed-docs
+	NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build
 
 wheel-check: python
 	$(PYTHON) .ci/check-wheel.py
@@ -50,6 +53,10 @@ else
 	$(PYTHON) -m venv --clear .venv
 endif
 	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-docs: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[docs]"
 	touch $@
 
 .venv/installed-dev: .venv/installed
