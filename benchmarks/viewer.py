@@ -1,7 +1,8 @@
 """The time that the viewer takes to draw a step: `python -m benchmarks.viewer [FILE.jsonl]`.
 
 It is the CPU time of Chromium's main thread for a press of the right arrow: the script, the styles,
-the layout and the paint. The baseline is the same for the published run, in its cave of 4 by 4.
+the layout and the paint, less the time for a key that does nothing. The baseline is the same for
+the published run, in its cave of 4 by 4.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -52,12 +54,15 @@ def milliseconds(page: Page, transcript: Path, folder: Path, keys: str = "") -> 
         metrics = meter.send("Performance.getMetrics")["metrics"]
         return next(float(each["value"]) for each in metrics if each["name"] == "TaskDuration")
 
-    times, before = [], spent()
-    for _ in timeline.frames[first + 1 :]:
-        page.keyboard.press("ArrowRight")
-        times.append(1000 * ((now := spent()) - before))
-        before = now
-    return times
+    def pressing(key: str, count: int) -> Iterator[float]:
+        before = spent()
+        for _ in range(count):
+            page.keyboard.press(key)
+            yield 1000 * ((now := spent()) - before)
+            before = now
+
+    idle = median(pressing("q", 15))
+    return [each - idle for each in pressing("ArrowRight", len(timeline.frames) - 1 - first)]
 
 
 def main() -> None:

@@ -15,8 +15,8 @@ from thinkaloud.views.output import printable
 
 _STYLES = ("page", "scene", "reading")
 _SCRIPTS = (
-    *("dom", "record", "beliefs", "outline", "proofs", "inspector", "story", "plans"),
-    *("tiles", "camera", "board", "pane", "address", "viewer"),
+    *("dom", "record", "beliefs", "outline", "proofs", "inspector", "lists", "reasons"),
+    *("story", "plans", "tiles", "camera", "board", "stage", "pane", "address", "viewer"),
 )
 
 

@@ -11,9 +11,22 @@ class Beliefs {
     this.changes = new Map();
     this.all = mind.beliefs.map(([id, history]) => {
       const { formula, english, sentence = "", fixed = false } = history[0][1];
-      const belief = { id, history, formula, english, fixed, isRule: RULE.test(formula), text: `${english}\n${sentence}\n${formula}` };
-      Object.assign(belief, { first: history[0][0], isLasting: history.every(([, entry]) => isHeld(entry)) });
-      new Set(history.map(([frame]) => frame)).forEach((frame) => file(this.changes, frame, belief));
+      const belief = {
+        id,
+        history,
+        formula,
+        english,
+        fixed,
+        isRule: RULE.test(formula),
+        text: `${english}\n${sentence}\n${formula}`,
+      };
+      Object.assign(belief, {
+        first: history[0][0],
+        isLasting: history.every(([, entry]) => isHeld(entry)),
+      });
+      new Set(history.map(([frame]) => frame)).forEach((frame) =>
+        file(this.changes, frame, belief),
+      );
       return belief;
     });
     this.byId = new Map(this.all.map((belief) => [belief.id, belief]));
@@ -21,12 +34,23 @@ class Beliefs {
     this.hasDefaults = this.all.some(({ history }) => history[0][1].by === "default");
     this.hasShortForms = this.all.some(({ history }) => history[0][1].reasons);
     const places = [...mind.view.places.values()].flatMap(everyValue);
-    const marks = places.flatMap((place) => [place, ...(place.marks ?? [])]).filter(({ colour }) => colour !== "grey");
-    const drawn = new Set([...marks, ...everyValue(mind.view.agents).flat()].flatMap((each) => each.formulas ?? []));
+    const marks = places
+      .flatMap((place) => [place, ...(place.marks ?? [])])
+      .filter(({ colour }) => colour !== "grey");
+    const drawn = new Set(
+      [...marks, ...everyValue(mind.view.agents).flat()].flatMap((each) => each.formulas ?? []),
+    );
     this.all.forEach((belief) => (belief.isDrawn = drawn.has(belief.formula)));
     this.lines = mind.lines;
-    this.answers = mind.answers.map(([kind, formula, english, history]) => ({ kind, formula, english, history }));
-    this.answerTo = new Map(this.answers.map((answer) => [`${answer.kind} ${answer.formula}`, answer]));
+    this.answers = mind.answers.map(([kind, formula, english, history]) => ({
+      kind,
+      formula,
+      english,
+      history,
+    }));
+    this.answerTo = new Map(
+      this.answers.map((answer) => [`${answer.kind} ${answer.formula}`, answer]),
+    );
   }
 
   holds(belief, frame) {
@@ -65,18 +89,25 @@ class Beliefs {
     if (!this.byPlace) {
       this.byPlace = new Map();
       for (const each of [...this.all.filter(({ isRule }) => !isRule), ...this.answers]) {
-        this.run.placesIn([each.formula], each.english).forEach((place) => file(this.byPlace, place, each));
+        this.run
+          .placesIn([each.formula], each.english)
+          .forEach((place) => file(this.byPlace, place, each));
       }
     }
     return this.byPlace.get(name) ?? [];
   }
 
-  // Its lines and the frame that they are from. Null if there is none, or the matter has been settled.
+  // Its lines and the frame that they are from. Null if there is none, or the matter has been
+  // settled.
   answerAt(answer, frame) {
     const [since, numbers] = entryAt(answer?.history ?? [], frame) ?? [];
     if (!numbers?.length) return null;
-    const isSettled = [answer.formula, opposite(answer.formula)].some((each) => this.holds(this.byFormula.get(each), frame));
-    return isSettled && answer.kind === "whynot" ? null : { since, lines: numbers.map((number) => this.lines[number] ?? "") };
+    const isSettled = [answer.formula, opposite(answer.formula)].some((each) =>
+      this.holds(this.byFormula.get(each), frame),
+    );
+    return isSettled && answer.kind === "whynot"
+      ? null
+      : { since, lines: numbers.map((number) => this.lines[number] ?? "") };
   }
 
   // The beliefs of a frame in groups, with what changed and what the next action rests on first.
@@ -85,21 +116,46 @@ class Beliefs {
     const next = this.run.frames[frame + 1];
     const formulas = next?.actor === actor ? next.aims.flatMap((aim) => aim.formulas ?? []) : [];
     const grounds = new Set(formulas.map((formula) => this.byFormula.get(formula)));
-    const said = this.run.frames[frame].lines.map(([kind, , text]) => (kind === "say" ? text : "")).join("\n").toLowerCase();
+    const said = this.run.frames[frame].lines
+      .map(([kind, , text]) => (kind === "say" ? text : ""))
+      .join("\n")
+      .toLowerCase();
     const changed = new Set(this.changes.get(frame));
-    const groups = { gained: [], dropped: [], used: [], held: [], rules: [], fixed: [], absent: [] };
+    const groups = {
+      gained: [],
+      dropped: [],
+      used: [],
+      held: [],
+      rules: [],
+      fixed: [],
+      absent: [],
+    };
     const lesser = { gained: [], dropped: [], held: [] };
     for (const belief of this.found(search)) {
       // Most beliefs come once and stay, and a long run has tens of thousands.
       const isHeldNow = belief.isLasting ? belief.first <= frame : this.holds(belief, frame);
       if (belief.first > frame && search.isBlank) continue;
-      const isChanged = (belief.isLasting ? belief.first === frame : changed.has(belief)) && !(isHeldNow && this.holds(belief, frame - 1));
-      const group = !isHeldNow ? (isChanged ? "dropped" : "absent")
-        : belief.isRule && (!isChanged || !frame) ? "rules"
-        : belief.fixed && this.run.hasWorld && !belief.isDrawn ? "fixed"
-        : isChanged ? "gained" : grounds.has(belief) ? "used" : "held";
-      const matters = belief.isDrawn || (isChanged && (grounds.has(belief) || said.includes(belief.english.toLowerCase())));
-      if (group !== "absent" || !search.isBlank) ((!matters && lesser[group]) || groups[group]).push(belief);
+      const isChanged =
+        (belief.isLasting ? belief.first === frame : changed.has(belief)) &&
+        !(isHeldNow && this.holds(belief, frame - 1));
+      const group = !isHeldNow
+        ? isChanged
+          ? "dropped"
+          : "absent"
+        : belief.isRule && (!isChanged || !frame)
+          ? "rules"
+          : belief.fixed && this.run.hasWorld && !belief.isDrawn
+            ? "fixed"
+            : isChanged
+              ? "gained"
+              : grounds.has(belief)
+                ? "used"
+                : "held";
+      const matters =
+        belief.isDrawn ||
+        (isChanged && (grounds.has(belief) || said.includes(belief.english.toLowerCase())));
+      if (group !== "absent" || !search.isBlank)
+        ((!matters && lesser[group]) || groups[group]).push(belief);
     }
     for (const group in lesser) groups[group] = groups[group].concat(lesser[group]);
     groups.rules.reverse();
@@ -107,7 +163,8 @@ class Beliefs {
   }
 
   found(search) {
-    if (this.searched !== search) this.matches = this.all.filter(({ text }) => search.finds(text)).reverse();
+    if (this.searched !== search)
+      this.matches = this.all.filter(({ text }) => search.finds(text)).reverse();
     this.searched = search;
     return this.matches;
   }

@@ -1,10 +1,17 @@
-// One view of the scene. Only the places in sight are in the page, and each is drawn when it changes.
+// One view of the scene. Only the places in sight are in the page, and each is drawn when it
+// changes.
 
 const TURNS = { east: 0, south: 90, west: 180, north: 270 };
-const DIRECTIONS = new Map([["ArrowRight", [1, 0]], ["ArrowLeft", [-1, 0]], ["ArrowDown", [0, 1]], ["ArrowUp", [0, -1]]]);
+const DIRECTIONS = new Map([
+  ["ArrowRight", [1, 0]],
+  ["ArrowLeft", [-1, 0]],
+  ["ArrowDown", [0, 1]],
+  ["ArrowUp", [0, -1]],
+]);
 
 class Board {
-  // `actor` is whose view this is, or -1 for the world as it is. Boards that share a camera move together.
+  // `actor` is whose view this is, or -1 for the world as it is. Boards that share a camera move
+  // together.
   constructor(run, actor, camera, onMove) {
     Object.assign(this, { run, actor, camera, view: actor < 0 ? run.real : run.minds[actor].view });
     // Links need room between the places.
@@ -17,24 +24,41 @@ class Board {
       node: null,
       unmapped: actor >= 0 && !isNamed(place) && run.real.places.has(place.name) ? place : null,
     }));
-    [this.links, this.floor, this.rings, this.pawns] = ["links", "tiles", "rings", "pawns"].map((name) => shape("g", { class: name }));
+    [this.links, this.floor, this.rings, this.pawns] = ["links", "tiles", "rings", "pawns"].map(
+      (name) => shape("g", { class: name }),
+    );
     this.world = shape("g", {}, this.links, this.floor, this.rings, this.pawns);
     this.window = shape("svg", { x: this.gutter, y: this.gutter }, this.world);
     this.axes = shape("g", { class: "axis", "aria-hidden": true });
-    this.svg = shape("svg", { tabindex: 0, role: "application", "aria-label": "The map. The arrow keys choose a place." }, this.axes, this.window);
+    this.svg = shape(
+      "svg",
+      { tabindex: 0, role: "application", "aria-label": "The map. The arrow keys choose a place." },
+      this.axes,
+      this.window,
+    );
     this.caption = element("figcaption", "caption", run.minds[actor]?.name ?? "");
     this.node = tagged(painted(element("figure", "", this.caption, this.svg), actor), { actor });
     // A click leaves the arrow keys to the timeline.
-    this.svg.addEventListener("mousedown", (event) => [event.preventDefault(), document.activeElement?.blur()]);
-    camera.listen(this.svg, (event) => {
-      const { left, top } = this.svg.getBoundingClientRect();
-      return [event.clientX - left - this.gutter, event.clientY - top - this.gutter];
-    }, onMove);
+    this.svg.addEventListener("mousedown", (event) => [
+      event.preventDefault(),
+      document.activeElement?.blur(),
+    ]);
+    camera.listen(
+      this.svg,
+      (event) => {
+        const { left, top } = this.svg.getBoundingClientRect();
+        return [event.clientX - left - this.gutter, event.clientY - top - this.gutter];
+      },
+      onMove,
+    );
   }
 
   measure() {
     const { width, height } = this.svg.getBoundingClientRect();
-    [this.camera.width, this.camera.height] = [Math.max(1, width - this.gutter), Math.max(1, height - this.gutter)];
+    [this.camera.width, this.camera.height] = [
+      Math.max(1, width - this.gutter),
+      Math.max(1, height - this.gutter),
+    ];
   }
 
   placeAt(name, frame) {
@@ -45,10 +69,18 @@ class Board {
   // One who has died is drawn where that really happened, since she never came to know it.
   agentsAt(frame) {
     const { run } = this;
-    const dead = run.deaths.filter((at) => at <= frame).map((at) => run.minds[run.frames[at].actor].name);
-    const bodies = (valueAt(run.real.agents, frame) ?? []).filter(({ name }) => dead.includes(name));
-    const others = (valueAt(this.view.agents, frame) ?? []).filter(({ name }) => !bodies.some((body) => body.name === name));
-    return [...others, ...bodies].filter(({ place }) => this.placeAt(place, frame)).map((agent) => ({ ...agent, isDead: dead.includes(agent.name) }));
+    const dead = run.deaths
+      .filter((at) => at <= frame)
+      .map((at) => run.minds[run.frames[at].actor].name);
+    const bodies = (valueAt(run.real.agents, frame) ?? []).filter(({ name }) =>
+      dead.includes(name),
+    );
+    const others = (valueAt(this.view.agents, frame) ?? []).filter(
+      ({ name }) => !bodies.some((body) => body.name === name),
+    );
+    return [...others, ...bodies]
+      .filter(({ place }) => this.placeAt(place, frame))
+      .map((agent) => ({ ...agent, isDead: dead.includes(agent.name) }));
   }
 
   // Where this actor is, or anybody, or else the last change.
@@ -77,7 +109,8 @@ class Board {
     const agents = this.agentsAt(frame);
     const occupied = new Set(agents.map(({ place }) => place));
     const detail = detailFor(size * this.shrink);
-    const isOutside = ({ x, y, width: across = 1 }) => x + across < left || x > left + width || y + 1 < top || y > top + height;
+    const isOutside = ({ x, y, width: across = 1 }) =>
+      x + across < left || x > left + width || y + 1 < top || y > top + height;
     for (const tile of this.tiles) {
       if (!tile.node && tile.spot && isOutside(tile.spot)) continue;
       const place = valueAt(tile.history, frame);
@@ -89,12 +122,21 @@ class Board {
       }
       const mood = 2 * detail + occupied.has(tile.name);
       if (tile.node && place === tile.place && mood === tile.mood) continue;
-      tile.node ??= this.floor.appendChild(shape("g", { class: isNamed(where) ? "tile named" : "tile", "data-place": tile.name, "data-do": "place", "data-what": tile.name }));
+      tile.node ??= this.floor.appendChild(
+        shape("g", {
+          class: isNamed(where) ? "tile named" : "tile",
+          "data-place": tile.name,
+          "data-do": "place",
+          "data-what": tile.name,
+        }),
+      );
       Object.assign(tile, { place, mood });
       const isMoved = isNamed(where) || this.shrink < 1;
       if (isMoved) tile.node.style.transform = this.onto(where, "px");
       const corner = isMoved ? [0, 0] : [where.x * TILE, where.y * TILE];
-      tile.node.replaceChildren(...depict(this.run, where, place, occupied.has(tile.name), detail, corner));
+      tile.node.replaceChildren(
+        ...depict(this.run, where, place, occupied.has(tile.name), detail, corner),
+      );
     }
     this.drawLinks(frame);
     this.drawAgents(agents, frame, size);
@@ -110,14 +152,18 @@ class Board {
     const ring = (kind) => (name) => {
       const place = this.placeAt(name, frame);
       const box = { x: 4, y: 4, width: (place?.width ?? 1) * TILE - 8, height: 92, rx: 10 };
-      return place ? shape("rect", { class: kind, "data-ring": name, transform: this.onto(place), ...box }) : [];
+      return place
+        ? shape("rect", { class: kind, "data-ring": name, transform: this.onto(place), ...box })
+        : [];
     };
     morph(this.rings, [...lit.flatMap(ring("lit")), ...[chosen].flatMap(ring("chosen"))]);
   }
 
   drawLinks(frame) {
     const links = valueAt(this.view.links, frame) ?? [];
-    const ends = links.flatMap(({ from, to }) => [from, to].map((name) => this.run.placeAt(this.view, name, frame)));
+    const ends = links.flatMap(({ from, to }) =>
+      [from, to].map((name) => this.run.placeAt(this.view, name, frame)),
+    );
     const spots = ends.map((place) => place && middleOf(place)).join();
     if (links === this.drawnLinks && spots === this.drawnSpots) return;
     [this.drawnLinks, this.drawnSpots] = [links, spots];
@@ -127,25 +173,46 @@ class Board {
     links.forEach((each, at) => {
       const [one, other] = ends.slice(2 * at, 2 * at + 2);
       const isMutual = all.has(key(each.to, each.from, each.text));
-      if (one && other && !(isMutual && each.to < each.from)) this.links.append(link(one, other, each, isMutual));
+      if (one && other && !(isMutual && each.to < each.from))
+        this.links.append(link(one, other, each, isMutual));
     });
   }
 
   drawAgents(agents, frame, size) {
     const { run, shrink } = this;
-    morph(this.pawns, agents.map(({ name, place, facing, isDead }) => {
-      const look = isDead ? { href: "#dead" } : { href: facing ? "#facing" : "#pawn", transform: `rotate(${TURNS[facing] ?? 0} 50 50)` };
-      const node = shape("g", { class: isDead ? "pawn dead" : "pawn", "data-key": name }, shape("use", look));
-      if (run.isTeam) node.append(shape("text", { x: 17, y: 90 }, name.slice(0, 1).toUpperCase()));
-      // Those who share a place stand a little apart, and on a small map each is drawn larger.
-      const mates = agents.filter((other) => other.place === place);
-      const aside = (30 * (mates.findIndex((other) => other.name === name) - (mates.length - 1) / 2)) / Math.max(1, mates.length - 1);
-      const where = this.placeAt(place, frame);
-      const [x, y] = middleOf(where);
-      const [rise, scale] = isNamed(where) ? [10 * shrink, 0.8 * shrink] : [0, Math.max(shrink, 34 / size)];
-      node.style.transform = `translate(${x + aside}px, ${y - rise}px) scale(${scale}) translate(-50px, -50px)`;
-      return painted(node, run.minds.findIndex((mind) => mind.name === name));
-    }));
+    morph(
+      this.pawns,
+      agents.map(({ name, place, facing, isDead }) => {
+        const look = isDead
+          ? { href: "#dead" }
+          : {
+              href: facing ? "#facing" : "#pawn",
+              transform: `rotate(${TURNS[facing] ?? 0} 50 50)`,
+            };
+        const node = shape(
+          "g",
+          { class: isDead ? "pawn dead" : "pawn", "data-key": name },
+          shape("use", look),
+        );
+        if (run.isTeam)
+          node.append(shape("text", { x: 17, y: 90 }, name.slice(0, 1).toUpperCase()));
+        // Those who share a place stand a little apart, and on a small map each is drawn larger.
+        const mates = agents.filter((other) => other.place === place);
+        const aside =
+          (30 * (mates.findIndex((other) => other.name === name) - (mates.length - 1) / 2)) /
+          Math.max(1, mates.length - 1);
+        const where = this.placeAt(place, frame);
+        const [x, y] = middleOf(where);
+        const [rise, scale] = isNamed(where)
+          ? [10 * shrink, 0.8 * shrink]
+          : [0, Math.max(shrink, 34 / size)];
+        node.style.transform = `translate(${x + aside}px, ${y - rise}px) scale(${scale}) translate(-50px, -50px)`;
+        return painted(
+          node,
+          run.minds.findIndex((mind) => mind.name === name),
+        );
+      }),
+    );
   }
 
   // The numbers of the rows and columns keep to the edges of what is in view.

@@ -16,8 +16,13 @@ class Camera {
 
   get fitting() {
     const [across, down] = this.extent.slice(2).map((span) => span || 1);
-    const least = across * down > MOST_IN_VIEW ? Math.sqrt((this.width * this.height) / MOST_IN_VIEW) : 0;
-    return clamp(Math.min(this.width / across, this.height / down), Math.max(SMALLEST, least), LARGEST);
+    const least =
+      across * down > MOST_IN_VIEW ? Math.sqrt((this.width * this.height) / MOST_IN_VIEW) : 0;
+    return clamp(
+      Math.min(this.width / across, this.height / down),
+      Math.max(SMALLEST, least),
+      LARGEST,
+    );
   }
 
   get close() {
@@ -25,7 +30,11 @@ class Camera {
   }
 
   get size() {
-    return clamp(this.chosenSize ?? (this.fitting >= READABLE ? 0 : this.close), this.fitting, LARGEST);
+    return clamp(
+      this.chosenSize ?? (this.fitting >= READABLE ? 0 : this.close),
+      this.fitting,
+      LARGEST,
+    );
   }
 
   get isWhole() {
@@ -36,14 +45,16 @@ class Camera {
   get box() {
     const [left, top, across, down] = this.extent;
     const [width, height] = [this.width / this.size, this.height / this.size];
-    const start = (at, span, first, most) => (span >= most ? first - (span - most) / 2 : clamp(at - span / 2, first, first + most - span));
+    const start = (at, span, first, most) =>
+      span >= most ? first - (span - most) / 2 : clamp(at - span / 2, first, first + most - span);
     return [start(this.x, width, left, across), start(this.y, height, top, down), width, height];
   }
 
   // It moves only when the place nears an edge, which is calmer than keeping it in the middle.
-  reveal({ x, y }) {
+  reveal({ x, y }, margin) {
     const [left, top, width, height] = this.box;
-    const isInside = (at, start, span) => Math.abs(at + 0.5 - start - span / 2) <= Math.max(0, span / 2 - 1.5);
+    const isInside = (at, start, span) =>
+      Math.abs(at + 0.5 - start - span / 2) <= Math.max(0, span / 2 - margin);
     if (this.isWhole || !isInside(x, left, width)) this.x = x + 0.5;
     if (this.isWhole || !isInside(y, top, height)) this.y = y + 0.5;
   }
@@ -75,7 +86,11 @@ class Camera {
     let travelled = 0;
     const grip = () => {
       const [one, other = one] = fingers.values();
-      return [(one[0] + other[0]) / 2, (one[1] + other[1]) / 2, Math.hypot(one[0] - other[0], one[1] - other[1])];
+      return [
+        (one[0] + other[0]) / 2,
+        (one[1] + other[1]) / 2,
+        Math.hypot(one[0] - other[0], one[1] - other[1]),
+      ];
     };
     surface.addEventListener("pointerdown", (event) => {
       if (event.isPrimary) [travelled] = [0, fingers.clear()];
@@ -93,12 +108,20 @@ class Camera {
       if (spread && before[2]) this.zoom(spread / before[2], [x, y]);
       onMove();
     });
-    for (const ending of ["pointerup", "pointercancel"]) surface.addEventListener(ending, (event) => fingers.delete(event.pointerId));
+    for (const ending of ["pointerup", "pointercancel"])
+      surface.addEventListener(ending, (event) => fingers.delete(event.pointerId));
     surface.addEventListener("click", (event) => travelled >= 8 && event.stopPropagation(), true);
-    surface.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.zoom(Math.exp(-clamp(event.deltaY * (event.ctrlKey ? 10 : 2), -250, 250) / 1000), pixelOf(event));
-      onMove();
-    }, { passive: false });
+    surface.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.zoom(
+          Math.exp(-clamp(event.deltaY * (event.ctrlKey ? 10 : 2), -250, 250) / 1000),
+          pixelOf(event),
+        );
+        onMove();
+      },
+      { passive: false },
+    );
   }
 }

@@ -1,17 +1,25 @@
-// Making and updating elements. Recorded text enters the page only as text nodes and attribute values.
+// Making and updating elements. Recorded text enters the page only as text nodes and attribute
+// values.
 
 const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const counted = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (chance) => `${clamp(Math.round(chance * 100), 1, 99)}%`;
 // Setting an attribute costs the browser some work even if the value is the same.
-const assign = (target, name, value) => target.getAttribute(name) === String(value) || target.setAttribute(name, value);
+const assign = (target, name, value) =>
+  target.getAttribute(name) === String(value) || target.setAttribute(name, value);
 const pressed = (target, isOn) => assign(target, "aria-pressed", isOn);
 
 // A sentence that starts with a formula, or with a name from its own formula, keeps its case.
 function capital(text, formula = "") {
   const [first] = text.split(" ");
-  const isName = /^[a-z][\w-]*\(/.test(first) || formula.split(/[\s(),]/).slice(1).includes(first);
+  const isName =
+    /^[a-z][\w-]*\(/.test(first) ||
+    formula
+      .split(/[\s(),]/)
+      .slice(1)
+      .includes(first);
   return isName ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
@@ -31,13 +39,15 @@ function shape(tag, attributes, ...children) {
 
 // `key` names an element from one drawing to the next. `do` and `what` say what a click on it does.
 function tagged(made, data) {
-  for (const name in data) if (data[name] !== undefined) made.setAttribute(`data-${name}`, data[name]);
+  for (const name in data)
+    if (data[name] !== undefined) made.setAttribute(`data-${name}`, data[name]);
   return made;
 }
 
 const button = (className, command, what, ...children) =>
   tagged(element("button", className, ...children), { do: command, what });
-const heading = (text) => tagged(element("h2", "", text), { key: `heading ${text.replace(/ \(.*/, "")}` });
+const heading = (text) =>
+  tagged(element("h2", "", text), { key: `heading ${text.replace(/ \(.*/, "")}` });
 const remark = (text) => element("p", "quiet", ...prose(text));
 
 // Colours the element, and whatever is in it, as one of the team.
@@ -50,9 +60,24 @@ function painted(made, actor) {
 class Search {
   constructor(text) {
     const squash = (part) => part.replace(/\s+/g, "");
-    const terms = text.replace(/\([^()]*\)?|,\s+(?=-?\d)/g, squash).split(/\s+/).filter(Boolean);
-    const loosely = (term) => [...term].map((c) => (/[\p{L}\d]/u.test(c) ? c : `\\s*\\u{${c.codePointAt(0).toString(16)}}\\s*`)).join("");
-    const patterns = terms.map((term) => `${/^\d/.test(term) ? "(?<!\\d)" : ""}${loosely(term).replace(/^\\s\*|\\s\*$/g, "")}${/\d$/.test(term) ? "(?!\\d)" : ""}`);
+    const terms = text
+      .replace(/\([^()]*\)?|,\s+(?=-?\d)/g, squash)
+      .split(/\s+/)
+      .filter(Boolean);
+    const escaped = (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`;
+    const loosely = (term) =>
+      term
+        .match(/[\p{L}\d]+|./gu)
+        .map((part) => part.replace(/./gu, escaped))
+        .join("\\s*");
+    const patterns = terms.map((term) => {
+      // A number is found whole, so that 1 does not find 12.
+      const [before, after] = [
+        /^\d/.test(term) ? "(?<!\\d)" : "",
+        /\d$/.test(term) ? "(?!\\d)" : "",
+      ];
+      return before + loosely(term) + after;
+    });
     this.isBlank = !terms.length;
     this.each = patterns.map((pattern) => new RegExp(pattern, "iu"));
     this.any = new RegExp(`(${patterns.join("|")})`, "iu");
@@ -65,8 +90,14 @@ class Search {
 
 // The pieces of a sentence, with what was searched for marked, and no line broken inside "(x, y)".
 function prose(text, search) {
-  const odd = (pieces, wrap, rest) => pieces.flatMap((piece, i) => (i % 2 ? wrap(piece) : piece ? rest(piece) : []));
-  const unbroken = (part) => odd(part.split(/(\(-?\d+, -?\d+\))/), (piece) => element("span", "place", piece), (piece) => piece);
+  const odd = (pieces, wrap, rest) =>
+    pieces.flatMap((piece, i) => (i % 2 ? wrap(piece) : piece ? rest(piece) : []));
+  const unbroken = (part) =>
+    odd(
+      part.split(/(\(-?\d+, -?\d+\))/),
+      (piece) => element("span", "place", piece),
+      (piece) => piece,
+    );
   if (!search || search.isBlank) return unbroken(text);
   return odd(text.split(search.any), (piece) => element("mark", "", ...unbroken(piece)), unbroken);
 }
@@ -85,7 +116,9 @@ function morph(parent, fresh) {
   const own = [...parent.childNodes];
   if (!own.length) return parent.append(...fresh);
   const old = new Map(keysOf(own).map((key, at) => [key, own[at]]));
-  const wanted = keysOf(fresh).map((key, at) => (old.has(key) ? updated(old.get(key), fresh[at]) : fresh[at]));
+  const wanted = keysOf(fresh).map((key, at) =>
+    old.has(key) ? updated(old.get(key), fresh[at]) : fresh[at],
+  );
   const kept = new Set(wanted);
   own.forEach((node) => kept.has(node) || node.remove());
   let next = parent.firstChild;
@@ -98,7 +131,8 @@ function morph(parent, fresh) {
 function updated(node, fresh) {
   if (node === fresh || node.isEqualNode(fresh)) return node;
   if (!node.attributes) return fresh;
-  for (const { name } of [...node.attributes]) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name } of [...node.attributes])
+    if (!fresh.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of fresh.attributes) assign(node, name, value);
   morph(node, [...fresh.childNodes]);
   return node;
@@ -110,5 +144,6 @@ const retext = (target, text) => target.textContent === text || (target.textCont
 function refill(panel, children) {
   const focused = panel.contains(document.activeElement) && document.activeElement;
   morph(panel, children);
-  if (focused && focused !== document.activeElement) (focused.isConnected ? focused : panel).focus({ preventScroll: true });
+  if (focused && focused !== document.activeElement)
+    (focused.isConnected ? focused : panel).focus({ preventScroll: true });
 }

@@ -1,21 +1,6 @@
-// What the panel of the mind says: its beliefs, its revisions, and the reasons for whatever is chosen.
+// What the tabs of the mind's panel have in common.
 
-const [PAGE, NEWS] = [24, 12];
-const WHY_DROPPED = new Map(Object.entries({
-  replaced: "a new value took its place", revised: "it conflicted with what I trust more",
-  unsupported: "it rested on something that I dropped", disbelieved: "I withdrew it",
-  lapsed: "I only presumed it, and something now speaks against it",
-}));
-// Each has its title, and whether it starts open.
-const GROUPS = Object.entries({
-  gained: ["New at this step", true],
-  dropped: ["Dropped at this step", true],
-  used: ["Behind the next action", true],
-  held: ["Held from before", true],
-  rules: ["Rules and plans", false],
-  fixed: ["Background", false],
-  absent: ["Believed at other steps", false],
-});
+const PAGE = 24;
 
 // It is made anew for each drawing. What lasts is in the pane.
 class Inspector {
@@ -28,201 +13,56 @@ class Inspector {
   paged(key, items, row, first = PAGE) {
     const most = first + (this.pane.pages.get(key) ?? 0) * PAGE * 5;
     const rest = items.length - most;
-    const more = rest > 0 ? [tagged(button(first < PAGE ? "more" : "more endless", "more", key, `Show ${rest.toLocaleString("en")} more`), { key: `more ${key}` })] : [];
+    const more =
+      rest > 0
+        ? [
+            tagged(
+              button(
+                first < PAGE ? "more" : "more endless",
+                "more",
+                key,
+                `Show ${rest.toLocaleString("en")} more`,
+              ),
+              { key: `more ${key}` },
+            ),
+          ]
+        : [];
     return [...items.slice(0, most).map(row), ...more];
-  }
-
-  beliefs(search) {
-    const { mind, frame } = this;
-    const groups = mind.grouped(frame, this.actor, search);
-    // The folded groups would be out of reach below a list that may run to thousands.
-    const isLast = ([group]) => search.isBlank && group === "held" && groups.held.length > PAGE;
-    const rows = [...GROUPS].sort((one, other) => isLast(one) - isLast(other)).flatMap(([group, [title, starts]]) => {
-      if (!groups[group].length) return [];
-      const path = `group ${group} ${search.isBlank}`;
-      const isOpen = this.outline.isOpen(path, starts || !search.isBlank);
-      const head = tagged(button("group", "fold", path, `${title} (${groups[group].length.toLocaleString("en")})`), { key: path });
-      head.setAttribute("aria-expanded", isOpen);
-      const row = (belief) => this.row(belief, group, search);
-      const isNews = search.isBlank && (group === "gained" || group === "dropped");
-      return [head, ...(isOpen ? this.paged(group, groups[group], row, isNews ? NEWS : PAGE) : [])];
-    });
-    const doubts = this.doubts(this.run.hasScene && search.isBlank ? [] : mind.answers.filter((each) => search.finds(`${each.english}\n${each.formula}`)));
-    if (doubts.length) rows.push(heading(`Open questions (${doubts.length})`), ...this.paged("doubts", doubts, (line) => this.outline.list([line])));
-    return rows.length ? rows : [remark(search.isBlank ? "No beliefs yet." : "No belief matches.")];
-  }
-
-  // A belief keeps its row from step to step.
-  row(belief, group, search) {
-    const words = inBrief(belief) + (this.mind.isPresumed(belief, this.frame) ? ", presumably" : "");
-    belief.row ??= Object.assign(tagged(button("", "belief", belief.formula), { key: `${this.actor} ${belief.id}` }), { title: belief.formula });
-    if (words !== belief.words || search !== belief.search) belief.row.replaceChildren(...prose(words, search));
-    Object.assign(belief, { words, search });
-    assign(belief.row, "class", `belief ${group}`);
-    return belief.row;
-  }
-
-  revisions() {
-    if (!this.run.revisions.length) return [remark("No belief had to be given up in this run.")];
-    return this.paged("revisions", this.run.revisions, ([frame, actor, , , text], at) => {
-      const title = element("b", "", ...this.run.nameOf(actor), `Step ${this.run.stepOf(frame)}${frame > this.frame ? ", still to come" : ""}`);
-      return tagged(button(frame > this.frame ? "revision later" : "revision", "revision", at, title, ...prose(text)), { key: at });
-    });
-  }
-
-  why({ place, belief, revision }) {
-    this.hasProofs = false;
-    let parts = [remark(`Click ${this.run.hasScene ? "a place on the map, or " : ""}a belief under Beliefs, to see the reasons for it here.`)];
-    if (place !== undefined) parts = this.aboutPlace(place);
-    else if (belief !== undefined) parts = this.aboutBelief(belief);
-    else if (revision !== undefined) parts = this.aboutRevision(this.run.revisions[revision]);
-    if (!this.hasProofs || !this.mind.hasShortForms) return parts;
-    const toggle = tagged(button("more", "fold", "background", "Show the background"), { key: "background" });
-    toggle.title = "The rules in general, and the geometry and arithmetic that a proof also rests on";
-    toggle.setAttribute("aria-expanded", this.outline.isOpen("background"));
-    if (this.outline.isOpen("background")) toggle.textContent = "Hide the background";
-    return [element("div", "title", parts[0], toggle), ...parts.slice(1)];
-  }
-
-  proofs(beliefs, { then = this.frame, open = beliefs.length } = {}) {
-    const proof = new Proof(this.mind, this.frame, then, this.outline.isOpen("background"));
-    const lines = beliefs.map(({ id }, at) => proof.of(id, at < open));
-    this.hasProofs ||= lines.some((line) => line.below);
-    return lines;
-  }
-
-  // The same, with any rules and fixed facts folded into one line at the end.
-  sifted(beliefs, options) {
-    const isMinor = (belief) => belief.isRule || belief.fixed;
-    const minor = beliefs.filter(isMinor);
-    if (minor.length < 3) return this.proofs([...beliefs.filter((each) => !isMinor(each)), ...minor], options);
-    const below = () => this.proofs(minor, { ...options, open: 0 });
-    const fold = { key: "minor", kind: "background", text: `${minor.length.toLocaleString("en")} rules and fixed facts`, below };
-    return [...this.proofs(beliefs.filter((each) => !isMinor(each)), options), fold];
-  }
-
-  section(title, lines) {
-    return lines.length ? [heading(title), ...this.paged(title, lines, (line) => this.outline.list([line]))] : [];
   }
 
   // An answer is asked for again only when something near it changes, so it says when it was given.
   answered(answer, text, isOpen) {
     const found = this.mind.answerAt(answer, this.frame);
     if (!found) return null;
-    const dated = found.since < this.frame ? [{ key: "since", kind: "background", text: "I worked this out earlier.", step: this.run.stepOf(found.since) }] : [];
-    const below = () => [...this.outline.parsed(found.lines.slice(found.lines.length > 1 ? 1 : 0)), ...dated];
-    return { key: `${answer.kind} ${answer.formula}`, text, formulas: [answer.formula], open: isOpen, below };
+    const dated =
+      found.since < this.frame
+        ? [
+            {
+              key: "since",
+              kind: "background",
+              text: "I worked this out earlier.",
+              step: this.run.stepOf(found.since),
+            },
+          ]
+        : [];
+    const below = () => [
+      ...this.outline.parsed(found.lines.slice(found.lines.length > 1 ? 1 : 0)),
+      ...dated,
+    ];
+    return {
+      key: `${answer.kind} ${answer.formula}`,
+      text,
+      formulas: [answer.formula],
+      open: isOpen,
+      below,
+    };
   }
 
   doubts(things, isOpen = false) {
     const asked = things.filter(({ kind }) => kind === "whynot");
-    return asked.map((each) => this.answered(each, `I cannot prove that ${each.english}.`)).filter(Boolean)
+    return asked
+      .map((each) => this.answered(each, `I cannot prove that ${each.english}.`))
+      .filter(Boolean)
       .map((line, at) => Object.assign(line, { open: isOpen && !at }));
-  }
-
-  chances(place, isOpen) {
-    return (place?.marks ?? []).filter(({ kind }) => kind === "chance").map((mark, at) => {
-      const [formula = mark.name] = mark.formulas ?? [];
-      const answer = this.mind.answerTo.get(`workings ${formula}`);
-      const text = answer ? `The chance that ${answer.english} is ${percent(mark.chance ?? 0)}.` : `${capital(wordsFor(mark))}.`;
-      const below = () => [{ key: "none", kind: "background", text: this.askYourself(`why chance ${formula}`) }];
-      return this.answered(answer, text, isOpen && !at) ?? { key: `workings ${formula}`, text, below };
-    });
-  }
-
-  askYourself(question) {
-    return `This was not recorded. Run thinkaloud replay FILE --at ${this.run.stepOf(this.frame)} --repl, and ask: ${question}`;
-  }
-
-  aboutPlace(name) {
-    const { run, mind, frame } = this;
-    const { view } = run.minds[this.actor];
-    const place = run.placeAt(view, name, frame);
-    const here = [
-      ...(valueAt(view.agents, frame) ?? []).filter((agent) => agent.place === name),
-      ...(valueAt(view.links, frame) ?? []).filter((link) => link.from === name),
-    ];
-    const held = (parts) => [...new Set(parts.flatMap((each) => each.formulas ?? []))].map((each) => mind.byFormula.get(each)).filter((each) => mind.holds(each, frame));
-    const things = mind.about(name);
-    const chances = this.chances(place, true);
-    // Where something is in doubt, that says more than the proof of a grey ground.
-    const isInDoubt = chances.length + this.doubts(things).length > 0;
-    const marks = (place?.marks ?? []).filter(({ kind, colour }) => kind !== "chance" && !(isInDoubt && kind === "ground" && colour === "grey"));
-    const drawn = held([...marks, place ?? {}, ...here]);
-    const others = things.filter((each) => !each.kind && mind.holds(each, frame) && !drawn.includes(each)).reverse();
-    const denials = others.filter(({ formula, fixed }) => formula.startsWith("~") && !fixed);
-    const rest = others.filter((each) => !denials.includes(each));
-    const doubts = this.doubts(things, !drawn.length && !chances.length);
-    const truth = this.pane.real && run.placeAt(run.real, name, frame);
-    const facts = truth ? [element("p", "truth", `In the real world: ${wordsOf(truth) || "nothing"}.`)] : [];
-    const parts = [
-      ...this.section("Why", this.proofs(drawn, { open: 1 })),
-      ...this.section("How likely", chances),
-      ...this.section("Why not", [...doubts, ...this.proofs(denials, { open: drawn.length + chances.length + doubts.length ? 0 : 1 })]),
-      ...this.section("Also about this place", this.sifted(rest, { open: 0 })),
-    ];
-    const nothing = remark(place ? "I can prove nothing about it yet." : "I know nothing about it yet.");
-    return [element("h3", "", titleOf(run.places.get(name))), ...facts, ...(parts.length ? parts : [nothing])];
-  }
-
-  aboutBelief(formula) {
-    const { run, mind, frame } = this;
-    const belief = mind.byFormula.get(formula);
-    if (!belief) return [element("h3", "", formula), remark("I never come to believe this.")];
-    const isHeldNow = mind.holds(belief, frame);
-    const places = belief.isRule ? [] : run.placesIn([formula], belief.english);
-    const chances = places.flatMap((name) => this.chances(run.placeAt(run.minds[this.actor].view, name, frame)));
-    const own = isHeldNow ? [] : this.doubts([mind.answerTo.get(`whynot ${formula}`) ?? {}], true);
-    const near = this.doubts(places.flatMap((name) => mind.about(name)).filter((each) => each.formula !== formula));
-    const rival = mind.byFormula.get(opposite(formula));
-    const against = !isHeldNow && mind.holds(rival, frame) ? this.proofs([rival]) : [];
-    const lost = isHeldNow && rival ? this.loss(rival, `I gave up believing that ${rival.english}`) : [];
-    return [
-      element("h3", "", ...prose(capital(inBrief(belief), formula))),
-      ...(belief.english === formula || formula.length > 200 ? [] : [element("code", "", formula)]),
-      ...(isHeldNow ? this.section(`Why I ${mind.isPresumed(belief, frame) ? "presume" : "believe"} it`, this.proofs([belief])) : this.unheld(belief, [...against, ...own])),
-      ...this.section("Why not the opposite", lost),
-      ...this.section("How likely", chances),
-      ...this.section("What I cannot prove there", near),
-    ];
-  }
-
-  // One line that says when and why a belief went, with what displaced it underneath.
-  loss(belief, opening) {
-    const [since, entry] = entryAt(belief.history, this.frame) ?? [];
-    if (!entry || isHeld(entry)) return [];
-    const causes = entry.because.map((id) => this.mind.byId.get(id) ?? { id });
-    const lines = this.sifted(causes, { then: since, open: entry.why === "unsupported" ? 0 : 1 });
-    const text = `${opening}: ${WHY_DROPPED.get(entry.why) ?? entry.why}.`;
-    return [{ key: `loss ${belief.id}`, text, step: this.run.stepOf(since), open: true, below: lines.length ? () => lines : undefined }];
-  }
-
-  // A proof that is still to come is shown, so that its grounds can be watched as they arrive.
-  unheld(belief, reasons) {
-    const { mind, frame } = this;
-    const [since] = entryAt(belief.history, frame) ?? [];
-    const [next] = belief.history.slice(countBy(belief.history, frame)).find(([, entry]) => isHeld(entry)) ?? [];
-    const [loss] = this.loss(belief, "I dropped it");
-    const shown = new Set(loss?.below?.().map(({ key }) => key));
-    const coming = next === undefined ? [] : [{ key: "next", text: `I come to believe it ${loss ? "again " : ""}later.`, step: this.run.stepOf(next) }];
-    // What displaced it leads, whether the transcript names that or its opposite is simply held.
-    const [rivals, doubts] = [true, false].map((isRival) => reasons.filter((line) => !shown.has(line.key) && "belief" in line === isRival));
-    const lines = loss?.below ? [loss, ...rivals] : [...rivals, ...(loss ? [loss] : [])];
-    return [
-      ...this.section(`Why I ${loss ? "no longer" : "do not yet"} believe it`, [...lines, ...doubts, ...coming]),
-      ...(loss
-        ? this.section("Why I had believed it", this.proofs([belief], { then: mind.holds(belief, since - 1) ? since - 1 : since }))
-        : this.section("Why I will believe it", this.proofs([belief], { then: next }))),
-    ];
-  }
-
-  aboutRevision([frame, , dropped, conflict, text]) {
-    const known = conflict.map((formula) => this.mind.byFormula.get(formula)).filter(Boolean).reverse();
-    const unknown = conflict.filter((formula) => !this.mind.byFormula.has(formula)).map((formula) => ({ key: formula, text: formula, formulas: [formula] }));
-    return [
-      element("h3", "", `Given up at step ${this.run.stepOf(frame)}`),
-      this.outline.list([{ key: "revision", text, formulas: [dropped] }]),
-      ...this.section("It conflicts with these", [...this.sifted(known, { then: frame, open: 0 }), ...unknown]),
-    ];
   }
 }

@@ -1,5 +1,6 @@
-// Lines that unfold in place. A line is {key, text, lead?, kind?, sign?, formulas?, step?, place?, open?, below?},
-// where `below` gives the lines under it. They are built when opened, so only what is read costs anything.
+// Lines that unfold in place. A line is {key, text, lead?, kind?, sign?, formulas?, step?, place?,
+// open?, below?}, where `below` gives the lines under it. They are built when opened, so only what
+// is read costs anything.
 
 class Outline {
   constructor(run) {
@@ -13,7 +14,10 @@ class Outline {
   }
 
   list(lines, above = "") {
-    return tagged(element("ul", "outline", ...lines.map((line) => this.item(line, `${above}/${line.key}`))), { key: above || lines[0]?.key });
+    return tagged(
+      element("ul", "outline", ...lines.map((line) => this.item(line, `${above}/${line.key}`))),
+      { key: above || lines[0]?.key },
+    );
   }
 
   item(line, path) {
@@ -21,9 +25,24 @@ class Outline {
     const source = line.step === undefined && line.place && this.run.source(line.place);
     const showsSource = source && this.isOpen(`${path} source`);
     const cited = line.step === undefined ? line.place : `step ${line.step}`;
-    const link = line.step === undefined ? source && ["source", `${path} source`] : ["jump", line.step];
-    const words = [element("span", "sign", line.sign ?? ""), element("span", "words", ...(line.lead ? [element("b", "", ...prose(line.lead))] : []), ...prose(line.text))];
-    const margin = !cited ? [] : [link && line.below ? button("margin linked", ...link, cited) : element("span", link ? "margin linked" : "margin", cited)];
+    const link =
+      line.step === undefined ? source && ["source", `${path} source`] : ["jump", line.step];
+    const words = [
+      element("span", "sign", line.sign ?? ""),
+      element(
+        "span",
+        "words",
+        ...(line.lead ? [element("b", "", ...prose(line.lead))] : []),
+        ...prose(line.text),
+      ),
+    ];
+    const margin = !cited
+      ? []
+      : [
+          link && line.below
+            ? button("margin linked", ...link, cited)
+            : element("span", link ? "margin linked" : "margin", cited),
+        ];
     let row;
     if (line.below) row = element("div", "line", button("fold", "fold", path, ...words), ...margin);
     else if (link) row = button("line", ...link, ...words, ...margin);
@@ -31,16 +50,25 @@ class Outline {
     if (line.below) row.firstChild.setAttribute("aria-expanded", isOpen);
     if (source) (line.below ? margin[0] : row).setAttribute("aria-expanded", showsSource);
     tagged(row, { formulas: line.formulas?.join("\n") });
-    const parts = [...(showsSource ? [this.listing(source, line.place)] : []), ...(isOpen ? [this.list(line.below(), path)] : [])];
+    const parts = [
+      ...(showsSource ? [this.listing(source, line.place)] : []),
+      ...(isOpen ? [this.list(line.below(), path)] : []),
+    ];
     return tagged(element("li", line.kind, row, ...parts), { key: line.key, belief: line.belief });
   }
 
   listing({ lines, line }, citation) {
-    const rows = lines().map(([number, text]) => tagged(element("div", number === line ? "cited" : "", text || " "), { number }));
-    return Object.assign(element("div", "source", ...rows), { tabIndex: 0, ariaLabel: `The source, at ${citation}` });
+    const rows = lines().map(([number, text]) =>
+      tagged(element("div", number === line ? "cited" : "", text || " "), { number }),
+    );
+    return Object.assign(element("div", "source", ...rows), {
+      tabIndex: 0,
+      ariaLabel: `The source, at ${citation}`,
+    });
   }
 
-  // The lines of an answer as the terminal prints it, nested by their indents, with citations set aside.
+  // The lines of an answer as the terminal prints it, nested by their indents, with citations set
+  // aside.
   parsed(texts) {
     const top = { indent: -1, lines: [] };
     const stack = [top];
@@ -48,10 +76,19 @@ class Outline {
       const [, space, dash, rest] = /^((?: {2})*)(- )?(.*)$/s.exec(raw);
       const indent = space.length + (dash ? 2 : 0);
       while (stack.at(-1).indent >= indent) stack.pop();
-      const [whole, inline, aside, step] = / \(([^\s()]+:\d+)\)| {2,}(?:(\S+:\d+)|step (\d+))$/.exec(rest) ?? [""];
+      const [whole, inline, aside, step] =
+        / \(([^\s()]+:\d+)\)| {2,}(?:(\S+:\d+)|step (\d+))$/.exec(rest) ?? [""];
       const text = rest.replace(whole, "");
       const isTable = /\S {3}/.test(text);
-      const line = { key: text, text: isTable ? text : text.trim(), kind: isTable ? "table" : "", place: inline ?? aside, step, indent, lines: [] };
+      const line = {
+        key: text,
+        text: isTable ? text : text.trim(),
+        kind: isTable ? "table" : "",
+        place: inline ?? aside,
+        step,
+        indent,
+        lines: [],
+      };
       const parent = stack.at(-1);
       parent.lines.push(line);
       Object.assign(parent, { below: () => parent.lines, open: parent.lines.length <= MOST_LINES });

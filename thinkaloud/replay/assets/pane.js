@@ -3,26 +3,48 @@
 const TABS = ["story", "plan", "why", "beliefs", "revisions"];
 
 class Pane {
-  // `host` has `go(step)` and `show(changes)`. `suffix` tells a second pane's elements from the first's.
+  // `host` has `go(step)` and `show(changes)`. `suffix` tells a second pane's elements from the
+  // first's.
   constructor(run, host, suffix) {
-    Object.assign(this, { run, host, frame: 0, lit: [], pages: new Map(), scrolls: new Map(), search: new Search("") });
+    Object.assign(this, {
+      run,
+      host,
+      frame: 0,
+      pages: new Map(),
+      scrolls: new Map(),
+      search: new Search(""),
+    });
     Object.assign(this, this.usual);
     this.node = element("div", "pane", byId("pane").content.cloneNode(true));
     this.parts = {};
     for (const part of this.node.querySelectorAll("[class]")) this.parts[part.classList[0]] = part;
-    for (const name of ["scene", "believed", "real", "actors", "legend", "notes", "zoom", "narration", "find", "doing", "search", "inspector", ...TABS.map((tab) => `tab-${tab}`)]) {
+    for (const name of [
+      "scene",
+      "believed",
+      "real",
+      "actors",
+      "legend",
+      "notes",
+      "zoom",
+      "narration",
+      "find",
+      "doing",
+      "search",
+      "inspector",
+      ...TABS.map((tab) => `tab-${tab}`),
+    ]) {
       this.parts[name].id = name + suffix;
     }
     this.minds = run.minds.map((mind) => new Beliefs(run, mind));
     this.outline = new Outline(run);
     this.story = new Story(run, this.minds, this.parts.narration);
-    this.camera = new Camera(run.extent);
-    this.boards = [-1, ...run.minds.keys()].map((actor) => new Board(run, actor, this.camera, () => this.drawScene()));
+    this.stage = new Stage(this);
     this.furnish();
     this.connect();
   }
 
-  // What a URL may change. An agent with words of its own would have an empty map, so hers is the real one.
+  // What a URL may change. An agent with words of its own would have an empty map, so hers is the
+  // real one.
   get usual() {
     return { actor: 0, real: this.run.keepsNoMap && this.run.hasTruth, tab: "story", chosen: {} };
   }
@@ -36,11 +58,11 @@ class Pane {
     parts["tab-revisions"].append(element("span", "count", ` (${run.revisions.length})`));
     parts.name.hidden = !run.name;
     parts.actors.hidden = !run.isTeam;
-    parts.actors.append(...run.minds.map(({ name }, actor) => painted(button("", "actor", actor, name), actor)));
+    parts.actors.append(
+      ...run.minds.map(({ name }, actor) => painted(button("", "actor", actor, name), actor)),
+    );
     if (!run.hasScene) parts.mind.prepend(parts.actors);
     if (!run.hasScene) parts.side.prepend(parts.name);
-    parts.boards.append(...this.boards.map((board) => board.node));
-    parts.legend.append(...legend(run));
     this.node.classList.toggle("no-world", !run.hasWorld);
   }
 
@@ -53,12 +75,16 @@ class Pane {
     });
     const point = ({ target }) => {
       const line = target.closest(".line, .belief, .revision, .frame > *");
-      this.light(line ? this.run.placesIn([line.dataset.formulas ?? line.title], line.textContent) : []);
+      this.stage.light(
+        line ? this.run.placesIn([line.dataset.formulas ?? line.title], line.textContent) : [],
+      );
     };
     parts.side.addEventListener("pointerover", point);
     parts.side.addEventListener("focusin", point);
-    parts.side.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.light([]));
-    parts.boards.addEventListener("keydown", (event) => this.walk(event));
+    parts.side.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType === "mouse" && this.stage.light([]),
+    );
     parts.search.addEventListener("input", () => {
       this.search = new Search(parts.search.value);
       this.pages.clear();
@@ -71,106 +97,87 @@ class Pane {
     });
     parts.inspector.addEventListener("scroll", () => {
       const { bottom } = parts.inspector.getBoundingClientRect();
-      const more = [...parts.inspector.querySelectorAll(".endless")].find((row) => Math.abs(row.getBoundingClientRect().top - bottom + 100) < 300);
+      const more = [...parts.inspector.querySelectorAll(".endless")].find(
+        (row) => Math.abs(row.getBoundingClientRect().top - bottom + 100) < 300,
+      );
       if (more) this.obey("more", more.dataset.what);
     });
-    new ResizeObserver(() => this.fit()).observe(parts.boards);
     new ResizeObserver(() => this.story.redraw()).observe(parts.narration);
   }
 
   obey(command, what, target) {
-    const { run, host, camera } = this;
+    const { run, host } = this;
+    const { camera } = this.stage;
     const choose = (chosen, changes = {}, step = undefined) => {
-      Object.assign(this, { chosen, tab: "why", lit: [] }, changes);
+      Object.assign(this, { chosen, tab: "why" }, changes);
+      this.stage.light([]);
       host.go(step, { active: this, isVisit: true });
     };
-    const toggle = () => this.outline.choices.set(what, target.getAttribute("aria-expanded") !== "true");
+    const toggle = () =>
+      this.outline.choices.set(what, target.getAttribute("aria-expanded") !== "true");
     switch (command) {
       case "place": {
         const actor = Number(target.closest("figure").dataset.actor);
         return choose({ place: what }, actor < 0 ? {} : { actor });
       }
-      case "belief": return choose({ belief: what });
-      case "revision": return choose({ revision: Number(what) }, { actor: run.revisions[what][1] }, run.stepOf(run.revisions[what][0]));
-      case "step": return host.go(Number(what), { active: this, isVisit: true });
+      case "belief":
+        return choose({ belief: what });
+      case "revision":
+        return choose(
+          { revision: Number(what) },
+          { actor: run.revisions[what][1] },
+          run.stepOf(run.revisions[what][0]),
+        );
+      case "step":
+        return host.go(Number(what), { active: this, isVisit: true });
       case "jump": {
-        // A place would say something else at that step, so the proof itself becomes what is chosen.
+        // A place would say something else at that step, so the proof itself becomes what is
+        // chosen.
         const root = target.closest(".inspector > ul > li[data-belief]");
-        if (root && "place" in this.chosen) this.chosen = { belief: this.minds[this.actor].byId.get(Number(root.dataset.belief)).formula };
+        if (root && "place" in this.chosen)
+          this.chosen = {
+            belief: this.minds[this.actor].byId.get(Number(root.dataset.belief)).formula,
+          };
         return host.go(Number(what), { active: this, isVisit: true });
       }
-      case "fold": case "source": toggle(); break;
-      case "more": this.pages.set(what, (this.pages.get(what) ?? 0) + 1); break;
-      case "tab": this.tab = what; break;
-      case "actor": Object.assign(this, { actor: Number(what), chosen: "revision" in this.chosen ? {} : this.chosen }); camera.follows = true; break;
-      case "believed": case "real": this.real = command === "real" && run.hasTruth; break;
-      case "key": pressed(target, this.parts.legend.classList.toggle("shown")); break;
-      case "in": case "out": camera.zoom(command === "in" ? 1.5 : 1 / 1.5); break;
-      case "zoom": camera.toggle(); break;
+      case "fold":
+      case "source":
+        toggle();
+        break;
+      case "more":
+        this.pages.set(what, (this.pages.get(what) ?? 0) + 1);
+        break;
+      case "tab":
+        this.tab = what;
+        break;
+      case "actor":
+        Object.assign(this, {
+          actor: Number(what),
+          chosen: "revision" in this.chosen ? {} : this.chosen,
+        });
+        camera.follows = true;
+        break;
+      case "believed":
+      case "real":
+        this.real = command === "real" && run.hasTruth;
+        break;
+      case "key":
+        pressed(target, this.parts.legend.classList.toggle("shown"));
+        break;
+      case "in":
+      case "out":
+        camera.zoom(command === "in" ? 1.5 : 1 / 1.5);
+        break;
+      case "zoom":
+        camera.toggle();
+        break;
     }
     host.show({ active: this });
-    const cited = command === "source" && target.closest("li").querySelector(":scope > .source .cited");
+    const cited =
+      command === "source" && target.closest("li").querySelector(":scope > .source .cited");
     if (!cited) return;
     cited.parentNode.scrollTop = cited.offsetTop - cited.parentNode.clientHeight / 3;
     cited.parentNode.scrollIntoView({ block: "nearest" });
-  }
-
-  // With the focus on a map, the arrow keys move from place to place.
-  walk(event) {
-    const direction = DIRECTIONS.get(event.key);
-    if ((!direction && event.key !== "Enter") || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    const board = this.boards.find(({ node }) => node.contains(event.target));
-    const from = [this.chosen.place, board.centre(this.frame, this.actor)?.name, ...this.run.places.keys()].find((name) => board.placeAt(name, this.frame));
-    if (from === undefined) return;
-    this.obey("place", direction ? board.beside(from, direction, this.frame) : from, event.target);
-  }
-
-  light(places) {
-    this.lit = places;
-    for (const board of this.shown ?? []) board.ring(this.frame, board.actor < 0 || board.actor === this.actor ? this.chosen.place : undefined, places);
-  }
-
-  // A team's maps stand side by side if each can still be read.
-  fit() {
-    if (!this.run.hasScene) return;
-    const { boards } = this.parts;
-    const { width, height } = boards.getBoundingClientRect();
-    const [count, [, , across, down]] = [this.run.minds.length, this.run.extent];
-    const sizeIn = (columns) => Math.min((width / columns - 28) / across, (height / Math.ceil(count / columns) - 48) / down);
-    const columns = this.run.minds.map((_, at) => at + 1).reduce((best, each) => (sizeIn(each) > sizeIn(best) ? each : best));
-    const isAbreast = !this.real && sizeIn(columns) >= 40;
-    this.shown = this.boards.filter(({ actor }) => (this.real ? actor < 0 : actor === this.actor || (isAbreast && actor >= 0)));
-    for (const board of this.boards) [board.node.hidden, board.caption.hidden] = [!this.shown.includes(board), this.shown.length < 2];
-    boards.style.gridTemplateColumns = `repeat(${isAbreast ? columns : 1}, minmax(0, 1fr))`;
-    this.shown[0].measure();
-    this.fitted = `${this.real} ${this.actor}`;
-    this.isCramped ||= this.camera.fitting < 31;
-    this.drawScene(true);
-  }
-
-  drawScene(hasMoved = false) {
-    const { run, parts, camera, frame } = this;
-    const board = this.shown.find(({ actor }) => actor === this.actor) ?? this.shown[0];
-    // A place that has just been chosen is brought into view, and stays there until the next step.
-    if (this.chosen !== this.revealed) this.sight = frame;
-    const chosen = board.placeAt(this.chosen.place, frame);
-    const isLooking = chosen && this.sight === frame && (hasMoved && camera.follows || this.chosen !== this.revealed);
-    const target = isLooking ? chosen : hasMoved && camera.follows && board.centre(frame, this.actor);
-    if (target) camera.reveal(target);
-    this.revealed = this.chosen;
-    for (const each of this.shown) {
-      each.draw(frame);
-      each.node.classList.toggle("current", each.actor === this.actor);
-    }
-    this.light(this.lit);
-    const notes = run.keepsNoMap && !this.real ? "This agent has no beliefs to map." : (valueAt(board.view.notes, frame) ?? []).join(" ");
-    retext(parts.notes, notes);
-    assign(parts.notes, "title", notes);
-    parts.lens.toggleAttribute("hidden", camera.isWhole && !this.isCramped);
-    retext(parts.zoom, camera.isWhole ? "Close up" : "Whole map");
-    pressed(parts.believed, !this.real);
-    pressed(parts.real, this.real);
   }
 
   // Each tab and each choice keeps its own place in the panel.
@@ -180,8 +187,10 @@ class Pane {
     const subject = tab === "why" ? JSON.stringify(this.chosen) : tab;
     const isOther = subject !== this.subject;
     if (isOther) this.scrolls.set(this.subject, parts.inspector.scrollTop);
-    const inspector = new Inspector(this);
-    refill(parts.inspector, tab === "why" ? inspector.why(this.chosen) : inspector[tab](this.search));
+    refill(
+      parts.inspector,
+      tab === "why" ? new Reasons(this).why(this.chosen) : new Lists(this)[tab](this.search),
+    );
     parts.search.toggleAttribute("hidden", tab !== "beliefs");
     if (isOther) parts.inspector.scrollTop = this.scrolls.get(subject) ?? 0;
     this.subject = subject;
@@ -192,12 +201,19 @@ class Pane {
     const { run, parts } = this;
     this.frame = run.frameOf(step);
     const tab = isCompact || TABS.indexOf(this.tab) > 1 ? this.tab : "beliefs";
-    const hadFocus = parts.side.contains(document.activeElement) && parts.side.dataset.tab !== tab && document.activeElement;
+    const hadFocus =
+      parts.side.contains(document.activeElement) &&
+      parts.side.dataset.tab !== tab &&
+      document.activeElement;
     assign(parts.side, "data-tab", tab);
     for (const each of TABS) pressed(parts[`tab-${each}`], each === tab);
     [...parts.actors.children].forEach((each, actor) => pressed(each, actor === this.actor));
-    if (run.name) parts.name.replaceChildren(element("b", "", run.name), run.hasWorld ? `, score ${run.frames[this.frame].score}` : "");
-    if (run.hasScene) this.fitted === `${this.real} ${this.actor}` ? this.drawScene(true) : this.fit();
+    if (run.name)
+      parts.name.replaceChildren(
+        element("b", "", run.name),
+        run.hasWorld ? `, score ${run.frames[this.frame].score}` : "",
+      );
+    this.stage.draw();
     if (TABS.indexOf(tab) > 1) this.drawMind();
     if (run.hasWorld && (!isCompact || tab === "plan")) refill(parts.doing, planRows(this));
     if (isCompact) parts.next.replaceChildren(...nextAction(run, this.frame));

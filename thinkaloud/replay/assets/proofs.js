@@ -1,12 +1,18 @@
 // A proof as the lines of an outline: its short form open, and the rest there to unfold.
 
 const MOST_LINES = 8;
-const SIGNS = new Map([["rule", "\u00a7"], ["beaten", "\u00d7"]]);
+const SIGNS = new Map([
+  ["rule", "\u00a7"],
+  ["beaten", "\u00d7"],
+]);
 
 // English for a plan would spell out its acts, which the source shows better.
 const inBrief = ({ formula, english }) =>
-  (/^(ActPlan|GoalPlan)\(/.test(formula) ? english.replace(/ is [\w-]+\(.*/s, "")
-    : /^(when\w+|ifdo)\(/.test(formula) ? english.replace(/, I do [\w-]+\(.{40,}/s, ", I act") : english);
+  /^(ActPlan|GoalPlan)\(/.test(formula)
+    ? english.replace(/ is [\w-]+\(.*/s, "")
+    : /^(when\w+|ifdo)\(/.test(formula)
+      ? english.replace(/, I do [\w-]+\(.{40,}/s, ", I act")
+      : english;
 
 class Proof {
   // The proof is the one of frame `then`. What is not believed at `now` is marked as such.
@@ -20,7 +26,12 @@ class Proof {
     const spelled = new Set();
     let [level, size] = [isOpen ? [root] : [], 1];
     while (level.length) {
-      const opened = level.filter((line) => line.short?.length && !spelled.has(line.belief ?? line) && spelled.add(line.belief ?? line));
+      const opened = level.filter(
+        (line) =>
+          line.short?.length &&
+          !spelled.has(line.belief ?? line) &&
+          spelled.add(line.belief ?? line),
+      );
       level = opened.flatMap((line) => line.below().slice(0, line.short.length));
       size += level.length;
       if (size > MOST_LINES && !opened.includes(root)) break;
@@ -33,7 +44,11 @@ class Proof {
     if (typeof reason !== "number") {
       const { kind, text, place, formulas, reasons } = reason;
       const style = SIGNS.has(kind) || kind === "case" ? kind : "";
-      return this.unfolding({ key: `${kind} ${at}`, text, place, formulas, kind: style, sign: SIGNS.get(kind) }, reasons ?? [], []);
+      return this.unfolding(
+        { key: `${kind} ${at}`, text, place, formulas, kind: style, sign: SIGNS.get(kind) },
+        reasons ?? [],
+        [],
+      );
     }
     const { mind } = this;
     const belief = mind.byId.get(reason);
@@ -54,16 +69,28 @@ class Proof {
     // A transcript with no short forms has its rule put first, as they would.
     const grounds = [...(entry.rules ?? []), ...(entry.premises ?? [])];
     const short = entry.reasons ?? (mind.hasShortForms ? [] : grounds);
-    const reached = (reasons) => reasons.flatMap((each) => (typeof each === "number" ? each : reached(each.reasons ?? [])));
+    const reached = (reasons) =>
+      reasons.flatMap((each) => (typeof each === "number" ? each : reached(each.reasons ?? [])));
     const shown = new Set(reached(short));
-    return this.unfolding(line, short, grounds.filter((ground) => !shown.has(ground)));
+    return this.unfolding(
+      line,
+      short,
+      grounds.filter((ground) => !shown.has(ground)),
+    );
   }
 
   unfolding(line, short, folded) {
     const background = this.hasBackground || !short.length ? folded : [];
     const dimmed = (each) => Object.assign(each, { kind: `${each.kind} background` });
     let lines;
-    const below = () => (lines ??= [...short.map((each, at) => this.line(each, at)), ...background.map((id) => dimmed(this.line(id)))]);
-    return Object.assign(line, { short, below: short.length + background.length ? below : undefined });
+    const below = () =>
+      (lines ??= [
+        ...short.map((each, at) => this.line(each, at)),
+        ...background.map((id) => dimmed(this.line(id))),
+      ]);
+    return Object.assign(line, {
+      short,
+      below: short.length + background.length ? below : undefined,
+    });
   }
 }

@@ -2,7 +2,8 @@
 
 const data = JSON.parse(byId("data").textContent);
 
-// A history is a list of [frame, value], in order. Gives how many of its entries have come by a frame.
+// A history is a list of [frame, value], in order. Gives how many of its entries have come by a
+// frame.
 function countBy(history, frame) {
   let [low, high] = [0, history.length];
   while (low < high) {
@@ -36,14 +37,21 @@ function boxRound(places) {
 
 class Run {
   constructor(recorded) {
-    Object.assign(this, recorded, { icons: new Map(recorded.icons), sources: new Map(recorded.sources) });
+    Object.assign(this, recorded, {
+      icons: new Map(recorded.icons),
+      sources: new Map(recorded.sources),
+    });
     this.isTeam = this.minds.length > 1;
     this.last = this.frames.length - 1;
     this.views = [this.real, ...this.minds.map((mind) => mind.view)];
     this.views.forEach((view) => (view.places = new Map(view.places)));
     this.everyPlace = this.views.flatMap((view) => [...view.places.values()].flatMap(everyValue));
     this.places = new Map(this.everyPlace.map((place) => [place.name, place]));
-    this.onGrid = new Map([...this.places.values()].filter((place) => !isNamed(place)).map((place) => [titleOf(place), place.name]));
+    this.onGrid = new Map(
+      [...this.places.values()]
+        .filter((place) => !isNamed(place))
+        .map((place) => [titleOf(place), place.name]),
+    );
     // Every board has the same extent throughout, so that nothing jumps as the map grows.
     this.extent = boxRound(this.everyPlace);
     this.grid = boxRound(this.everyPlace.filter((place) => !isNamed(place)));
@@ -51,10 +59,14 @@ class Run {
     this.hasTruth = this.real.places.size > 0 || this.real.notes.length > 0;
     this.keepsNoMap = this.minds.every(({ view }) => !view.places.size && !view.notes.length);
     this.hasLinks = this.views.some((view) => everyValue(view.links).some((links) => links.length));
-    this.meanings = new Map(this.views.flatMap((view) => everyValue(view.key).flat()).map((mark) => [mark.name, mark]));
+    this.meanings = new Map(
+      this.views.flatMap((view) => everyValue(view.key).flat()).map((mark) => [mark.name, mark]),
+    );
     const lastAims = new Map();
     for (const frame of this.frames) {
-      frame.aims = frame.aims.map((aim, at) => aim ?? lastAims.get(frame.actor)?.[at] ?? { kind: "choice", text: "" });
+      frame.aims = frame.aims.map(
+        (aim, at) => aim ?? lastAims.get(frame.actor)?.[at] ?? { kind: "choice", text: "" },
+      );
       lastAims.set(frame.actor, frame.aims);
     }
   }
@@ -72,15 +84,22 @@ class Run {
   }
 
   nameOf(actor) {
-    return this.isTeam && actor >= 0 ? [painted(element("b", "who", `${this.minds[actor].name}: `), actor)] : [];
+    return this.isTeam && actor >= 0
+      ? [painted(element("b", "who", `${this.minds[actor].name}: `), actor)]
+      : [];
   }
 
-  // The places that are among the terms of some formulas, or that a sentence names by their numbers.
+  // The places that are among the terms of some formulas, or that a sentence names by their
+  // numbers.
   placesIn(formulas, sentence = "") {
-    const found = (sentence.match(/\(-?\d+, -?\d+\)/g) ?? []).map((title) => this.onGrid.get(title));
+    const found = (sentence.match(/\(-?\d+, -?\d+\)/g) ?? []).map((title) =>
+      this.onGrid.get(title),
+    );
     for (const formula of formulas) {
       const opened = [];
-      for (const { 0: token, index } of formula.matchAll(/"(?:[^"\\]|\\.)*"\(?|[^\s"(),{}[\]~]+\(?|[()]/g)) {
+      for (const { 0: token, index } of formula.matchAll(
+        /"(?:[^"\\]|\\.)*"\(?|[^\s"(),{}[\]~]+\(?|[()]/g,
+      )) {
         if (token.endsWith("(")) opened.push(index);
         else found.push(token === ")" ? formula.slice(opened.pop(), index + 1) : token);
       }
@@ -88,11 +107,16 @@ class Run {
     return [...new Set(found)].filter((name) => this.places.has(name));
   }
 
-  // The numbered lines of the file that "name:line" cites, and that line. Null if it was not recorded.
+  // The numbered lines of the file that "name:line" cites, and that line. Null if it was not
+  // recorded.
   source(citation) {
     const [, name, line] = /^(.*):(\d+)$/.exec(citation) ?? [];
     const pieces = this.sources.get(name);
-    const numbered = ([first, text]) => text.replace(/\n$/, "").split("\n").map((each, at) => [first + at, each]);
+    const numbered = ([first, text]) =>
+      text
+        .replace(/\n$/, "")
+        .split("\n")
+        .map((each, at) => [first + at, each]);
     return pieces ? { lines: () => pieces.flatMap(numbered), line: Number(line) } : null;
   }
 }

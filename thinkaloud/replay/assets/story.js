@@ -14,13 +14,25 @@ class Story {
     this.nodes = new Map();
     const chapters = [];
     run.frames.forEach((frame, at) => {
-      const lines = frame.lines.map(([kind, actor, text]) => [kind, actor, kind === "perceived" ? this.sensed(actor, text) : text]);
+      const lines = frame.lines.map(([kind, actor, text]) => [
+        kind,
+        actor,
+        kind === "perceived" ? this.sensed(actor, text) : text,
+      ]);
       const found = lines.filter(([, , text]) => search.finds(text));
       if (!found.length && !search.finds(frame.action)) return;
       if (this.nodes.size % CHAPTER === 0) chapters.push(element("ol", "chapter"));
       this.nodes.set(at, chapters.at(-1).appendChild(this.entry(at, found)));
     });
-    const tally = search.isBlank ? [] : [remark(this.nodes.size ? `Found in ${counted(this.nodes.size, "step")}.` : "Nothing said or done matches.")];
+    const tally = search.isBlank
+      ? []
+      : [
+          remark(
+            this.nodes.size
+              ? `Found in ${counted(this.nodes.size, "step")}.`
+              : "Nothing said or done matches.",
+          ),
+        ];
     this.panel.replaceChildren(...tally, ...chapters);
     this.panel.classList.toggle("searching", !search.isBlank);
     this.panel.scrollTop = 0;
@@ -46,13 +58,29 @@ class Story {
   entry(at, lines) {
     const { run, search } = this;
     const { step, actor, action, reward } = run.frames[at];
-    const deed = action ? [`${step}. `, ...(run.hasWorld ? run.nameOf(actor) : []), ...prose(action, search)] : ["At the start"];
-    const paid = Math.abs(reward) > 1 ? [element("span", "quiet", ` ${reward > 0 ? "+" : ""}${reward}`)] : [];
-    const fate = run.deaths.includes(at) ? [element("span", "death", `${run.isTeam ? run.minds[actor].name : "The agent"} dies`)] : [];
-    const node = element("li", "frame", element("div", "", button("", "step", step, ...deed), ...paid, ...fate));
+    const deed = action
+      ? [`${step}. `, ...(run.hasWorld ? run.nameOf(actor) : []), ...prose(action, search)]
+      : ["At the start"];
+    const paid =
+      Math.abs(reward) > 1 ? [element("span", "quiet", ` ${reward > 0 ? "+" : ""}${reward}`)] : [];
+    const fate = run.deaths.includes(at)
+      ? [element("span", "death", `${run.isTeam ? run.minds[actor].name : "The agent"} dies`)]
+      : [];
+    const node = element(
+      "li",
+      "frame",
+      element("div", "", button("", "step", step, ...deed), ...paid, ...fate),
+    );
     let named = -1;
     for (const [kind, speaker, text] of lines) {
-      node.append(element("p", kind, ...(speaker === named ? [] : run.nameOf(speaker)), ...prose(text, search)));
+      node.append(
+        element(
+          "p",
+          kind,
+          ...(speaker === named ? [] : run.nameOf(speaker)),
+          ...prose(text, search),
+        ),
+      );
       if (kind !== "perceived") named = speaker;
     }
     return node;
