@@ -7,6 +7,7 @@ class Outline {
     this.run = run;
     // What the reader has opened or closed, by the path of keys down to it. It outlasts a step.
     this.choices = new Map();
+    this.scrolled = new WeakSet();
   }
 
   isOpen(path, byDefault = false) {
@@ -65,6 +66,16 @@ class Outline {
       tabIndex: 0,
       ariaLabel: `The source, at ${citation}`,
     });
+  }
+
+  // Each listing starts at its cited line, and is then left to the reader.
+  scrollSources(within) {
+    for (const cited of within.querySelectorAll(".cited")) {
+      const listing = cited.parentNode;
+      if (this.scrolled.has(listing) || !listing.clientHeight) continue;
+      listing.scrollTop = cited.offsetTop - listing.clientHeight / 3;
+      this.scrolled.add(listing);
+    }
   }
 
   // The lines of an answer as the terminal prints it, nested by their indents, with citations set

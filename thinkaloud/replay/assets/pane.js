@@ -74,7 +74,7 @@ class Pane {
       else if (!node.classList.contains("active")) this.host.show({ active: this });
     });
     const point = ({ target }) => {
-      const line = target.closest(".line, .belief, .revision, .frame > *");
+      const line = target.closest(".line, .belief, .revision, .upcoming, .next, .frame > *");
       this.stage.light(
         line ? this.run.placesIn([line.dataset.formulas ?? line.title], line.textContent) : [],
       );
@@ -173,11 +173,8 @@ class Pane {
         break;
     }
     host.show({ active: this });
-    const cited =
-      command === "source" && target.closest("li").querySelector(":scope > .source .cited");
-    if (!cited) return;
-    cited.parentNode.scrollTop = cited.offsetTop - cited.parentNode.clientHeight / 3;
-    cited.parentNode.scrollIntoView({ block: "nearest" });
+    if (command === "source")
+      target.closest("li").querySelector(".source")?.scrollIntoView({ block: "nearest" });
   }
 
   // Each tab and each choice keeps its own place in the panel.
@@ -220,5 +217,6 @@ class Pane {
     if (hadFocus && !hadFocus.checkVisibility()) parts[`tab-${tab}`].focus();
     // Last, since scrolling makes the browser lay the page out.
     this.story.draw(this.frame);
+    this.outline.scrollSources(parts.side);
   }
 }

@@ -24,7 +24,9 @@ function figure(run, { name, sign = "", colour = "plain" }, x = 0, y = 0, scale 
     ?.map(({ d, fill, stroke, width = 1 }) =>
       shape("path", { d, fill: paint(fill), stroke: paint(stroke), "stroke-width": width }),
     );
-  const drawn = parts ?? [fitted(sign, 50, 50, 70, 88, { fill: paint(colour) })];
+  const drawn = parts ?? [
+    fitted(sign === "." ? "\u00b7" : sign, 50, 50, 70, 88, { fill: paint(colour) }),
+  ];
   return shape(
     "g",
     scale === 1 ? {} : { transform: `translate(${x} ${y}) scale(${scale})` },
@@ -36,9 +38,9 @@ function chanceFigures(run, chances, detail, isShared) {
   const number = (text, x, y, size) =>
     shape("text", { class: "chance", x, y, "font-size": size }, text);
   const greatest = percent(chances[0].chance ?? 0);
-  const brief = greatest.length > 2 ? greatest.slice(0, -1) : greatest;
+  const brief = greatest.length > 2 || detail < 2 ? greatest.slice(0, -1) : greatest;
   if (detail < 4)
-    return detail ? [number(detail < 3 ? brief : greatest, 50, 52, [68, 58, 35][detail - 1])] : [];
+    return detail ? [number(detail < 3 ? brief : greatest, 50, 52, [68, 51, 35][detail - 1])] : [];
   return chances.slice(0, 2).flatMap(({ name, chance }, row) => {
     const y = chances.length > 1 || isShared ? 36 + 30 * row : 50;
     const known = run.meanings.get(name);
