@@ -123,6 +123,8 @@ function morph(parent, fresh) {
   own.forEach((node) => kept.has(node) || node.remove());
   let next = parent.firstChild;
   for (const node of wanted) {
+    // Moving one node down is cheaper than moving all the others up.
+    if (node === next?.nextSibling) next = node;
     if (node === next) next = next.nextSibling;
     else parent.insertBefore(node, next);
   }
