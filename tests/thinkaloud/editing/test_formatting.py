@@ -15,6 +15,7 @@ from thinkaloud.editing.formatting import formatted
 
 SEEDS = int(os.environ.get("THINKALOUD_SEEDS", 80))
 SHIPPED = [
+    *sorted(ROOT.glob("domains/**/*.snlog")),
     *sorted(ROOT.glob("docs/examples/*.snlog")),
     *sorted(ROOT.glob("thinkaloud/cli/starter/*.snlog.in")),
 ]
@@ -78,8 +79,8 @@ def test_the_style(text, expected):
 
 
 def test_every_program_in_the_repository():
-    files = [file for top in ("domains", "tests") for file in (ROOT / top).rglob("*.snlog")]
-    assert len(files) > 50
+    files = [*(ROOT / "tests").rglob("*.snlog")]
+    assert len(files) > 40
     for file in files:
         hold_to_its_promises(file.read_text(encoding="utf-8"))
 
