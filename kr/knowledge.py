@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from kr.chance.coverage import Coverage, Solve
@@ -574,6 +575,13 @@ class KnowledgeBase:
         if self._announced != self._reasoner.version or not self._reasoner.settled:
             self.settle()
         return self._questions.solutions(pattern, bindings)
+
+    def holds_of_many(self, predicate: Term, fewest: int) -> bool:
+        """Whether a predicate is believed of at least so many things, at the cost of that many."""
+        pattern = (predicate, Var("x"))
+        forced = self._asking(pattern).forced_like(pattern)
+        is_plain = len([*islice(forced, fewest)]) == fewest
+        return is_plain or len(self.solutions(pattern, {})) >= fewest
 
     def test_for(self, literal: Term, bound: Container[Var]) -> Test | None:
         """A quick way to ask whether a literal has a solution, for many values of the variables.

@@ -180,6 +180,13 @@ class Questions:
             unseen = Unseen(pattern, self.reasoner, self._places(), solve).solutions()
         return _merged(pattern, found, bindings, self._named(unseen))
 
+    def forced_like(self, pattern: Term) -> Iterator[Atom]:
+        """Some believed atoms with the pattern's predicate, each found as it is needed."""
+        relation = self.reasoner.ground.relations.get(signature(pattern))
+        for atom in relation.departed if relation else ():
+            if atom.yes.forced and not is_of_someone(atom.row):
+                yield atom
+
     def test_for(self, literal: Term, bound: Container[Var]) -> Test | None:
         """Whether a literal has a solution, as a function of ground values for these variables.
 
