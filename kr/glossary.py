@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from kr.arithmetic import NUMBERS, calculate
 from kr.errors import InputError
+from kr.figures import significant
 from kr.journal import Cell, Journal, Table
 from kr.lists import is_list, spread
 from kr.matching import canonical, is_ground, matches, reductions
@@ -36,6 +37,7 @@ _HOLE = re.compile(r"\{([^{}\s]+)\}")
 _SINGULAR_VERB = re.compile(r" (?:is|was|has|isn't|doesn't|[a-z]{2,}[b-hj-rtv-z]s)\b")
 _SLOT = re.compile(r"\[([^\[\]\s]+)\]")
 _LONGEST_TRAIL = 32
+_LONGEST_FRACTION = 6
 _MOST_TRIED = 100
 
 
@@ -97,15 +99,18 @@ class Glossary:
             by_functor.setdefault(trail[:2], []).extend(entries)
         return [entry.gloss for entries in by_functor.values() for entry in sorted(entries)]
 
-    def gloss(self, term: Term) -> str | None:
-        """The English of a gloss that fits the term, or fits what it denies and has a negation."""
+    def gloss(self, term: Term, rounds: bool = False) -> str | None:
+        """The English of a gloss that fits the term, or fits what it denies and has a negation.
+
+        One that `rounds` says a long fraction as "about 245".
+        """
         for gloss, bindings in self._fitting(term):
-            return self._fill(gloss.affirmed, bindings)
+            return self._fill(gloss.affirmed, bindings, rounds)
         atom, affirmed = split_sign(term)
         for gloss, bindings in () if affirmed else self._fitting(atom):
             # What is denied of a set is not thereby denied of its members.
             if gloss.denied is not None and TermSet not in map(type, bindings.values()):
-                return self._fill(gloss.denied, bindings)
+                return self._fill(gloss.denied, bindings, rounds)
         return None
 
     def inference(self, premises: Sequence[Term], conclusion: Term) -> str | None:
@@ -156,9 +161,11 @@ class Glossary:
             for bindings in matches(gloss.pattern, term, {})[:1] or _with_sets(gloss.pattern, term):
                 yield gloss, bindings
 
-    def _fill(self, text: str, bindings: Bindings) -> str:
+    def _fill(self, text: str, bindings: Bindings, rounds: bool = False) -> str:
         def filled(hole: re.Match[str]) -> str:
             value = bindings[Var(hole[1])]
+            if rounds and type(value) is Fraction and len(self.phrase(value)) > _LONGEST_FRACTION:
+                return f"about {significant(value, 3)}"
             is_singular = type(value) is TermSet and _SINGULAR_VERB.match(text, hole.end())
             return f"each of {self.phrase(value)}" if is_singular else self.phrase(value)
 

@@ -58,11 +58,14 @@ class BeliefAccount:
         if self._has_proof:
             lines = lines or notes(self._denial())
             return [*lines, *self._proved(LINES - len(lines)), *notes(self._caveat)]
-        lines += notes(self._denial())
-        if self._truth is Truth.UNKNOWN and not self._loss and is_ground(self._question):
-            loss = loss_beneath(self._runtime, self._prover, self._english, self._question)
-            lines += [self._displacement(loss)] if loss else ()
-        return lines
+        return lines + notes(self._denial())
+
+    def lost_grounds(self) -> list[ProofLine]:
+        """For what is unknown: the displacement of something that it could follow from."""
+        if self._truth is not Truth.UNKNOWN or self._loss or not is_ground(self._question):
+            return []
+        loss = loss_beneath(self._runtime, self._prover, self._english, self._question)
+        return [self._displacement(loss)] if loss else []
 
     def _denial(self) -> list[str]:
         english, question = self._english, self._question

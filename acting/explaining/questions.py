@@ -48,7 +48,7 @@ class Inquiry:
         account = BeliefAccount(self._runtime, self._prover, self._english, question, truth, proof)
         answer = self._answer(Explanation, show(question), truth, account.in_full(), proof)
         if in_short:
-            answer.lines = account.in_short()
+            answer.lines = [*account.in_short(), *account.lost_grounds()]
             answer.short = laid_out(answer.lines)
         return answer
 

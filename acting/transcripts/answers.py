@@ -170,7 +170,7 @@ def _in_full(mind: Interpreter, formula: Term) -> _Answer:
 
 
 def _obstacles(mind: Interpreter, formula: Term) -> _Answer:
-    """The part of `whynot` about rules. The rest, a search for losses, costs four times as much."""
+    """The part of `whynot` about rules, if any could give the formula."""
     english = ConditionEnglish(mind.conditions, mind.loader.files.library)
     found = Obstacles(mind.conditions, prover_of(mind.conditions), english, formula)
     lines = [f"{english.doubt(formula)}.", *found.lines] if found.rules else []

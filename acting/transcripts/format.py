@@ -188,6 +188,7 @@ _EVENTS = {
         Optional("outcome"): str,
         Optional("score"): _NUMBER,
         Optional("epilogue"): str,
+        _Since(2, "died"): [str],
         Optional("error"): str,
     },
 }

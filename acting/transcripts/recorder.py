@@ -218,7 +218,12 @@ class Recorder:
         end = {"stopped": stopped, "outcome": ending.outcome, "score": ending.score}
         with blamed_on_world("summing up"):
             epilogue = episode.is_over and episode.world.epilogue()
-        optional = {"epilogue": epilogue, "error": error and self._names.in_text(str(error))}
+            died = [each for each in self._actors if episode.world.has_died(each)]
+        optional = {
+            "epilogue": epilogue,
+            "died": died,
+            "error": error and self._names.in_text(str(error)),
+        }
         return end | {name: text for name, text in optional.items() if text}
 
     def _whose(self, actor: str | None) -> Json:

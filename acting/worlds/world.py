@@ -102,6 +102,10 @@ class World(ABC):
         """One word for how the game went, asked when play stops."""
         return "done" if all(map(self.is_done, self.actors)) else "unfinished"
 
+    def has_died(self, actor: str) -> bool:
+        """Whether the actor's last action killed it, which the viewer marks."""
+        return False
+
     def has_failed(self) -> bool:
         """Whether `play` should exit with status 1, asked when play stops."""
         return False

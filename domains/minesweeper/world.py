@@ -88,6 +88,9 @@ class Minesweeper(World):
     def is_done(self, actor: str) -> bool:
         return self.exploded is not None or self._is_cleared()
 
+    def has_died(self, actor: str) -> bool:
+        return bool(self.exploded)
+
     def outcome(self) -> str:
         return "won" if self._is_cleared() else "lost" if self.exploded else "unfinished"
 

@@ -86,6 +86,9 @@ class TigerWorld(World):
     def epilogue(self) -> str:
         return f"The tiger was behind the {self.tiger} door."
 
+    def has_died(self, actor: str) -> bool:
+        return self._opened == self.tiger
+
     def outcome(self) -> str:
         if self._opened is None:
             return "unfinished"

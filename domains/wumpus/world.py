@@ -170,6 +170,9 @@ class WumpusWorld(World):
         fates = [explorer.fate or "timeout" for explorer in self.explorers.values()]
         return min(fates, key=("gold", "timeout", "died", "left").index)
 
+    def has_died(self, actor: str) -> bool:
+        return self.explorers[actor].fate == "died"
+
     def epilogue(self) -> str:
         return " ".join(
             f"{'The agent' if len(self.actors) == 1 else one.name} "

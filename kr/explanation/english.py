@@ -112,7 +112,7 @@ class English:
         formula = shortened(formula)
         if not is_ground(formula):
             formula = self.with_names(formula)
-        if (glossed := self.glossary.gloss(formula)) is not None:
+        if (glossed := self.glossary.gloss(formula, rounds=True)) is not None:
             return glossed
         functor = functor_of(formula)
         if type(formula) is not tuple:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from thinkaloud.replay.timeline import Frame, Line, Timeline
+from thinkaloud.views.output import Verbatim
 from thinkaloud.views.scenes import Span, scene_lines, text_of
 
 _LARGEST_MAP = (260, 64)
@@ -31,4 +32,4 @@ def plain_lines(timeline: Timeline, only: int | None = None) -> Iterator[str]:
     for actor, view in timeline.views.items():
         if lines := scene_lines(view.at(last), *_LARGEST_MAP, actor):
             yield f"\nThe world as {actor if timeline.is_team else 'the agent'} believes it to be:"
-            yield from map(text_of, lines)
+            yield from (Verbatim(text_of(each)) for each in lines)

@@ -18,7 +18,6 @@ from thinkaloud.session.wording import STOPS, result_line
 #: The values that something has had, each with the frame in which it began.
 History = list[tuple[int, Any]]
 
-_FATAL_COST = 100
 _OF_A_BELIEF = (
     *("formula", "english", "by", "premises", "rules", "place"),
     *("sentence", "step", "fixed", "reasons"),
@@ -227,12 +226,11 @@ class Timeline:
             self._say("end", None, result_line(event["outcome"], score, actions))
 
     def _deaths(self, end: Json) -> list[int]:
-        """A world does not say who died, but it shows in the outcome or in a last, heavy cost."""
+        """The first edition did not say who died, but for an outcome of that name."""
         lasts = {frame.actor: at for at, frame in enumerate(self.frames) if frame.action}
-        if end.get("outcome") in ("died", "lost") and not self.is_team:
+        if end.get("outcome") == "died" and not self.is_team:
             return list(lasts.values())
-        costly = (at for at in lasts.values() if self.frames[at].reward <= -_FATAL_COST)
-        return sorted(costly) if "epilogue" in end else []
+        return sorted(lasts[actor] for actor in end.get("died", ()) if actor in lasts)
 
     def _say(self, kind: str, actor: str | None, text: str) -> None:
         self.frames[-1].lines.append(Line(kind, actor, text))

@@ -34,3 +34,10 @@ def test_an_unclosed_text_does_not_swallow_the_next_frame():
     with pytest.raises(ParseError, match="no closing") as caught:
         Mind('define-frame A(nil x) "[x] is a\ndefine-frame B(nil x) "[x] is b"')
     assert caught.value.place.line == 1
+
+
+def test_an_explanation_rounds_a_long_fraction_and_say_does_not():
+    mind = Mind('gloss Worth(n) "it is worth {n}"\nWorth(-8581 / 35). Worth(1 / 3).')
+    assert "it is worth about -245" in mind.why("Worth(-8581 / 35)").short
+    assert "it is worth 1/3" in mind.why("Worth(1 / 3)").short
+    mind.tell('perform say(Worth(8581 / 35))\nexpect said("it is worth 8581/35").')

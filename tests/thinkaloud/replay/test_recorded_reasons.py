@@ -134,3 +134,19 @@ def test_an_understudy_follows_beliefs_rules_and_defaults_as_they_come_and_go():
     assert believed() == ["a", "b", "c"]
     mind.tell("abandon birds")
     assert believed() == ["c"]
+
+
+@pytest.mark.parametrize(
+    ("world", "act", "dies"),
+    [
+        ("frozenlake", "snsequence(go(south), go(east))", True),
+        ("frozenlake", "snsequence(go(south), go(south))", False),
+        ("tiger", "snsequence(open(left))", None),
+    ],
+)
+def test_a_world_says_who_died(command, world, act, dies):
+    played = command(
+        f"play {world} --agent a.snlog --record r.jsonl", a_snlog=f"ActPlan(main(), {act})."
+    )
+    dies = "Outcome: tiger" in played.out if dies is None else dies
+    assert bool(Timeline(read_transcript("r.jsonl")).deaths) == dies
