@@ -18,16 +18,16 @@ class Speller:
 
     def learn(self, names: Iterable[str]) -> None:
         for name in dict.fromkeys(names):
-            for key in _keys(name):
+            for key in keys_of(name):
                 self._by_key[key].append(name)
 
     def near(self, name: str) -> str | None:
         """Another name that this may be a slip for, preferring one that differs in case alone."""
-        for key in _keys(name):
+        for key in keys_of(name):
             others = self._by_key.get(key, [])
             for other in sorted(others, key=lambda other: other.lower() != name.lower()):
                 # Numbered names, such as Room1 and Room2, differ on purpose.
-                if _unnumbered(other) != _unnumbered(name):
+                if unnumbered(other) != unnumbered(name):
                     return other
         return None
 
@@ -42,11 +42,11 @@ def is_blatant_slip(one: str, other: str) -> bool:
     return sorted(one) == sorted(other) or (len(one) != len(other) and one[-1] == other[-1])
 
 
-def _unnumbered(name: str) -> str:
+def unnumbered(name: str) -> str:
     return re.sub(r"\d+", "", name)
 
 
-def _keys(name: str) -> list[str]:
+def keys_of(name: str) -> list[str]:
     lower = name.lower()
     if not _SHORTEST <= len(lower) <= _LONGEST:
         return [lower]

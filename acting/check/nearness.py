@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 
-from kr.spelling import _keys, _unnumbered
+from kr.spelling import keys_of, unnumbered
 from kr.terms import Term
 
 
 @lru_cache(maxsize=1 << 15)
 def _spelling(name: str) -> tuple[list[str], str]:
-    return _keys(name), _unnumbered(name)
+    return keys_of(name), unnumbered(name)
 
 
 class Nearness:

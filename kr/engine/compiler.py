@@ -13,7 +13,7 @@ from kr.engine.demand import is_on_demand
 from kr.engine.recipes import builds_terms
 from kr.engine.rules import ABSURD, QUOTED, Counted, Nested, Rule, Signed
 from kr.errors import InputError
-from kr.formulas import arithmetic_in, bound_through
+from kr.formulas import arithmetic_in, atoms_in, bound_through, has_quantifier
 from kr.matching import (
     bindable_variables,
     canonical,
@@ -54,6 +54,8 @@ from kr.terms import (
     split_sign,
 )
 
+_MOST_DOUBLINGS = 6
+
 
 def compile_formula(formula: Term, unless: Term | None = None) -> tuple[Rule, ...]:
     """The rules that hold exactly when the formula does, for all values of its free variables.
@@ -61,6 +63,8 @@ def compile_formula(formula: Term, unless: Term | None = None) -> tuple[Rule, ..
     They say nothing where the atom `unless` is true.
     """
     compiler = _Compiler(free_variables(formula))
+    if _doublings(formula) > _MOST_DOUBLINGS:
+        formula = compiler.abbreviated(formula)
     compiler.hold(formula, _Scope(() if unless is None else (Signed(unless, False),)))
     return tuple(compiler.rules)
 
@@ -120,6 +124,21 @@ class _Compiler:
             self._quantify(body, scope)
         else:
             raise _negated_quantifier(body)
+
+    def abbreviated(self, formula: Term) -> Term:
+        """With an atom, defined once in both directions, for each part that doubles the work."""
+        if type(formula) is not tuple or not (formula[0] is GROUP or formula[0] in CONNECTIVES):
+            return formula
+        formula = tuple(map(self.abbreviated, formula))
+        if (
+            _doublings(formula) < 2
+            or has_quantifier(formula)
+            or any(map(_is_test, atoms_in(formula)))
+        ):
+            return formula
+        literal = self._literal(formula, _Scope())
+        self.hold(formula, _Scope((literal,)))
+        return literal.formula
 
     def at_most(self, bound: int, members: Sequence[Term], scope: _Scope) -> None:
         if bound >= len(members):
@@ -268,6 +287,14 @@ class _Compiler:
         if variables:
             _check_arithmetic(rule)
         self.rules.append(rule)
+
+
+def _doublings(formula: Term) -> int:
+    """How deeply connectives nest that, like `xor`, compile each member once for each sign."""
+    if type(formula) is not tuple or not (formula[0] is GROUP or formula[0] in CONNECTIVES):
+        return 0
+    is_two_way = formula[0] in (ANDOR, THRESH) and formula[1] > 0 and formula[2] < len(formula) - 3
+    return is_two_way + max(map(_doublings, formula))
 
 
 def true_by_default(formula: Term) -> bool:

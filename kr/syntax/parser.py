@@ -55,7 +55,7 @@ def _program(text: str, file: str, limits: Limits, first_line: int) -> list[Stat
         if len(errors) == _MOST_ERRORS:
             errors.append(source.error("too many errors; the rest was not read", offset))
             break
-        offset = _take_statement(source, offset, statements, errors)
+        offset = take_statement(source, offset, statements, errors)
     if errors:
         from kr.syntax.mistakes import python_program
 
@@ -123,7 +123,7 @@ def _as_one(errors: list[ParseError]) -> ParseError:
     return ParseError(first.message, first.place, others)
 
 
-def _take_statement(
+def take_statement(
     source: Source, start: int, statements: list[Statement], errors: list[ParseError]
 ) -> int:
     """Append the statement at this offset, or its error, and say where to go on."""

@@ -24,7 +24,7 @@ from kr.syntax.dialogue import read_replies
 from kr.syntax.document import Document
 from kr.syntax.facts import take_facts
 from kr.syntax.lexicon import pattern
-from kr.syntax.parser import _take_statement
+from kr.syntax.parser import take_statement
 from kr.syntax.scanner import skip_gap
 from kr.syntax.source import Source
 
@@ -132,7 +132,7 @@ class Script:
     def _take(self, offset: int, passage: Passage) -> int:
         source, errors = self._source, list[ParseError]()
         try:
-            end = _take_statement(source, offset, passage.statements, errors)
+            end = take_statement(source, offset, passage.statements, errors)
         except LimitError as error:
             errors.append(ParseError(error.message, error.place or source.place(offset)))
             following = _FRESH_START.search(self.text, source.line_end(offset))

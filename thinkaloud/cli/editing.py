@@ -13,7 +13,7 @@ from kr.errors import ThinkaloudError
 from kr.extras import require_extra
 from kr.limits import Limits
 from thinkaloud.cli.options import LimitOption, limits_from
-from thinkaloud.cli.programs import _programs_in
+from thinkaloud.cli.programs import programs_in
 from thinkaloud.views.output import Output
 
 # A file is checked again at each key, so the server takes less than a run does.
@@ -38,7 +38,7 @@ def fmt(
     Example: thinkaloud fmt --check agents/
     """
     output, limits = Output(as_json=False), limits_from(limit)
-    files = [*dict.fromkeys(file for path in paths for file in _programs_in(path))]
+    files = [*dict.fromkeys(file for path in paths for file in programs_in(path))]
     changed = failed = 0
     for file in files:
         try:

@@ -45,7 +45,7 @@ def test(
     from acting.mind import Mind
 
     output, limits = Output(as_json=False), limits_from(limit)
-    files = [file for path in paths for file in _programs_in(path)]
+    files = [file for path in paths for file in programs_in(path)]
     statuses = []
     for file in files:
         mind = Mind(seed=seed, limits=limits)
@@ -87,7 +87,7 @@ def compile_files(
     sys.stdout.write(Driver(mind).as_clingo())
 
 
-def _programs_in(path: Path) -> list[Path]:
+def programs_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = (file for file in path.rglob("*.snlog") if not _is_hidden(file.relative_to(path)))

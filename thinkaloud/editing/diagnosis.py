@@ -15,7 +15,7 @@ from acting.check.rechecking import Carryover, Recheck
 from kr.errors import ThinkaloudError
 from kr.statements import Loading
 from thinkaloud.editing.project import Project
-from thinkaloud.editing.worlds import library, verdict_on
+from thinkaloud.session.checking import best_guess, shipped_folders
 
 #: The kinds of finding at which a run would stop.
 ERRORS = ("error", "refused")
@@ -75,7 +75,7 @@ class Checker:
         texts, report = dict(_texts(project, root)), self._reports.get(root)
         if report is None or report.texts != texts:
             program = self._rehearsal(project, root)
-            given, findings = verdict_on(program)
+            given, findings = best_guess(program)
             report = Checkup(texts, given.with_names(program.vouched_for), findings)
             self._reports[root] = report
         return report
@@ -86,7 +86,7 @@ class Checker:
             self._running = get_ident(), carryover
             self._seen_at.clear()
             with suppress(_Overdue):
-                program = Recheck(project, carryover, project.limits, library())
+                program = Recheck(project, carryover, project.limits, shipped_folders())
                 program.read(root)
                 return program
 

@@ -21,7 +21,7 @@ from kr.statements import Load, Loading, LoadTable
 from kr.syntax import read_text
 from kr.syntax.passages import Script
 from thinkaloud.editing.buffers import Buffer
-from thinkaloud.editing.worlds import library
+from thinkaloud.session.checking import shipped_folders
 
 MOST_ROWS = 10_000
 _SEARCH_SECONDS = 3.0
@@ -77,7 +77,7 @@ class Project:
         self._by_real_path = {os.path.realpath(path): path for path in opened}
         self._buffers = dict(opened)
         self._loader = DraftLoader(Journal(), self.limits, self)
-        self._loader.files.library += library()
+        self._loader.files.library += shipped_folders()
         self._loads: dict[Path, list[tuple[Loading, Path]]] = {}
 
     def known_as(self, path: Path) -> Path:

@@ -30,7 +30,7 @@ from thinkaloud.editing.occurrences import (
     references,
 )
 from thinkaloud.editing.project import Project
-from thinkaloud.editing.worlds import library
+from thinkaloud.session.checking import shipped_folders
 
 _BUILT_IN = {*KEYWORDS, *ARITHMETIC, *FOR_PLANNING, "not", "said", "fails", "percent", "_"}
 _DRAWING = {*SHAPES, *COLOURS, *FACINGS}
@@ -69,7 +69,7 @@ def rename(project: Project, checker: Checker, path: Path, target: Occurrence, n
             raise InputError(f"{({each.name, new} & _DRAWING).pop()} means something to `draw`")
         edits[file].append((each, quote(new) if each.is_quoted else new))
     for file, changes in edits.items():
-        if file.parent in library() and (
+        if file.parent in shipped_folders() and (
             "site-packages" in file.parts or file not in project.on_disk
         ):
             raise InputError(f"{target.name} is also in {file}, which comes with thinkaloud")

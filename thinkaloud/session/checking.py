@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import domains
-from acting.check import Given, Rehearsal, check
+from acting.check import Finding, Given, Rehearsal, check
 from acting.check.worlds import given_by, likeliest, needs_a_body, plans_with
 from acting.transcripts.logbook import Entry
 from kr.limits import Limits
 from kr.statements import Statement
 from kr.syntax import Document
 
+if TYPE_CHECKING:
+    from acting.worlds.world import World
+
+
+@cache
+def shipped_folders() -> list[Path]:
+    return sorted({file.parent for file in Path(domains.__file__).parent.rglob("*.snlog")})
+
 
 def new_rehearsal(limits: Limits) -> Rehearsal:
     """One that can load the files of every shipped world."""
-    agents = Path(domains.__file__).parent.rglob("*.snlog")
-    return Rehearsal(limits, sorted({file.parent for file in agents}))
+    return Rehearsal(limits, shipped_folders())
 
 
 def given_to(
@@ -27,22 +35,38 @@ def given_to(
     """What the named world supplies, or else the shipped one that the program seems made for."""
     if world:
         return _given_by(world, options)
-    missing, described = needs_a_body(program), plans_with(program)
-    if not missing and not described:
-        return Given()
+    guesses = _guesses(program)
+    return best_guess(program)[0] if guesses[1:] else guesses[0]
 
-    from domains.pddl.names import REACH_GOAL
+
+def best_guess(program: Rehearsal) -> tuple[Given, list[Finding]]:
+    """The shipped world that leaves the fewest findings, and those. No other's Python is run."""
+    verdicts = ((each, check(program, each)) for each in _guesses(program))
+    return min(verdicts, key=lambda pair: len(pair[1]))
+
+
+def _guesses(program: Rehearsal) -> list[Given]:
+    missing, described = needs_a_body(program), plans_with(program)
+    names: list[str] = []
+    if missing or described:
+        from domains.pddl.names import REACH_GOAL
+
+        names = ["pddl"] if REACH_GOAL in missing else likeliest(_fixed(), missing or described)
+    # An act that is only described can be performed with no world at all.
+    return [Given()] * (not missing or not names) + [*map(_given_by_shipped, names)]
+
+
+@cache
+def _fixed() -> dict[str, World]:
+    """The acts of the PDDL world are those of whatever problem it is given, so they are no clue."""
     from domains.registry import SHIPPED, make_world
 
-    if REACH_GOAL in missing:
-        return _given_by("pddl")
-    # The acts of the PDDL world are those of whatever problem it is given, so they are no clue.
-    fixed = {name: make_world(name) for name in SHIPPED if name != "pddl"}
-    guesses = list(map(_given_by, likeliest(fixed, missing or described)))
-    # An act that is only described can be performed with no world at all.
-    if not missing or not guesses:
-        guesses.insert(0, Given())
-    return min(guesses, key=lambda given: len(check(program, given)))
+    return {name: make_world(name) for name in SHIPPED if name != "pddl"}
+
+
+@cache
+def _given_by_shipped(world: str) -> Given:
+    return _given_by(world)
 
 
 def _given_by(world: str, options: Mapping[str, Any] | None = None) -> Given:

@@ -58,3 +58,21 @@ def test_a_stream_of_values_leaves_nothing_behind():
         return sum(len(each.atoms) for each in reasoner_of(mind).ground.relations.values())
 
     assert size_after(range(20)) == size_after(range(20, 200))
+
+
+@pytest.mark.parametrize("connective", ["xor", "iff"])
+@pytest.mark.parametrize("depth", [7, 8, 40])
+@pytest.mark.parametrize("shape", ["{}", "all(x)(Thing(x) => {})"])
+def test_deeply_nested_parities_take_a_few_rules_each(connective, depth, shape):
+    x = "x" if "x" in shape else "a"
+    formula = f"P0({x})"
+    for n in range(1, depth + 1):
+        formula = f"{connective}{{P{n}({x}), {formula}}}"
+    mind = Mind(f"Thing(a). {shape.format(formula)}.")
+    assert sum(len(each.rules) for each in reasoner_of(mind).with_rules) < 10 * depth
+    mind.tell(" ".join(f"P{n}(a)." for n in range(2, depth + 1)))
+    assert mind.ask("P0(a)").truth is Truth.UNKNOWN
+    mind.tell("P1(a).")
+    holds = connective == "iff" or depth % 2 == 0
+    assert mind.ask("P0(a)").truth is (Truth.TRUE if holds else Truth.FALSE)
+    assert len(mind.why("P0(a)").hypotheses) == depth + 1 + ("x" in shape)
