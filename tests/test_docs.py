@@ -31,7 +31,6 @@ PASSED_OVER = {
     "install": {"text": "Commands for Windows."},
     "notebooks": {"ipython": "tests/thinkaloud/notebook/test_kernel.py runs them in a kernel."},
     "scenes": {"text": "tests/thinkaloud/views/test_scenes.py draws them."},
-    "transcripts": {"text": "Its line number is out of date."},
 }
 
 

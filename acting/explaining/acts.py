@@ -44,7 +44,8 @@ class ActAccount:
         self.chain: list[Json] = [_as_json(link) for link in (cause, *links)]
         act = english.name(cause.term)
         reasons = [self._reason(link) for link in links]
-        if not links or links[-1].kind != "policy":
+        # Nobody asks for `main()`: it is what an agent is for.
+        if not links or not (links[-1].kind == "policy" or links[-1].term == ("main",)):
             reasons.append("because I was asked to")
         self.lines = (
             [f"I did {act} {reasons[0]}."]

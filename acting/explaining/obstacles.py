@@ -51,6 +51,8 @@ class Obstacles:
         self._tables = SharedTables(conditions)
         self._prover = prover
         self._english = english
+        # How many other ways there were to meet what was last looked at.
+        self._rivals = 0
         self.lines: list[str] = []
         self.rules: list[Json] = []
         self.missing: list[Term] = []
@@ -104,6 +106,8 @@ class Obstacles:
         # A test of a value that something missing would have given has not failed.
         tried = [each for each in missing if is_ground(each) or not self._conditions.is_test(each)]
         lacks = [self._status(each) for each in tried or missing]
+        if lacks and self._rivals and all(map(self._conditions.is_test, missing)):
+            lacks[-1] += ", and it is no better in any other case that I tried"
         if not lacks:
             counting = "I do not know enough about the other things that it counts"
             other = _EXCEPTION if functor_of(rule) == "normally" else _INAPPLICABLE
@@ -133,6 +137,7 @@ class Obstacles:
                 attempts = met
             else:
                 unmet.append(need)
+        self._rivals = len(attempts) - 1
         return list(dict.fromkeys(self._conditions.as_tested(need, attempts[0]) for need in unmet))
 
     def _waits_for_values(self, need: Term) -> bool:

@@ -197,3 +197,10 @@ def test_a_goal_that_is_pursued_by_a_plan_is_named_once():
         perform achieve(Hot)
     """)
     assert mind.why("boil()").text.count("to see to it that Hot") == 1
+
+
+def test_whynot_says_when_a_failed_test_is_one_of_many():
+    mind = Mind("all(x, n)({Age(x, n), n > 17} &=> Open). Age(ann, 3).")
+    assert mind.whynot("Open").text.endswith("- I find that 3 <= 17")
+    mind.tell("Age(bo, 4).")
+    assert mind.whynot("Open").text.endswith("no better in any other case that I tried")

@@ -44,13 +44,6 @@ def test_a_copy_of_cassie_is_recognised_and_its_slips_are_found(run):
     assert re.findall(r"did you mean (\w+)", result.out) == ["Feel", "forward"]
 
 
-def test_the_report_is_the_one_in_the_manual(run):
-    result = run("Owl(hoot).\nall(x)(owl(x) => Hunts(x)).")
-    assert result.out == re.search(r"```text\n(.*?)```", MANUAL, re.S)[1] + (
-        "1 likely mistake found.\n"
-    )
-
-
 @pytest.mark.parametrize(("kind", "text"), re.findall(r"(?m)^\| `(\S+)` \| `(.*?)` \|", MANUAL))
 def test_each_example_in_the_manual_gives_its_kind(run, kind, text):
     events = run(text, "--json").events

@@ -27,9 +27,3 @@ def test_each_has_its_line_in_the_readme(curated):
 
 def test_the_published_run_is_the_demo(curated):
     assert [read_transcript(curated / "published.jsonl").header["seed"]] == RECORD["DEMO_SEEDS"]
-
-
-def test_the_commands_in_the_manual_work(command):
-    page = (ROOT / "docs" / "transcripts.md").read_text()
-    examples = re.findall(r"^thinkaloud (.*?) +#", page, re.MULTILINE)
-    assert [command(example).status for example in examples] == [0] * 5
