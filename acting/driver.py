@@ -135,7 +135,7 @@ class Driver:
         return self._interpreter.conditions.holds(condition, {})
 
     def chance(self, formula: Term) -> Bounds:
-        return self._interpreter.conditions.chance(formula)
+        return self._interpreter.conditions.chances.of(formula)
 
     def as_clingo(self) -> str:
         return self._kb.as_clingo()

@@ -119,7 +119,7 @@ class Mind:
         Here and in the next three methods, the text may end in `given E`.
         """
         interpreter, asked = self._interpreter, self._conditional(formula, values)
-        return interpreter.atomically(lambda: interpreter.conditions.chance(asked))
+        return interpreter.atomically(lambda: interpreter.conditions.chances.of(asked))
 
     def chances(self, pattern: str, /, **values: object) -> list[tuple[Answer, Bounds]]:
         """Each instance that a prior covers, with the bounds of its chance."""

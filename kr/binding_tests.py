@@ -19,6 +19,7 @@ from kr.limits import how_to_raise
 from kr.lists import is_list
 from kr.matching import bindable_variables, is_ground, matches, solve_test, substitute
 from kr.terms import (
+    ALL,
     CONNECTIVES,
     ENTAILS,
     GROUP,
@@ -142,7 +143,7 @@ def tests_in(formula: Term) -> frozenset[Term]:
 def stated_atoms(formula: Term) -> Iterator[Term]:
     """The atoms of a formula that are in no antecedent, and so are told rather than tested."""
     functor, parts = functor_of(formula), parts_of(formula)
-    if functor is ENTAILS or functor is NEXISTS:
+    if functor in (ENTAILS, NEXISTS, ALL):
         yield from stated_atoms(parts[-1])
     elif functor in CONNECTIVES or functor is GROUP:
         for part in parts[1:]:

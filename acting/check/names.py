@@ -9,7 +9,8 @@ from itertools import chain
 
 from acting.check.findings import Finding, Given
 from acting.check.nearness import Nearness
-from acting.check.usage import Role, Usage, Use
+from acting.check.usage import Usage
+from acting.check.uses import Role, Use
 from acting.form import Kind
 from acting.language import ACTS, FORMS
 from kr.arithmetic import ARITHMETIC

@@ -69,8 +69,8 @@ class Trials:
 
     def chance(self, formula: Term) -> str | None:
         def weigh() -> None:
-            self._mind.conditions.vet_chance(formula, may_be_open=True)
-            self._empty.conditions.chances(formula)
+            self._mind.conditions.chances.vet(formula, may_be_open=True)
+            self._empty.conditions.chances.of_each(formula)
 
         return self._refusal(weigh)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from acting.check.findings import Given
 from acting.check.names import missing_acts
 from acting.check.program import Rehearsal
-from acting.check.usage import Role
+from acting.check.uses import Role
 from acting.driver import Driver
 from acting.mind import Mind
 from kr.errors import ThinkaloudError

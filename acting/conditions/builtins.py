@@ -59,7 +59,7 @@ def chance(
     question = substitute(formula, bindings)
     pattern = split_given(question)[0]
     solutions = []
-    for instance, (low, high) in conditions.chances(question):
+    for instance, (low, high) in conditions.chances.of_each(question):
         if len(results) == 1 and low is not high and low != high:
             raise InputError(
                 f"the priors do not settle the chance of {show(instance)}: it is from "

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from fractions import Fraction
-from functools import partial
 from itertools import filterfalse
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from acting.conditions.aggregates import Aggregate, own_variables
 from acting.conditions.chances import Chances
@@ -14,28 +12,25 @@ from acting.conditions.lexicon import Lexicon
 from acting.form import Forms
 from kr.arithmetic import COMPARISONS, CalculationError
 from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
-from kr.chance.working import Bounds, Working
 from kr.errors import InputError, LimitError, Place, StackError
 from kr.excerpts import abridged, unbound
-from kr.formulas import as_tested, atoms_in, fact_of, unify
+from kr.formulas import as_tested, atoms_in, unify
 from kr.journal import Journal, Scratch, Table
 from kr.knowledge import KnowledgeBase
 from kr.limits import how_to_raise
 from kr.matching import canonical, is_ground, matches, solve_test, substitute
-from kr.schemas import ABOUT_ACTS, POLICIES, is_about_acts
+from kr.schemas import ABOUT_ACTS, is_about_acts
 from kr.statements import NamedCondition
 from kr.syntax import show
 from kr.terms import (
     ANDOR,
     CONNECTIVES,
     EQUAL,
-    GIVEN,
     GROUP,
     NOT,
     TESTS,
     Bindings,
     Compound,
-    Op,
     Term,
     TermSet,
     Var,
@@ -46,13 +41,11 @@ from kr.terms import (
     members_of,
     replaced,
     row_of,
-    split_given,
     split_sign,
 )
 
 if TYPE_CHECKING:
     from acting.conditions.definitions import Definitions
-    from kr.chance.odds import Odds
 
 # Given the arguments, some perhaps with variables, gives the rows of values that it holds of.
 Attached = Callable[["Conditions", Compound], Iterable[Sequence[Term]]]
@@ -61,8 +54,6 @@ _TRUE, _FALSE = conjunction(()), (ANDOR, 1, 0)
 _MAY_BIND = frozenset({EQUAL, ANDOR, "either", *TEST_NAMES})
 # So many rows are worth making a test for, to put to each in turn.
 _MANY = 12
-
-T = TypeVar("T")
 
 
 class Conditions(Lexicon):
@@ -77,8 +68,7 @@ class Conditions(Lexicon):
         self.attached: Table[Term, Attached] = Table(journal, on_change=self._redefined)
         self.on_asked: Scratch[Callable[[Term], None] | None] = Scratch(journal, None)
         self._built_in = forms
-        self._chances = Chances(journal, kb, self.named, self.attached)
-        self._is_weighing = Scratch(journal, False)
+        self.chances = Chances(journal, self)
         kb.hooks.vet = self._refuse_as_belief
         kb.hooks.give_way = self._redefined
         kb.reserve(name for name, form in forms.items() if form.gives_way)
@@ -220,57 +210,6 @@ class Conditions(Lexicon):
     def is_waiting(self, literal: Term, bindings: Bindings) -> bool:
         """Whether it is a test that binds, and still lacks a value that it needs."""
         return self.is_binding_test(split_sign(literal)[0]) and is_waiting(literal, bindings)
-
-    def chance(self, question: Term) -> Bounds:
-        """The bounds on the chance of a formula, or of `P given E`."""
-        formula, evidence = split_given(question)
-        self.vet_chance(question)
-        return self._weigh(lambda odds: odds.of(formula), formula, evidence)
-
-    def chances(self, question: Term) -> list[tuple[Term, Bounds]]:
-        """For each instance of a literal that a prior covers; or for a formula, if it is ground."""
-        pattern, evidence = split_given(question)
-        if is_ground(pattern):
-            return [(pattern, self.chance(question))]
-        self.vet_chance(question, may_be_open=True)
-        return self._weigh(lambda odds: odds.of_each(pattern), pattern, evidence)
-
-    def likeliest(
-        self, patterns: Sequence[Term], evidence: Term | None = None
-    ) -> tuple[list[Term], Fraction]:
-        """The instances that are true in the most probable draw, and the chance of just those."""
-        for pattern in patterns:
-            self.vet_chance(pattern if evidence is None else (GIVEN, pattern, evidence), True)
-        return self._weigh(lambda odds: odds.likeliest(patterns), (GROUP, *patterns), evidence)
-
-    def working(self, question: Term) -> Working:
-        formula, evidence = split_given(question)
-        self.vet_chance(question)
-        return self._weigh(lambda odds: odds.working(formula), formula, evidence)
-
-    def _weigh(self, ask: Callable[[Odds], T], topic: Term, evidence: Term | None) -> T:
-        """No `ifdo` fires for a chance, or for a range."""
-        if self._is_weighing.value:
-            raise InputError("the range of a prior cannot depend on a chance")
-        self.kb.read(topic)
-        consult = partial(self._chances.consult, ask, evidence, self.solve, self.setting())
-        return self.on_asked.during(None, partial(self._is_weighing.during, True, consult))
-
-    def vet_chance(self, question: Term, may_be_open: bool = False) -> None:
-        """If it `may_be_open`, P can be a literal with variables."""
-        formula, evidence = split_given(question)
-        atom = split_sign(formula)[0]
-        is_pattern = type(atom) is tuple and type(atom[0]) is not Op
-        if not (is_ground(formula) or (may_be_open and is_pattern)):
-            raise unbound(formula, "in the chance of")
-        if evidence is not None and not is_ground(evidence):
-            raise unbound(evidence, "in the evidence")
-        for atom in atoms_in(formula if evidence is None else (GROUP, formula, evidence)):
-            if self.is_special(atom):
-                raise InputError(f"{show(atom)} is a condition, and only a belief has a chance")
-            is_proposition = fact_of(atom) and functor_of(atom) not in POLICIES
-            if is_ground(atom) and not is_proposition and functor_of(atom) not in TESTS:
-                raise InputError(f"{show(atom)} is not a proposition, so it has no chance")
 
     def ask(self, formula: Term, bindings: Bindings) -> list[Bindings]:
         """The believed instances of a formula that has nothing to work out."""

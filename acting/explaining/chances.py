@@ -30,7 +30,7 @@ _VERDICTS = {True: "It holds in", None: "It may or may not hold in", False: "It 
 
 
 def worked_chance(conditions: Conditions, library: Sequence[Path], question: Term) -> WorkedChance:
-    working, given = conditions.working(question), split_given(question)[1]
+    working, given = conditions.chances.working(question), split_given(question)[1]
     if given is not None:
         held = conditions.kb.hypotheses
         working = working._replace(evidence=tuple(e for e in working.evidence if e.key in held))

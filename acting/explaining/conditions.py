@@ -54,7 +54,7 @@ def tutor_of(conditions: Conditions, steps: Mapping[Term, Step], english: Englis
 
     @cache
     def is_type(predicate: Term) -> bool:
-        return len(kb.solutions((predicate, _ANY), {})) >= _FEWEST_OF_A_TYPE
+        return kb.holds_of_many(predicate, _FEWEST_OF_A_TYPE)
 
     return Tutor(steps, english, Prominence(kb.fluents, kb.glossary.prominence, is_type), source_of)
 

@@ -20,7 +20,7 @@ from kr.terms import Op, Term, functor_of, members_of, sort_key, split_given
 def ask(interpreter: Interpreter, statement: AskChance) -> None:
     question = substitute(statement.formula, {})
     subject, evidence = split_given(question)
-    weighed = interpreter.conditions.chances(question)
+    weighed = interpreter.conditions.chances.of_each(question)
     for instance, bounds in weighed:
         interpreter.listeners.emit(Weighed(instance, bounds, evidence))
     if not weighed:
@@ -33,14 +33,14 @@ def ask(interpreter: Interpreter, statement: AskChance) -> None:
 
 
 def vet(interpreter: Interpreter, statement: AskChance) -> None:
-    interpreter.conditions.vet_chance(substitute(statement.formula, {}), may_be_open=True)
+    interpreter.conditions.chances.vet(substitute(statement.formula, {}), may_be_open=True)
 
 
 def chances(interpreter: Interpreter, question: Term) -> list[tuple[Answer, Bounds]]:
     pattern = split_given(question)[0]
     return [
         (answer_of(pattern, {} if is_ground(pattern) else matches(pattern, each, {})[0]), bounds)
-        for each, bounds in interpreter.conditions.chances(question)
+        for each, bounds in interpreter.conditions.chances.of_each(question)
     ]
 
 
@@ -54,7 +54,7 @@ def ask_likeliest(interpreter: Interpreter, statement: AskLikeliest) -> None:
 def vet_likeliest(interpreter: Interpreter, statement: AskLikeliest) -> None:
     _patterns(interpreter, statement.patterns)
     if statement.evidence is not None:
-        interpreter.conditions.vet_chance(substitute(statement.evidence, {}))
+        interpreter.conditions.chances.vet(substitute(statement.evidence, {}))
 
 
 def _patterns(interpreter: Interpreter, written: Sequence[Term]) -> list[Term]:
@@ -62,7 +62,7 @@ def _patterns(interpreter: Interpreter, written: Sequence[Term]) -> list[Term]:
     for pattern in patterns:
         if isinstance(functor_of(pattern), Op):
             raise InputError(f"`likeliest` takes plain propositions, not {show(pattern)}")
-        interpreter.conditions.vet_chance(pattern, may_be_open=True)
+        interpreter.conditions.chances.vet(pattern, may_be_open=True)
     return patterns
 
 
@@ -71,7 +71,7 @@ def likeliest(interpreter: Interpreter, written: Sequence[Term], evidence: Term 
 
     patterns = _patterns(interpreter, written)
     evidence = None if evidence is None else substitute(evidence, {})
-    instances, chance = interpreter.conditions.likeliest(patterns, evidence)
+    instances, chance = interpreter.conditions.chances.likeliest(patterns, evidence)
     found = [
         next(Match(each, p, bindings) for p in patterns for bindings in matches(p, each, {}))
         for each in sorted(instances, key=sort_key)
@@ -85,7 +85,7 @@ def ask_working(interpreter: Interpreter, statement: AskWorking) -> None:
 
 
 def vet_working(interpreter: Interpreter, statement: AskWorking) -> None:
-    interpreter.conditions.vet_chance(substitute(statement.formula, {}))
+    interpreter.conditions.chances.vet(substitute(statement.formula, {}))
 
 
 def working(interpreter: Interpreter, question: Term) -> WorkedChance:

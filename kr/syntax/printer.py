@@ -322,5 +322,6 @@ def _command(command: Command) -> str:
 def _word(word: str) -> str:
     """After a command that takes words, a string ends at the next `"`, as a path must."""
     if word.isalnum():
-        return word
+        # Bare, these would make the command the first member of a formula.
+        return quote(word) if word in ("and", "or") else word
     return re.sub(r"\\.", lambda escape: escape[0].replace('"', "u0022"), _symbol(word))

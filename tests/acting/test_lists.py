@@ -252,3 +252,8 @@ def test_the_warning_of_a_lost_repeat_points_at_the_caller():
     with pytest.warns(UserWarning, match=r"thinkaloud\.List") as caught:
         Mind().tell("P(?x)", x=["a", "b", "a"])
     assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_a_symbol_named_like_a_test_leaves_it_built_in_beside_a_quantified_rule():
+    mind = Mind("all(x)(Owl(x) => Hunts(x)). Role(ann, member).")
+    assert [each["x"] for each in mind.ask("member(?x, [1, 2])")] == [1, 2]

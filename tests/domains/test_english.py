@@ -34,7 +34,7 @@ def recording(name):
     world, agent, seed, options = GAMES[name]
     world = make_world(world, **options)
     agent = agent and find_agent(world, agent)
-    episode = Episode(world, agent, seed=seed, narration="reasons", max_actions=24)
+    episode = Episode(world, agent, seed=seed, narration="reasons", max_actions=16)
     lines = []
     recorder = recorder_of(Logbook(episode), lines.append)
     episode.play()

@@ -4,7 +4,7 @@ import atexit
 import gc
 
 # Python's usual few hundred would have it scan a growing network over and over, to find nothing.
-_NEW_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _BACK_OFF = 5
 
 

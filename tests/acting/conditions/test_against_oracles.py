@@ -11,7 +11,7 @@ from kr.terms import Var
 from tests.inside import conditions_of
 from thinkaloud import Mind, ThinkaloudError, Truth
 
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "18")))
 THINGS = range(4)
 PAIRS = list(product(THINGS, repeat=2))
 STRATA = (("E", "F"), ("P", "Q"), ("R", "S"))

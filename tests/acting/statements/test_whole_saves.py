@@ -70,6 +70,7 @@ ODD = {
     "compound functor": "perform withsome(?f, ?f = g(b), believe(P(?f(a))))",
     "number as a formula": "perform withsome(?n, ?n = 3, believe(Says(ann, ?n or Q)))",
     "a fact that became a condition": "Tall(ann).\ncondition Tall(?x) := Big(?x)",
+    "a fluent named like a connective": 'fluent "or"\nbackground "and"',
     "odd names": 'set-context "a\\"b" {P}\nset-default-context "a\\u0022b"',
     "crossed bounds": "perform withsome(?n, ?n = 5, believe(P(nexists(?n, 1, 2)(x)(R(x): Q(x)))))",
 }

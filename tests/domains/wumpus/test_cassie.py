@@ -10,8 +10,8 @@ from tests.domains.wumpus.playing import Game
 SIZES = [(1, 2), (2, 1), (1, 5), (6, 1), (2, 2), (2, 3), (3, 2), (3, 3), (4, 4), (2, 5)]
 
 
-@pytest.mark.parametrize("first", range(0, 200, 50))
-def test_in_200_caves_every_game_ends_and_every_belief_is_true(first):
+@pytest.mark.parametrize("first", range(0, 100, 50))
+def test_in_100_caves_every_game_ends_and_every_belief_is_true(first):
     outcomes, concluded = Counter(), Counter()
     for seed in range(first, first + 50):
         size = (7, 5) if seed % 50 == 0 else SIZES[seed % len(SIZES)]

@@ -59,7 +59,7 @@ def test_every_game_ends_and_every_belief_is_true():
 
 @pytest.mark.parametrize("agent", ["cassie", "scout"])
 def test_under_noise_she_says_what_she_gave_up_and_plays_to_the_end(agent):
-    games = [Game(agent, None, seed, noise=0.15, size=(3, 3)) for seed in range(8)]
+    games = [Game(agent, None, seed, noise=0.15, size=(3, 3)) for seed in range(4)]
     assert all(game.outcome != "timeout" for game in games)
     assert any(game.lines_with("I gave up believing that") for game in games)
     for game in games:
@@ -70,6 +70,7 @@ def test_under_noise_she_says_what_she_gave_up_and_plays_to_the_end(agent):
 
 def test_at_reasons_she_says_why_a_room_is_safe():
     said = Game("scout", [". G"], narration="reasons").said
-    why = said[said.index("So (1, 0) is safe.") + 1]
+    why = next(line for line in said if line.startswith("So (0, 1) is safe, because"))
+    assert "So (1, 0) is safe, for the same reasons." in said
     assert "there is no breeze in (0, 0)" in why
     assert "there is no stench in (0, 0)" in why

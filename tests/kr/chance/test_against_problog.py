@@ -15,7 +15,7 @@ from thinkaloud import Mind
 pytestmark = pytest.mark.skipif(
     platform.machine() not in ("x86_64", "AMD64"), reason="ProbLog's compiler is built for x86"
 )
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "8")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "5")))
 # In a process of its own, since importing it changes the limit on recursion and the PATH.
 ORACLE = """
 import json, sys

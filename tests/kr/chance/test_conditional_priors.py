@@ -144,7 +144,7 @@ def test_chances_agree_with_the_hidden_draws(seeds):
             assert compared[-1] == bounds(draws, true), (seed, text)
         given, so = formula(rng, ATOMS, 1)
         if draws := program.draws(program.worlds & so):
-            found = conditions_of(mind).chances(chance_term(f"V(?v) given {given}"))
+            found = conditions_of(mind).chances.of_each(chance_term(f"V(?v) given {given}"))
             assert [b for _, b in found] == [bounds(draws, COLUMNS[v]) for v in NODES[2]], seed
     assert sum(0 < low == high < 1 for low, high in compared) > len(seeds)
     assert sum(0 < high - low < 1 for low, high in compared) > len(seeds) / 6

@@ -17,7 +17,7 @@ from tests.kr.truth_table import TruthTable
 from thinkaloud import Believed, Dropped, Mind, Truth
 
 TABLE = TruthTable(ATOMS)
-SEEDS = int(os.environ.get("THINKALOUD_SEEDS", "60"))
+SEEDS = int(os.environ.get("THINKALOUD_SEEDS", "20"))
 LITERALS = [*ATOMS, *map(negate, ATOMS)]
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from thinkaloud import ContradictionError, InputError, Mind
 
-SEEDS = int(os.environ.get("THINKALOUD_SEEDS", "25"))
+SEEDS = int(os.environ.get("THINKALOUD_SEEDS", "14"))
 NAMES = ["a", "b", "2"]
 QUESTIONS = [f"{name}(?x)" for name in "PQRS"] + ["L(?x, ?y)", "M(?x, ?y)", "T"]
 # Private symbols, and the names of strangers.

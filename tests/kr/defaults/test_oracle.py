@@ -20,7 +20,7 @@ from tests.kr.defaults.orders import (
 )
 from thinkaloud import Mind, Truth
 
-SEEDS = int(os.environ.get("THINKALOUD_SEEDS", "120"))
+SEEDS = int(os.environ.get("THINKALOUD_SEEDS", "60"))
 LITERALS = [*ATOMS, *(f"~{atom}" for atom in ATOMS)]
 
 

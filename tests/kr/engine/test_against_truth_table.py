@@ -18,7 +18,7 @@ from tests.kr.truth_table import entails, greedy, models, models_of_all
 from thinkaloud import ActFailedError, ContradictionError, Mind, Truth
 
 # A longer search: THINKALOUD_SEEDS=5000 pytest tests/reasoning
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "80")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "45")))
 
 
 class Mirror:

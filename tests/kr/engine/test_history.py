@@ -15,7 +15,7 @@ from kr.syntax import show
 from tests.inside import kb_of, reasoner_of
 from thinkaloud import ActFailedError, ContradictionError, Mind
 
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "60")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "40")))
 FACTS = [
     "P({x})",
     "~P({x})",

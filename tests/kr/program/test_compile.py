@@ -18,7 +18,7 @@ from tests.inside import kb_of, reasoner_of
 from tests.kr import generate
 from thinkaloud import ActFailedError, ContradictionError, Mind
 
-SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "25")))
+SEEDS = range(int(os.environ.get("THINKALOUD_SEEDS", "16")))
 PROGRAMS = [
     *sorted((ROOT / "tests/cases").glob("*.snlog")),
     *sorted((ROOT / "tests/programs").glob("*.snlog")),

@@ -46,7 +46,9 @@ def test_each_level_of_narration_says_more_of_the_same_game(command):
         command(f"wumpus --cave nrac05 --max-actions 8 --json --narrate {level}").events
         for level in ("quiet", "acts", "beliefs", "reasons")
     ]
-    quiet, acts, beliefs, reasons = ([e["event"] for e in run].count("say") for run in runs)
+    quiet, acts, beliefs, reasons = (
+        sum(len(e["text"]) for e in run if e["event"] == "say") for run in runs
+    )
     assert 0 == quiet < acts < beliefs < reasons
     assert all(run[-1] == runs[0][-1] for run in runs) and runs[0][-1]["outcome"] == "timeout"
 

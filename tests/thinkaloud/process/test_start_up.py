@@ -72,11 +72,11 @@ def test_the_tuned_collector_waits_only_while_it_finds_nothing(spawn):
 import gc
 from thinkaloud.process.collector import tune_collector
 tune_collector()
-kept = [[] for _ in range(300_000)]
+kept = [[] for _ in range(100_000)]
 patient = gc.get_threshold()[0]
-for _ in range(1_500_000):
+for _ in range(400_000):
     cycle = []
     cycle.append(cycle)
 print(patient, gc.get_threshold()[0])
 """
-    assert spawn("", python=("-c", program)).communicate(timeout=60)[0] == "1000000 200000\n"
+    assert spawn("", python=("-c", program)).communicate(timeout=60)[0] == "250000 50000\n"
