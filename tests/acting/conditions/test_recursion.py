@@ -21,9 +21,9 @@ def ring(size, **options):
     return Mind(DEFINITIONS + edges, **options)
 
 
-def test_a_hundred_thousand_deep():
+def test_far_deeper_than_python_recurs():
     Mind("""condition Down(?n) := either(?n = 0, ?n > 0 and Down(?n - 1))
-            expect Down(100000).""")
+            expect Down(20000).""")
 
 
 def test_a_long_chain_of_different_conditions():

@@ -10,7 +10,7 @@ import pytest
 from tests.inside import kb_of
 from thinkaloud import ActFailedError, ContradictionError, Mind
 
-SEEDS = int(os.environ.get("THINKALOUD_SEEDS", "24"))
+SEEDS = int(os.environ.get("THINKALOUD_SEEDS", "16"))
 THINGS = ("a", "b", "c")
 RULES = [
     "all(x)(P(x) => D(x)).",

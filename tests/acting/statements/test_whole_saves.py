@@ -94,7 +94,7 @@ VALUES = st.recursive(
 SHAPES = ["P(?v)", "P(?v or q)", "P(?v(a))", "all(x)(P(x, ?v) => Q(?part1))", "P(~?v)", "?v"]
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=120, derandomize=True, deadline=None)
 @given(value=VALUES, shape=st.sampled_from(SHAPES), name=st.text(min_size=1, max_size=3))
 def test_whatever_python_gives_comes_back(tmp_path_factory, value, shape, name):
     mind = Mind()

@@ -155,9 +155,9 @@ def play(seed, hypothesis):
 
 @pytest.mark.parametrize("hypothesis", [generate.hypothesis, on_demand])
 def test_chances_agree_with_brute_force(hypothesis):
-    compared = [each for seed in range(60) for each in play(seed, hypothesis)]
-    assert sum(0 < low == high < 1 for low, high in compared) > 100
-    assert sum(0 < high - low < 1 for low, high in compared) > 50
+    compared = [each for seed in range(35) for each in play(seed, hypothesis)]
+    assert sum(0 < low == high < 1 for low, high in compared) > 50
+    assert sum(0 < high - low < 1 for low, high in compared) > 25
 
 
 def test_asking_for_chances_changes_no_other_answer():

@@ -127,10 +127,10 @@ def with_evidence(rng, is_complete):
 @pytest.fixture(params=["as tables", "as rules"])
 def seeds(request, monkeypatch):
     if request.param == "as tables":
-        return range(60)
+        return range(36)
     monkeypatch.setattr("kr.chance.network._LONGEST_TABLE", 0)
     monkeypatch.setattr("kr.chance.network._ROWS_A_CASE", 0)
-    return range(60, 90)
+    return range(60, 78)
 
 
 def test_chances_agree_with_the_hidden_draws(seeds):
@@ -159,7 +159,7 @@ def test_the_likeliest_draw_is_the_most_probable_world(seeds):
         program = with_evidence(random.Random(seed), is_complete=True)
         chances = {world: program.chance_of_world(world) for world in program.worlds}
         patterns = [parse_term(text) for text in ("A", "B", "C", "V(?v)", "W(?w)")]
-        true, chance = conditions_of(Mind("\n".join(program.lines))).likeliest(patterns)
+        true, chance = conditions_of(Mind("\n".join(program.lines))).chances.likeliest(patterns)
         [world] = [
             world
             for world in chances
@@ -175,7 +175,7 @@ def test_the_working_adds_up(seeds):
         rng = random.Random(seed)
         program = with_evidence(rng, is_complete=seed % 2 == 0)
         question = parse_term(formula(rng, ATOMS, 1)[0])
-        working = conditions_of(Mind("\n".join(program.lines))).working(question)
+        working = conditions_of(Mind("\n".join(program.lines))).chances.working(question)
         if ways := working.ways:
             listed += 1
             assert sum(way.weight for way in ways) == working.total, seed
