@@ -55,7 +55,8 @@ class Editor:
         self.client, self.folder, self.texts, self.opened = client, folder, {}, {}
 
     def uri(self, name):
-        return name if ":" in name else (self.folder / name).as_uri()
+        # No two tests share one, or the empty list that follows a close could answer the next open.
+        return f"{name}-{self.folder.name}" if ":" in name else (self.folder / name).as_uri()
 
     def name(self, uri):
         return next(name for name in self.texts if self.uri(name) == uri)
