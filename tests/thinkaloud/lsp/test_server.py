@@ -164,7 +164,7 @@ Bird(?x)?""".replace("\n", newline)
         ("error", "Cat"),
         ("unbound", "?who"),
     ]
-    severities = [each.severity for each in editor.client.diagnostics["untitled:one"]]
+    severities = [each.severity for each in editor.client.diagnostics[editor.uri("untitled:one")]]
     assert severities == [1, 2, 2, 1, 1, 1, 2]
     assert (await editor.replace("untitled:one", "Syas", "Says"))[1:3] == [
         ("unused", "𠀁"),
