@@ -17,6 +17,7 @@ from acting.events import NARRATION, Event, Listeners
 from acting.mind import Mind
 from acting.worlds.agent import Actor
 from acting.worlds.events import Ending, Stepped
+from acting.worlds.loading import Loading
 from acting.worlds.mind_model import FinishedError, MindModel
 from acting.worlds.program import Program
 from acting.worlds.slips import vet_episode
@@ -228,15 +229,12 @@ class Episode(Displayed):
         Driver(mind).start_clock()
         for callback, kinds in self._subscriptions:
             mind.subscribe(partial(callback, name), *kinds)
+        loading = Loading(mind)
         with blamed_on_world("preparing a mind"):
             world.equip(mind, name)
         with blamed_on_world("giving its briefing"):
             briefing = spec_of(world).told(world, name)
-        if isinstance(self._agent, Program):
-            self._agent.load_into(mind)
-        else:
-            mind.load(self._agent)
-            self._agent = Program.loaded_by(mind, os.fspath(self._agent))
+        self._agent = loading.load(self._agent)
         Driver(mind).tell(briefing)
         return mind
 
