@@ -17,20 +17,16 @@ PROBE, RESULT, TOPIC, VALUE = Slot.PROBE, Slot.RESULT, Slot.TOPIC, Slot.VALUE
 PATTERN = Slot.PATTERN
 
 
-def _explain(context: ActContext, formula: Term) -> None:
+def _explain(context: ActContext, formula: Term, concludes: bool = False) -> None:
     belief = context.value(formula)
     if context.runtime.is_heard("beliefs"):
-        from acting.explaining.narrating import narrate
+        from acting.explaining.narrating import conclude, narrate
 
-        narrate(context.runtime, belief)
+        (conclude if concludes else narrate)(context.runtime, belief)
 
 
 def _conclude(context: ActContext, formula: Term) -> None:
-    belief = context.value(formula)
-    if context.runtime.is_heard("beliefs"):
-        from acting.explaining.narrating import conclude
-
-        conclude(context.runtime, belief)
+    _explain(context, formula, concludes=True)
 
 
 def _pursue(context: ActContext, goal: Term, manner: Term | None = None) -> Steps:

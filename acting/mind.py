@@ -77,12 +77,13 @@ class Mind:
     def tell(self, program: str, /, **values: object) -> None:
         """Run statements. One formula alone needs no full stop."""
         interpreter = self._interpreter
-        parse = _statements if len(program) > _SHORT else _remembered_statements
+        is_short = len(program) <= _SHORT
+        parse = _remembered_statements if is_short else _statements
         statements, has_names = parse(program, interpreter.kb.limits)
 
         def run() -> None:
             filled = self._filled(statements, has_names, values) if values else statements
-            interpreter.run_all(filled, has_names and not values)
+            interpreter.run_all([*filled] if is_short else filled, has_names and not values)
 
         interpreter.atomically(run)
 

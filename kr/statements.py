@@ -16,6 +16,16 @@ Written: TypeAlias = Annotated[Term, "Written"]
 # What follows a command without being a term.
 Word: TypeAlias = Annotated[str, "Word"]
 USUAL_SOLUTIONS = 10
+# Where an argument goes in a gloss.
+HOLE = r"\{\??([\w/-]+)\}"
+
+# For each question word: positive instances, negative instances, and whether to show bindings.
+QUESTIONS = {
+    "ask": (True, False, False),
+    "askifnot": (False, True, False),
+    "askwh": (True, False, True),
+    "askwhnot": (False, True, True),
+}
 
 
 class Tell(NamedTuple):

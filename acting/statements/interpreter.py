@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from acting.events import Hinted, Listed
 from acting.executive.executive import Executive
 from acting.statements.loader import FROM_PYTHON, Loader, is_network
-from acting.statements.lookalikes import lookalikes, mock_defaults
+from acting.statements.lookalikes import lookalikes, may_mislead, mock_defaults
 from acting.statements.tracing import Tracer
 from acting.statements.vocabulary import Vocabulary
 from acting.statements.wffs import Wffs
@@ -98,7 +98,9 @@ class Interpreter:
                 if self.kb.is_manual:
                     self.kb.settle()
             self.runtime.place.set(statement.place)
-            if self.listeners.want(Hinted):
+            if self.listeners.want(Hinted) and (
+                kind is not Tell or may_mislead(terms_of(admitted))
+            ):
                 for _, slip in (*lookalikes(admitted), *mock_defaults(admitted)):
                     self.listeners.emit(Hinted(slip, statement.place))
             handler = self.handlers[kind]
@@ -108,11 +110,14 @@ class Interpreter:
         except ThinkaloudError as error:
             raise error.at(statement.place) from None
 
-    def run_all(self, statements: Sequence[Statement], has_names: bool, echo: bool = False) -> None:
-        """Up to the last reply to SNePS's revision dialogue, the order decides in its place."""
+    def run_all(self, statements: list[Statement], has_names: bool, echo: bool = False) -> None:
+        """Up to the last reply to SNePS's revision dialogue, the order decides in its place.
+
+        It uses up the list, so that what a large file becomes can take the place of its statements.
+        """
         if Replies in map(type, statements):
             end = 1 + max(i for i, each in enumerate(statements) if type(each) is Replies)
-            answered, statements = statements[:end], statements[end:]
+            answered, statements[:end] = statements[:end], []
             self.kb.order_decides.during(True, partial(self._run_each, answered, has_names, echo))
         self._run_each(statements, has_names, echo)
 
@@ -124,8 +129,10 @@ class Interpreter:
     def _run_text(self, text: str, file: str, echo: bool) -> None:
         self.run_all(*self.parse(text, file), echo)
 
-    def _run_each(self, statements: Sequence[Statement], has_names: bool, echo: bool) -> None:
-        for statement in statements:
+    def _run_each(self, statements: list[Statement], has_names: bool, echo: bool) -> None:
+        statements.reverse()
+        while statements:
+            statement = statements.pop()
             if echo:
                 self.listeners.emit(Listed([f": {show_statement(statement)}"]))
             self.run(statement, has_names)

@@ -25,7 +25,20 @@ from kr.terms import (
 )
 
 _DIVISIONS = ("?a mod ?b", "?a div ?b")
+_SUSPECTS = frozenset({"normally", *COMPARISONS})
 _OUTERMOST = frozenset({"normally", *CONNECTIVES})
+
+
+def may_mislead(terms: list[Term]) -> bool:
+    """A quick look for anything that the two searches below could find. It uses up the list."""
+    for term in terms:
+        if type(term) is tuple:
+            if term[0] in _SUSPECTS:
+                return True
+            terms += term
+        elif type(term) is TermSet:
+            terms += term
+    return False
 
 
 def lookalikes(statement: Statement) -> Iterator[tuple[Term, str]]:

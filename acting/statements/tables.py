@@ -54,7 +54,7 @@ def _tell(interpreter: Interpreter, patterns: list[Term], columns: Columns) -> l
         for fact in row
         if fact is not None
     ]
-    interpreter.run_all(facts, has_names=False)
+    interpreter.run_all([*facts], has_names=False)
     return facts
 
 

@@ -42,6 +42,7 @@ from kr.terms import (
 )
 
 _NAME = re.compile(r"wff([1-9]\d{0,17})")
+_NOWHERE = Place("", 1)
 _PARTED = "SNePS also numbers the terms that it derives"
 
 
@@ -49,7 +50,7 @@ class Wffs:
     """Terms are numbered only when a name is wanted, which most programs never do."""
 
     def __init__(self, journal: Journal, warn: Callable[[str, Place | None], None]) -> None:
-        self._written: Log[Statement] = Log(journal, on_rewind=self.rebuild)
+        self._written: Log[Statement | Term] = Log(journal, on_rewind=self.rebuild)
         self._warn = warn
         self.rebuild()
         journal.views.append(self)
@@ -63,14 +64,18 @@ class Wffs:
         self._agreed: int | None = None
 
     def note(self, statement: Statement) -> None:
-        self._written.append(statement)
+        """A plain `P.` is kept as its formula alone, which the mind holds anyway."""
+        if type(statement) is Tell and not statement.forward:
+            self._written.append(statement.formula)
+        else:
+            self._written.append(statement)
 
     def clear(self) -> None:
         self._written.start_over([])
 
     def terms(self) -> list[Term]:
         """The named terms: the first is `wff1`."""
-        for statement in self._written.items[self._numbered :]:
+        for statement in self._since(self._numbered):
             for term in _closed_compounds(statement):
                 if self._numbers.setdefault(key_of(term), len(self._terms) + 1) > len(self._terms):
                     self._terms.append(term)
@@ -81,7 +86,11 @@ class Wffs:
 
     def told(self) -> list[Term]:
         """The formulas that have been told, whether or not they are still held."""
-        return [formula for statement in self._written.items for formula in _told(statement)]
+        return [formula for statement in self._since(0) for formula in _told(statement)]
+
+    def _since(self, start: int) -> Iterator[Statement]:
+        for each in self._written.items[start:]:
+            yield each if hasattr(each, "place") else Tell(_NOWHERE, each)  # type: ignore[misc]
 
     def name_of(self, term: Term) -> str | None:
         self.terms()

@@ -14,7 +14,3 @@ from kr.syntax.printer import show as show
 from kr.syntax.printer import show_statement as show_statement
 from kr.syntax.text import decode as decode
 from kr.syntax.text import read_text as read_text
-from kr.syntax.unfinished import continues as continues
-from kr.syntax.unfinished import is_complete as is_complete
-from kr.syntax.unfinished import lacks_full_stop as lacks_full_stop
-from kr.syntax.unfinished import open_statement as open_statement

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from kr.errors import Place
 from kr.statements import (
+    HOLE,
+    QUESTIONS,
     USUAL_SOLUTIONS,
     Abandon,
     Ask,
@@ -61,16 +63,6 @@ from kr.syntax.lexicon import unquote
 from kr.syntax.nodes import Application, Conditional, Node, Sentence, Symbol, Word
 from kr.syntax.source import Source
 from kr.terms import Term, Var, conjunction, free_variables
-
-HOLE = r"\{\??([\w/-]+)\}"
-
-# For each question word: positive instances, negative instances, and whether to show bindings.
-QUESTIONS = {
-    "ask": (True, False, False),
-    "askifnot": (False, True, False),
-    "askwh": (True, False, True),
-    "askwhnot": (False, True, True),
-}
 
 _MANY = 1 << 30
 

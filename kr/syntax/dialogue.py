@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from kr.statements import Replies
-from kr.syntax.scanner import scan_statement, skip_gap
-from kr.syntax.source import Source
+from kr.syntax.scanner import scan_statement
+from kr.syntax.source import Source, skip_gap
 
 _REPLY = r"(?i:yes|no|[acdiknqruy]|[0-9]{1,4})"
 _LINE = re.compile(rf"({_REPLY}(?:[ \t]+{_REPLY})*+)[ \t]*(?:;.*)?$", re.MULTILINE)

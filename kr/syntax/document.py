@@ -14,9 +14,9 @@ from typing import NamedTuple
 from kr.errors import ParseError, Place
 from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import Statement
+from kr.syntax.by_grammar import scan_at
 from kr.syntax.commands import StatementBuilder
 from kr.syntax.nodes import Node, Position, Sentence, Word
-from kr.syntax.parser import scan_at
 from kr.syntax.source import Source
 from kr.syntax.trees import parse_tokens
 from kr.terms import Term
@@ -30,7 +30,7 @@ class Syntax(NamedTuple):
 
 
 class Document:
-    """No statement holds a tree, and plain facts never had one, so each is parsed when wanted."""
+    """No statement holds a tree, and plain ones never had one, so each is parsed when wanted."""
 
     def __init__(
         self, text: str, file: str = "<text>", limits: Limits = USUAL_LIMITS, first_line: int = 1

@@ -10,13 +10,13 @@ from kr.arithmetic import MOST_BITS, NUMBERS, calculate, is_arithmetic
 from kr.errors import InputError, LimitError
 from kr.lists import is_list, list_of
 from kr.syntax import nodes
+from kr.syntax.abbreviations import ABBREVIATIONS, AGGREGATES, binds_names
 from kr.syntax.calculations import usual_spelling
 from kr.syntax.lexicon import MISPLACED_GIVEN, RESERVED_FUNCTORS
 from kr.syntax.nodes import Brackets, Node, Symbol, Variable, Word, members
 from kr.syntax.source import Source
 from kr.terms import (
     ALL,
-    ANDOR,
     BINDING_FORMS,
     BLANK,
     EMPTY,
@@ -25,7 +25,6 @@ from kr.terms import (
     GROUP,
     NEXISTS,
     OPERATORS,
-    THRESH,
     Compound,
     Op,
     Term,
@@ -36,18 +35,6 @@ from kr.terms import (
     number,
     set_of,
 )
-
-_ARITY_AS_CONDITION = {"count": 3, "sum": 4}
-
-# The functor and bounds that each word abbreviates, given the number of members.
-ABBREVIATIONS: dict[str, Callable[[int], tuple[Op, int, int]]] = {
-    "and": lambda n: (ANDOR, n, n),
-    "or": lambda n: (ANDOR, 1, n),
-    "nor": lambda n: (ANDOR, 0, 0),
-    "nand": lambda n: (ANDOR, 0, n - 1),
-    "xor": lambda n: (ANDOR, 1, 1),
-    "iff": lambda n: (THRESH, 1, n - 1),
-}
 
 
 class TermBuilder:
@@ -305,18 +292,11 @@ def spread(listed: Iterable[Node]) -> list[Node]:
     ]
 
 
-def binds_names(functor: Term, arity: int) -> bool:
-    """Whether a bare name in the first argument of such a compound can be a variable."""
-    if functor in _ARITY_AS_CONDITION:
-        return arity == _ARITY_AS_CONDITION[str(functor)]
-    return functor in BINDING_FORMS and arity >= 3
-
-
 def _names_bound(functor: str, arguments: Sequence[Node]) -> set[str]:
     if not binds_names(functor, len(arguments)):
         return set()
     names, condition = _names(members(arguments[0])), arguments[1]
-    if functor not in _ARITY_AS_CONDITION:
+    if functor not in AGGREGATES:
         return names
     # `count(apples, basket, 3)` is an ordinary fact: its condition does not use the name.
     return names & _names(part for part in nodes.walk(condition) if part is not condition)

@@ -1,38 +1,25 @@
-"""Parsing whole texts: statement by statement, so that one mistake does not hide the next."""
+"""Parsing whole texts: statement by statement, so that one mistake does not hide the next.
+
+The grammar is loaded only when a statement is past the short cuts.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 
-from kr.errors import LimitError, ParseError, Place
+from kr.errors import ParseError
 from kr.limits import USUAL_LIMITS, Limits
-from kr.statements import ListTerms, Statement
-from kr.syntax.commands import StatementBuilder
-from kr.syntax.dialogue import read_replies
-from kr.syntax.facts import take_facts
-from kr.syntax.formulas import TermBuilder
-from kr.syntax.lisp import read_lisp, starts_lisp
-from kr.syntax.scanner import (
-    Scanned,
-    Token,
-    offset_of,
-    scan_older_reading,
-    scan_statement,
-    scan_term,
-    skip_gap,
-)
-from kr.syntax.source import Source
-from kr.syntax.trees import parse_tokens
+from kr.statements import Statement
+from kr.syntax.plain_statements import take_plain
+from kr.syntax.plain_terms import PlainReader, UnusualError
+from kr.syntax.source import Source, skip_gap
 from kr.terms import Term
 
 _MOST_ERRORS = 100
 _THREE_PRIORS = re.compile(r"(?:prior [^?\n]*+\n\s*+){3}")
-# Python's own stack is the last limit, when `nesting` has been raised far.
-_PAST_THE_STACK = "this is nested too deep for Python"
 # The sizes of an agent's files, which an evaluation loads again for every game.
 _WORTH_REMEMBERING = range(500, 100_000)
 
@@ -51,7 +38,9 @@ def _program(text: str, file: str, limits: Limits, first_line: int) -> list[Stat
     statements: list[Statement] = []
     errors: list[ParseError] = []
     offset = 0
-    while (offset := _take_plain(source, offset, statements)) < len(source.text):
+    while (offset := _take_short_cuts(source, offset, statements)) < len(source.text):
+        from kr.syntax.by_grammar import take_statement
+
         if len(errors) == _MOST_ERRORS:
             errors.append(source.error("too many errors; the rest was not read", offset))
             break
@@ -63,9 +52,9 @@ def _program(text: str, file: str, limits: Limits, first_line: int) -> list[Stat
     return statements
 
 
-def _take_plain(source: Source, offset: int, statements: list[Statement]) -> int:
+def _take_short_cuts(source: Source, offset: int, statements: list[Statement]) -> int:
     """Append what the short cuts can read, and say where the next statement starts."""
-    offset = skip_gap(source, take_facts(source, offset, statements))
+    offset = skip_gap(source, take_plain(source, offset, statements))
     # Its patterns take a while to compile, which a lone prior would never win back.
     if _THREE_PRIORS.match(source.text, offset):
         from kr.syntax.plain_priors import take_priors
@@ -82,83 +71,14 @@ def parse_term(
 ) -> Term:
     """One formula, act, condition or other term. A final full stop is allowed."""
     source = Source(text, file, limits)
-    tokens = scan_term(source).tokens
-    if not tokens:
-        raise source.error("expected a term, but there is nothing here", 0)
-    tree = parse_tokens(source, tokens, "term")
-    if tree.ending and tree.ending.text != ".":
-        raise source.error(f"expected only a term; leave out the `{tree.ending.text}`", tree.ending)
-    terms, node = TermBuilder(source), tree.parts[0]
-    try:
-        return terms.conditional(node, terms.term) if takes_given else terms.term(node)
-    except RecursionError:
-        raise LimitError(_PAST_THE_STACK, source.place(0)) from None
+    with suppress(UnusualError, RecursionError):
+        return PlainReader(limits.nesting).whole_term(source.text)
+    from kr.syntax.by_grammar import read_term
 
-
-def scan_all(source: Source) -> Iterator[tuple[int, Scanned]]:
-    """Where each statement starts, and its tokens. An escape to Lisp has none."""
-    offset = 0
-    while (offset := skip_gap(source, offset)) < len(source.text):
-        if starts_lisp(source.text, offset):
-            lisp = read_lisp(source, offset)
-            scanned = Scanned([], lisp.end, lisp.unfinished)
-        else:
-            scanned = scan_at(source, offset)
-        yield offset, scanned
-        offset = scanned.end
-
-
-def scan_at(source: Source, start: int) -> Scanned:
-    """The statement that starts at this offset. What parses as a formula is no command."""
-    if formula := scan_older_reading(source, start):
-        with suppress(ParseError):
-            _statement(source, formula.tokens)
-            return formula
-    return scan_statement(source, start)
+    return read_term(source, takes_given)
 
 
 def _as_one(errors: list[ParseError]) -> ParseError:
     # What follows a mistake on its line is too often only the rest of that mistake.
     first, *others = (next(same) for _, same in groupby(errors, lambda error: str(error.place)))
     return ParseError(first.message, first.place, others)
-
-
-def take_statement(
-    source: Source, start: int, statements: list[Statement], errors: list[ParseError]
-) -> int:
-    """Append the statement at this offset, or its error, and say where to go on."""
-    if starts_lisp(source.text, start):
-        lisp = read_lisp(source, start)
-        statements += lisp.statements
-        if lisp.unfinished:
-            closer = "`^^` or a `)`" if source.text.startswith("^^", start) else "a `)`"
-            errors.append(source.error(f"this Lisp never ends: {closer} is missing", start))
-        return lisp.end
-    if source.text.startswith(("#", "%", "//", "/*", "--"), start):
-        from kr.syntax.mistakes import foreign_comment
-
-        error, end = foreign_comment(source, start)
-        errors.append(error)
-        return end
-    if replies := read_replies(source, start):
-        statements.append(replies[0])
-        return replies[1]
-    scanned = scan_at(source, start)
-    try:
-        if scanned.tokens:
-            statements.append(_statement(source, scanned.tokens))
-    except ParseError as error:
-        errors.append(error)
-    return scanned.end
-
-
-def _statement(source: Source, tokens: list[Token]) -> Statement:
-    first = tokens[0]
-    place = Place(*source.place(offset_of(first))[:4], *tokens[-1].end)
-    if len(tokens) == 1 and first.startswith("wff") and first[3:].isdecimal():
-        return ListTerms(place, (first.value,), "describe-terms")
-    tree = parse_tokens(source, tokens, "statement")
-    try:
-        return StatementBuilder(source, place, tree).statement()
-    except RecursionError:
-        raise LimitError(_PAST_THE_STACK, place) from None

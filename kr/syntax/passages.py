@@ -20,13 +20,12 @@ from itertools import islice
 from kr.errors import LimitError, ParseError, Place
 from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import Replies, Statement
+from kr.syntax.by_grammar import take_statement
 from kr.syntax.dialogue import read_replies
 from kr.syntax.document import Document
-from kr.syntax.facts import take_facts
 from kr.syntax.lexicon import pattern
-from kr.syntax.parser import take_statement
-from kr.syntax.scanner import skip_gap
-from kr.syntax.source import Source
+from kr.syntax.plain_statements import take_plain
+from kr.syntax.source import Source, skip_gap
 
 # Where a statement ends can turn on the one after it, and on where that one ends.
 _LOOKAHEAD = 2
@@ -116,10 +115,7 @@ class Script:
 
     def _parse(self, start: int, line: int, opening: str) -> Passage:
         source, text, passage = self._source, self.text, Passage("", line)
-        # The short cut for facts would not stop at the end of the line by itself.
-        offset = start + take_facts(
-            Source(opening, self.file, self.limits, line), 0, passage.statements
-        )
+        offset = take_plain(source, start, passage.statements, before=start + len(opening))
         while (offset := skip_gap(source, offset)) < len(text):
             line_start = text.rfind("\n", start, offset) + 1
             if line_start > start and not text[line_start:offset].strip():

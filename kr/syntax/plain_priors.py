@@ -7,12 +7,15 @@ from fractions import Fraction
 from functools import lru_cache
 
 from kr.statements import Prior, PriorTable, Statement
-from kr.syntax.facts import ARGUMENTS, SYMBOL, compound
+from kr.syntax.lexicon import pattern
+from kr.syntax.plain_statements import SYMBOL
+from kr.syntax.plain_terms import PlainReader, UnusualError
 from kr.syntax.scanner import SPECIAL_WORDS
 from kr.syntax.source import Source
 from kr.terms import NOT, Number, Term, conjunction, number
 
-_ATOM = rf"{SYMBOL}(?:\({ARGUMENTS}\))?+"
+_INSIDE = rf'[^()";\n]++|{pattern("STRING")}'
+_ATOM = rf"{SYMBOL}(?:\((?:{_INSIDE}|\((?:{_INSIDE})*+\))*+\))?+"
 _CHANCE = r"0\.[0-9]{1,18}+|[0-9]{1,18}+ / [1-9][0-9]{0,18}+|[01](?:\.0)?+"
 _SHARE = re.compile(rf"({_ATOM}):? ++({_CHANCE})")
 _LITERAL = re.compile(rf" (?:given|and) ++(~?)({_ATOM})")
@@ -22,11 +25,8 @@ _PRIOR = re.compile(
     rf"|({_ATOM} ++(?:{_CHANCE})))( ++given ++~?{_ATOM}(?: ++and ++~?{_ATOM})*+)?+)"
     r"(?= *+(?:;.*+)?+\n(?:\s+|;.*)*+prior )"
 )
-_DEEPEST = 6
-
-
-class _UnusualError(Exception):
-    """The grammar must read this one."""
+# How deep an atom may go, and with a negation and a conjunction round it.
+_DEEPEST_ATOM, _DEEPEST = 30, 32
 
 
 def take_priors(source: Source, offset: int, statements: list[Statement]) -> int:
@@ -38,7 +38,7 @@ def take_priors(source: Source, offset: int, statements: list[Statement]) -> int
             literals = [
                 (NOT, _atom(p)) if sign else _atom(p) for sign, p in _LITERAL.findall(given)
             ]
-        except _UnusualError:
+        except UnusualError:
             break
         condition = conjunction(literals) if literals[1:] else literals[0] if literals else None
         place, offset = source.place(*found.span(1)), found.end()
@@ -51,16 +51,14 @@ def take_priors(source: Source, offset: int, statements: list[Statement]) -> int
 
 @lru_cache(maxsize=4096)
 def _atom(text: str) -> Term:
-    name, bracket, arguments = text.partition("(")
-    atom = compound(name, arguments[:-1]) if bracket else name
-    if atom is None or name in SPECIAL_WORDS:
-        raise _UnusualError
-    return atom
+    if text.partition("(")[0] in SPECIAL_WORDS:
+        raise UnusualError
+    return PlainReader(_DEEPEST_ATOM).whole_formula(text)
 
 
 @lru_cache(maxsize=4096)
 def _chance(text: str) -> Number:
     chance = number(Fraction(text.replace(" ", "")))
     if chance > 1:
-        raise _UnusualError
+        raise UnusualError
     return chance

@@ -11,6 +11,8 @@ from kr.arithmetic import is_too_long
 from kr.figures import significant
 from kr.lists import spread
 from kr.statements import (
+    HOLE,
+    QUESTIONS,
     USUAL_SOLUTIONS,
     Ask,
     AskLikeliest,
@@ -41,8 +43,7 @@ from kr.statements import (
     terms_of,
     words_of,
 )
-from kr.syntax.commands import HOLE, QUESTIONS
-from kr.syntax.formulas import ABBREVIATIONS, binds_names
+from kr.syntax.abbreviations import ABBREVIATIONS, binds_names
 from kr.syntax.lexicon import COMMAND_TERMINALS, RESERVED_FUNCTORS, pattern, quote
 from kr.syntax.text import normalise
 from kr.terms import (

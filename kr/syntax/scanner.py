@@ -16,7 +16,7 @@ from kr.syntax.lexicon import (
     spellings,
 )
 from kr.syntax.nodes import Position
-from kr.syntax.source import Source
+from kr.syntax.source import Source, skip_gap
 
 _NAME = pattern("NAME")
 _BLANKS = rf"[^\S\n]*+(?:{pattern('COMMENT')})?+"
@@ -26,7 +26,6 @@ _INFIX = (
     rf"|{pattern('ARROW')}"
 )
 
-_GAP = re.compile(rf"(?:\s+|{pattern('COMMENT')})*+")
 _FORMULA_TOKEN = re.compile(
     rf"{_BLANKS}(?:(?P<ARROW>{pattern('ARROW')})"
     rf"|(?P<NUMBER>(?>{pattern('NUMBER')})(?!(?:-+|/)?\w))"
@@ -115,12 +114,6 @@ class Scanned(NamedTuple):
 def offset_of(token: Token) -> int:
     """Where a token starts in its source."""
     return token.offset
-
-
-def skip_gap(source: Source, offset: int) -> int:
-    """The first offset from this one that is neither blank nor comment."""
-    gap = _GAP.match(source.text, offset)
-    return gap.end() if gap else offset
 
 
 def scan_older_reading(source: Source, start: int) -> Scanned | None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from itertools import accumulate
 
 from kr.errors import LimitError, ParseError, Place
 from kr.limits import Limits, how_to_raise
+from kr.syntax.lexicon import pattern
 from kr.syntax.nodes import Node, Position, Word
 from kr.syntax.text import normalise
 
+_GAP = re.compile(rf"(?:\s+|{pattern('COMMENT')})*+")
 # Twice as quick as a NamedTuple's constructor, for what every token or fact needs.
 _new = tuple.__new__
 
@@ -86,6 +89,12 @@ class Source:
         self._end = self.line_end(offset)
         line = text[self._start : self._end]
         self._shown = line if line.isprintable() else _printable(line.replace("\t", " "))
+
+
+def skip_gap(source: Source, offset: int) -> int:
+    """The first offset from this one that is neither blank nor comment."""
+    gap = _GAP.match(source.text, offset)
+    return gap.end() if gap else offset
 
 
 def _printable(text: str) -> str:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from kr.errors import LimitError, ThinkaloudError
 from kr.limits import USUAL_LIMITS
+from kr.syntax.by_grammar import scan_all
 from kr.syntax.lexicon import COMMAND_TERMINALS
-from kr.syntax.parser import parse_program, scan_all
-from kr.syntax.scanner import Scanned, skip_gap
-from kr.syntax.source import Source
+from kr.syntax.parser import parse_program
+from kr.syntax.scanner import Scanned
+from kr.syntax.source import Source, skip_gap
 
 
 def is_complete(text: str) -> bool:

@@ -15,13 +15,13 @@ from kr.errors import InputError, Place
 from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import Statement
 from kr.syntax import COMMANDS, parse_program
+from kr.syntax.by_grammar import scan_at
 from kr.syntax.dialogue import read_replies
 from kr.syntax.lexicon import BEFORE_BRACKETS
 from kr.syntax.lisp import read_lisp, starts_lisp
 from kr.syntax.nodes import Position
-from kr.syntax.parser import scan_at
-from kr.syntax.scanner import Token, offset_of, skip_gap
-from kr.syntax.source import Source
+from kr.syntax.scanner import Token, offset_of
+from kr.syntax.source import Source, skip_gap
 from thinkaloud.editing.buffers import Buffer
 
 _STEP = 2

@@ -11,9 +11,8 @@ from weakref import WeakKeyDictionary
 
 from kr import statements as kinds
 from kr.formulas import atoms_in
-from kr.statements import Statement
+from kr.statements import HOLE, Statement
 from kr.syntax import nodes
-from kr.syntax.commands import HOLE
 from kr.syntax.document import Syntax
 from kr.syntax.lexicon import unquote
 from kr.syntax.nodes import Application, Position, Symbol, Variable

@@ -21,7 +21,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.utils import is_dumb_terminal
 
 from kr.knowledge import Hypothesis
-from kr.syntax import is_complete, lacks_full_stop
+from kr.syntax.unfinished import is_complete, lacks_full_stop
 from thinkaloud import __version__
 from thinkaloud.repl.completion import StatementCompleter
 from thinkaloud.repl.highlighting import STYLE, StatementLexer

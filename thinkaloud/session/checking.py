@@ -13,7 +13,7 @@ from acting.check.worlds import given_by, likeliest, needs_a_body, plans_with
 from acting.transcripts.logbook import Entry
 from kr.limits import Limits
 from kr.statements import Statement
-from kr.syntax import Document
+from kr.syntax.document import Document
 
 if TYPE_CHECKING:
     from acting.worlds.world import World

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator
 
 from acting.transcripts.logbook import Entry
 from kr.errors import InputError
-from kr.syntax import continues, is_complete, open_statement
+from kr.syntax.unfinished import continues, is_complete, open_statement
 
 _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^;])*+')
 # As in the language, a command's word is only a symbol where a formula goes on after it.

@@ -8,7 +8,8 @@ import pytest
 
 from kr.errors import ParseError
 from kr.statements import Ask, AskChance, AskLikeliest, AskWhy, AskWorking, Prior, PriorTable, Tell
-from kr.syntax import is_complete, parse_program, parse_term, show_statement
+from kr.syntax import parse_program, parse_term, show_statement
+from kr.syntax.unfinished import is_complete
 from kr.terms import GIVEN, Op, Var
 
 P, HALF = Var("p"), Fraction(1, 2)

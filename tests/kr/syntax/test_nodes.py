@@ -4,16 +4,9 @@ import pickle
 
 import pytest
 
-from kr.syntax import (
-    Document,
-    continues,
-    lacks_full_stop,
-    nodes,
-    open_statement,
-    parse_program,
-    parse_term,
-    show,
-)
+from kr.syntax import nodes, parse_program, parse_term, show
+from kr.syntax.document import Document
+from kr.syntax.unfinished import continues, lacks_full_stop, open_statement
 from kr.terms import Var, subterms
 from tests.kr.syntax.test_properties import Terms
 

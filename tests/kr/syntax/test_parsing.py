@@ -24,7 +24,8 @@ from kr.statements import (
     Skipped,
     Tell,
 )
-from kr.syntax import is_complete, parse_program, parse_term, show, show_statement
+from kr.syntax import parse_program, parse_term, show, show_statement
+from kr.syntax.unfinished import is_complete
 from kr.terms import ALL, ANDOR, BLANK, ENTAILS, GROUP, NEXISTS, NOT, THRESH, Op, TermSet, Var
 from tests import ROOT
 

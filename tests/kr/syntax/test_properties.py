@@ -1,6 +1,8 @@
-"""Seeded properties: printing parses back, the short cut agrees, and nothing crashes."""
+"""Seeded properties: printing parses back, the short cuts agree, and nothing crashes."""
 
+import os
 import random
+import re
 from fractions import Fraction
 from unittest.mock import patch
 
@@ -11,12 +13,15 @@ from hypothesis import strategies as st
 
 from grammars import SNLOG
 from kr.errors import Place, ThinkaloudError
+from kr.limits import Limits
 from kr.lists import list_of
 from kr.statements import Tell
-from kr.syntax import COMMANDS, decode, is_complete, parse_program, parse_term, show, show_statement
+from kr.syntax import COMMANDS, decode, parse_program, parse_term, show, show_statement
 from kr.syntax.lalr import Stuck, parse
+from kr.syntax.plain_terms import UnusualError
 from kr.syntax.tables import parse_table
 from kr.syntax.text import normalise
+from kr.syntax.unfinished import is_complete
 from kr.terms import (
     ALL,
     ANDOR,
@@ -41,6 +46,23 @@ PIECES = [
     *'()[]|{},.!?~:;\\\n"^%#-+*/<= _',
     *("?x", "=>", "&=>", "2=>", "<=>", ":=", "^^", "?(2)", "0", "1", "0.5", '"{x}"', "a.svg", "P("),
     *(f" {word} " for word in (*NAMES, "andor", "thresh", "nexists", "one", "of", "min")),
+]
+SLIPS = [*PIECES, *NAMES, *["\n", "\n  ", " ", " ; note\n "] * 6, "wff1", "max", "3", "é", "\u0303"]
+OPENINGS = [f"{word} " for word in ("perform", "expect", "why", "askwh", "why chance", "Normal")]
+OPENINGS += ["condition C(?x) := ", "condition C :=\n  "]
+USUAL = [
+    "Rain",
+    "~Gate(g-1, xor, 007)",
+    'Zoë(f(a,-1), "a, (b).\\n", 2.50, [], [a, [1] | ?rest], {a, b}, f())',
+    "all(x)(Owl(x) => Hunts(x))",
+    "all(x, ?y, p)({p(x), ~Q(y)} ; note\n  &=> {R(x), S(y) v=> ?p(x)})",
+    "{a, b, c} 2=> d and ~e and (f or g or h)\n  => (i <=> j)",
+    "all(g, h)({g != h + 1, abs(g - h) * 2 >= g mod 3 - h / 4} => nand{A(g), or{B, C}})",
+    "andor(1, 2){a, b, c} or thresh(1, 1){a, xor{b, c}}",
+    "nexists(1, 1, 9)(r, c)({Band(r), Band(c)}, D: At(r, c))",
+    "all(n)(nexists(_, n, _)(d)(Digit(d): At(d)))",
+    "ActPlan(go(?r), withsome({a, ?b}, At(a, b),\n  say(a, b), withall(c, P(c), do(c))\n))",
+    "count(x, P(x), ?n) and sum({x, y}, Q(x, y), y, ?total) and ?n < max(?total, 1)",
 ]
 
 
@@ -149,22 +171,55 @@ def test_any_text_gives_statements_or_a_located_error():
     assert 100 < parsed < 3900
 
 
-def test_the_short_cut_for_facts_agrees_with_the_grammar():
-    choose = random.Random(0)
-    functors = ["P", "P", "P", "load", "a-b", "all", "not", "max", "count", "xor", "Zoë", "3"]
-    arguments = ["a", "v", "and", "a-1", "1-a", "-1", "007", "2.50", "3.0", "1.", '"a, (b)"', '""']
-    arguments += ['"\\n"', "f()", "f(a, 1)", "f(a,)", "min(1, 2)", "?x", "", "_", "é", "a b"]
+def by_grammar_alone(read, texts):
+    with (
+        patch("kr.syntax.parser.take_plain", lambda source, offset, statements: offset),
+        patch("kr.syntax.parser.PlainReader", side_effect=UnusualError),
+    ):
+        return list(map(read, texts))
 
-    def fact():
-        inside = choose.choice([",", ", "]).join(choose.choices(arguments, k=choose.randint(0, 3)))
-        ending = choose.choice([". ", ".\n", "!", "!=", ". ; note\n", "?\n"])
-        return f"{choose.choice(['', '~'])}{choose.choice(functors)}({inside}){ending}"
 
-    texts = [fact() + fact() for _ in range(1500)]
-    quick = list(map(outcome, texts))
-    with patch("kr.syntax.parser.take_facts", lambda source, offset, statements: offset):
-        assert repr(quick) == repr(list(map(outcome, texts)))
-    assert sum(isinstance(result, list) for result in quick) > 100
+def spoilt(text, dice):
+    """The text with up to two slips: a piece put in, left out, or put in another's place."""
+    pieces = re.findall(r"\w+|.", text, re.DOTALL)
+    for _ in range(dice.choice([0, 1, 1, 2])):
+        at = dice.randrange(len(pieces) + 1)
+        pieces[at : at + dice.randrange(2)] = dice.choices(SLIPS, k=dice.choice([0, 1, 1]))
+    return "".join(pieces)
+
+
+def some_program(dice):
+    lines = []
+    for _ in range(2):
+        formula = dice.choice([*USUAL, *[show(Terms(dice.random()).formula(2))] * 6])
+        opening = dice.choice([""] * 4 + OPENINGS)
+        ending = dice.choice([".", ".", "?", "!", " ; note", ""] if opening else "....?!")
+        lines += [dice.choice(["", "", "  "]), opening, formula, ending, dice.choice("\n\n\n ")]
+    return spoilt("".join(lines), dice)
+
+
+def test_the_short_cuts_agree_with_the_grammar():
+    dice, count = random.Random(0), int(os.environ.get("THINKALOUD_SEEDS", 100)) * 4
+    programs = [some_program(dice) for _ in range(count)]
+    terms = [spoilt(dice.choice(USUAL), dice) for _ in range(count)]
+    for parser, texts in ((parse_program, programs), (parse_term, terms)):
+
+        def read(text, parser=parser):
+            try:
+                return repr(parser(text, limits=Limits(nesting=[100, 100, 14, 3][len(text) % 4])))
+            except ThinkaloudError as error:
+                return str(error)
+
+        for text, expected in zip(texts, by_grammar_alone(read, texts), strict=True):
+            assert read(text) == expected, text
+
+
+@pytest.mark.parametrize("formula", USUAL)
+def test_what_is_written_in_the_usual_way_needs_no_grammar(formula):
+    text = f"{formula}.\n{formula}?\nexpect ~({formula}) \ncondition C(?x) := {formula} ;\n "
+    with patch("kr.syntax.by_grammar.take_statement", side_effect=AssertionError):
+        statements = parse_program(text)
+    assert [statements] == by_grammar_alone(parse_program, [text])
 
 
 def test_the_grammar_has_only_its_one_known_conflict(caplog):

@@ -4,7 +4,8 @@ import pytest
 
 from kr.errors import ParseError, Place
 from kr.statements import Fluent, Replies
-from kr.syntax import is_complete, parse_program, parse_term, show_statement
+from kr.syntax import parse_program, parse_term, show_statement
+from kr.syntax.unfinished import is_complete
 
 
 def shown(text):
