@@ -22,6 +22,7 @@ from kr.contexts import Contexts
 from kr.defaults.catalogue import Reading
 from kr.defaults.presumptions import Presumptions
 from kr.engine.compiler import compile_formula
+from kr.engine.deferring import DeferringReasoner
 from kr.engine.demand import is_on_demand
 from kr.engine.hypothesis import Hypothesis, Occasion
 from kr.engine.questions import Questions, Test
@@ -153,7 +154,8 @@ class KnowledgeBase:
         self.limits = limits
         self.hooks = Hooks()
         self._journal = journal
-        self._reasoner = reasoner = Reasoner(limits, journal, is_about_acts)
+        reasoner = DeferringReasoner(limits, journal, is_about_acts)
+        self._reasoner: Reasoner = reasoner
         reasoner.on_schemas = self._file
         reasoner.on_warning = self._warn
         journal.states.append(reasoner)
@@ -421,7 +423,7 @@ class KnowledgeBase:
     @property
     def waits_for_questions(self) -> bool:
         """Whether some rule is only read backward, as of when the beliefs were last settled."""
-        return bool(self._reasoner.grounder.on_demand)
+        return not self._reasoner.rows and bool(self._reasoner.grounder.on_demand)
 
     def makes_no_news(self, literal: Term) -> bool:
         """Whether such a rule may give instances of the literal, which only asking finds."""
@@ -592,12 +594,12 @@ class KnowledgeBase:
             return None
         reasoner = self._current()
         test = self._questions.test_for(literal, bound)
-        version, grounder = reasoner.version, reasoner.grounder
         if test is None:
             return None
+        version, builds = reasoner.version, reasoner.builds
 
         def guarded(bindings: Bindings) -> bool:
-            if reasoner.version == version and reasoner.settled and reasoner.grounder is grounder:
+            if reasoner.version == version and reasoner.settled and reasoner.builds == builds:
                 return test(bindings)
             return bool(self.solutions(literal, bindings))
 
@@ -655,7 +657,7 @@ class KnowledgeBase:
         reasoner = self._reasoner
         if self._announced != reasoner.version or not reasoner.settled:
             self.settle()
-        return reasoner.grounder.has_opaque_rules
+        return not reasoner.rows and reasoner.grounder.has_opaque_rules
 
     def derived_literals(self) -> list[Term]:
         """What open questions on every predicate would give, beyond the hypotheses."""

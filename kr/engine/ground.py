@@ -7,17 +7,18 @@ rested on it, and whatever has another offer comes back, so cycles cannot keep e
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from weakref import WeakValueDictionary
 
 from kr.engine.hypothesis import Hypothesis
+from kr.engine.indexes import Filing
 from kr.engine.network import Atom, Constraint, Literal, Network
 from kr.engine.relations import Relation
 from kr.engine.rules import Assumed, Nested
 from kr.engine.subsets import Subsets
 from kr.engine.tallies import Tallies
 from kr.formulas import Signature, signature
-from kr.terms import Term
+from kr.terms import Compound, Term
 
 
 class Ground:
@@ -44,6 +45,10 @@ class Ground:
             if relation is None:
                 relation = table[predicate] = Relation(predicate, predicate in self.true_by_default)
         return relation
+
+    def filed(self, predicate: Signature, filing: Filing) -> dict[Hashable, dict[Atom, Compound]]:
+        """The live atoms, as joins look them up."""
+        return self.relation(predicate).index(filing).buckets
 
     def find(self, term: Term) -> Atom | None:
         # Only an atom with a set in it is filed anywhere else, so its signature can wait.

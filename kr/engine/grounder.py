@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby, starmap
 from operator import attrgetter
 
@@ -24,14 +24,13 @@ from kr.engine.recipes import (
     recipes_for,
     usual_recipes,
 )
-from kr.engine.relations import Triggers
 from kr.engine.rounds import Rounds
 from kr.engine.rules import Rule
 from kr.engine.subsets import Link
 from kr.errors import InputError, LimitError
 from kr.formulas import Signature, signature
 from kr.limits import Limits, how_to_raise
-from kr.terms import Compound, Term, functor_of
+from kr.terms import Term, functor_of
 
 Holding = Sequence[Constraint | ActiveRule]
 _relation_of, _row_of = attrgetter("relation"), attrgetter("row")
@@ -269,11 +268,11 @@ class Grounder:
                 active.start()
 
     def _trigger(self, atoms: Sequence[Atom]) -> None:
-        seeds: dict[Trigger, Rows] = {}
+        seeds: dict[Trigger[ActiveRule], Rows] = {}
         for relation, run in groupby(atoms, _relation_of):
             alike = list(run)
             if relation.triggers:
-                _seed(relation.triggers, map(_row_of, alike), seeds)
+                relation.triggers.sow(map(_row_of, alike), seeds)
             if relation.has_sets:
                 self.ground.subsets.due += alike
         for trigger, rows in seeds.items():
@@ -282,11 +281,11 @@ class Grounder:
     def _echo(self) -> None:
         """Make the instances that newly forced literals name."""
         network = self.network
-        seeds: dict[Trigger, Rows] = {}
+        seeds: dict[Trigger[ActiveRule], Rows] = {}
         for literal in network.forced[network.echoed :]:
             atom = literal.atom
             if (echoes := atom.relation.echoes[literal is atom.yes]) and literal.forced:
-                _seed(echoes, [atom.row], seeds)
+                echoes.sow([atom.row], seeds)
         network.echoed = len(network.forced)
         for trigger, rows in seeds.items():
             trigger.owner.echo(trigger.join, rows)
@@ -324,15 +323,3 @@ class Grounder:
 
     def budget_of(self, active: ActiveRule) -> Budget[ActiveRule] | None:
         return self.rounds.budget_of(active)
-
-
-def _seed(triggers: Triggers, rows: Iterable[Compound], seeds: dict[Trigger, Rows]) -> None:
-    """Add each row to the seeds of the triggers that it matches."""
-    indexes = triggers.values()
-    for row in rows:
-        for index in indexes:
-            for trigger in index.buckets.get(index.key(row), ()):
-                if trigger in seeds:
-                    seeds[trigger].append(row)
-                else:
-                    seeds[trigger] = [row]

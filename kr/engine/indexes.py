@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 from operator import itemgetter
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from kr.arithmetic import CalculationError
 from kr.errors import LimitError
@@ -94,19 +94,19 @@ Filing = Positions | Selection | Members
 
 
 class Index(Generic[T]):
-    """Things filed under the values at some positions of a row, in the order of filing."""
+    """Things with their rows, filed under the values at some positions, in the order of filing."""
 
     __slots__ = ("buckets", "key")
 
     def __init__(self, positions: Positions) -> None:
         self.key = picker(positions)
-        self.buckets: dict[Hashable, dict[T, None]] = {}
+        self.buckets: dict[Hashable, dict[T, Compound]] = {}
 
     def add(self, row: Compound, thing: T) -> None:
         if bucket := self.buckets.get(key := self.key(row)):
-            bucket[thing] = None
+            bucket[thing] = row
         else:
-            self.buckets[key] = {thing: None}
+            self.buckets[key] = {thing: row}
 
     def remove(self, row: Compound, thing: T) -> None:
         key = self.key(row)
@@ -126,7 +126,7 @@ class MultiIndex(Index[T]):
 
     def add(self, row: Compound, thing: T) -> None:
         for key in self._keys(row):
-            self.buckets.setdefault(key, {})[thing] = None
+            self.buckets.setdefault(key, {})[thing] = row
 
     def remove(self, row: Compound, thing: T) -> None:
         for key in self._keys(row):
@@ -139,3 +139,7 @@ class MultiIndex(Index[T]):
             return dict.fromkeys(self._filing.keys(row))
         except (CalculationError, LimitError):
             return (FAULTY,)
+
+
+def new_index(filing: Filing) -> Index[Any]:
+    return Index(filing) if isinstance(filing, tuple) else MultiIndex(filing)

@@ -83,7 +83,7 @@ class ActiveRule:
             for build, predicate, positive in mould.makers
         ]
         self._required = len(recipe.triggers)
-        self._filed: list[tuple[Triggers, Trigger]] = []
+        self._filed: list[tuple[Triggers, Trigger[ActiveRule]]] = []
 
     def start(self) -> None:
         """Wait for atoms from now on, and make the instances for those that are already here."""
@@ -236,8 +236,12 @@ class ActiveRule:
         """Refuse, before making them, more instances than the limit has room for."""
         limit = self._grounder.limits.instances
         if self._grounder.instance_count + more > limit or more > self._widest:
-            raise LimitError(
-                f"the rule {show(self.origin.formula)} would pass the limit of {limit} instances. "
-                f"Narrow its variables with antecedents, or {how_to_raise('instances')}",
-                self.origin.place,
-            )
+            raise too_many_instances(self.origin, limit)
+
+
+def too_many_instances(origin: Hypothesis, limit: int) -> LimitError:
+    return LimitError(
+        f"the rule {show(origin.formula)} would pass the limit of {limit} instances. "
+        f"Narrow its variables with antecedents, or {how_to_raise('instances')}",
+        origin.place,
+    )

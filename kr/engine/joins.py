@@ -7,21 +7,18 @@ stage gives it the fewest matches, so the order in which a rule was written does
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import repeat
-from typing import NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from kr.arithmetic import CalculationError
 from kr.engine.equations import Inverse, flattened, has_value, inverse_of, sides, solvable
-from kr.engine.ground import Ground
-from kr.engine.indexes import FAULTY, Position, Selection, ground_parts, picker
+from kr.engine.indexes import FAULTY, Filing, Position, Selection, ground_parts, picker
 from kr.engine.layouts import Builder, Layout, Overseer, Rows, Steps
-from kr.engine.network import Atom
-from kr.engine.recipes import Recipe
 from kr.engine.relations import has_open_set
 from kr.errors import LimitError
-from kr.formulas import signature
+from kr.formulas import Signature, signature
 from kr.matching import is_ground
 from kr.terms import (
     EQUAL,
@@ -39,19 +36,22 @@ from kr.terms import (
 _FEW = 16
 
 
+# The rows that match, each under whatever it is the row of.
+Matches = Mapping[Any, Compound]
+Find = Callable[[Compound], Matches | None]
+_NONE: Matches = {}
+OwnerT = TypeVar("OwnerT")
+
+
+class Store(Protocol):
+    """Where a join finds its rows."""
+
+    def filed(self, predicate: Signature, filing: Filing) -> Mapping[Hashable, Matches]: ...
+
+
 class Surroundings(Overseer, Protocol):
-    """Where a join finds its atoms."""
-
-    ground: Ground
-
-
-class Owner(Surroundings, Protocol):
-    """The rule that a trigger belongs to."""
-
-    recipe: Recipe
-
-    def fire(self, join: JoinPlan, seeds: Rows) -> None: ...
-    def echo(self, join: JoinPlan, seeds: Rows) -> None: ...
+    @property
+    def ground(self) -> Store: ...
 
 
 class JoinPlan:
@@ -84,12 +84,12 @@ class JoinPlan:
         return self._first.run([*map(self._constants.__add__, seeds)], setting)
 
 
-class Trigger:
+class Trigger(Generic[OwnerT]):
     """One literal of a rule, waiting for atoms to match."""
 
     __slots__ = ("join", "owner", "positions", "row")
 
-    def __init__(self, owner: Owner, join: JoinPlan) -> None:
+    def __init__(self, owner: OwnerT, join: JoinPlan) -> None:
         self.owner = owner
         self.join = join
         self.row, self.positions = join.row, join.positions
@@ -102,7 +102,7 @@ class Query:
         self,
         patterns: Sequence[Term],
         tests: Sequence[Term],
-        ground: Ground,
+        ground: Store,
         check_size: Callable[[int], None] = lambda _more: None,
     ) -> None:
         self.ground = ground
@@ -127,23 +127,11 @@ class Query:
         return [dict(zip(variables, row[1:], strict=True)) for row in rows]
 
 
-class _Value(NamedTuple):
-    """Stands in for an atom, where a value is worked out instead of looked up."""
-
-    row: Compound
-
-
-Matches = Collection[Atom | _Value]
-
-
-Find = Callable[[Compound], Matches | None]
-
-
 class _Branch:
     """One way to go on. The function that `finder` makes for a mind's atoms gives a row's matches,
     or None if this way is closed to it."""
 
-    def __init__(self, finder: Callable[[Ground], Find], make_stage: Callable[[], _Stage]) -> None:
+    def __init__(self, finder: Callable[[Store], Find], make_stage: Callable[[], _Stage]) -> None:
         self.finder = finder
         self._make_stage = make_stage
 
@@ -161,12 +149,12 @@ class _LookUp(_Branch):
         super().__init__(self._finder, after)
         self._predicate, self._positions, self.key = signature(partner), tuple(known), key
 
-    def buckets(self, ground: Ground) -> dict[Hashable, dict[Atom, None]]:
-        return ground.relation(self._predicate).index(self._positions).buckets
+    def buckets(self, ground: Store) -> Mapping[Hashable, Matches]:
+        return ground.filed(self._predicate, self._positions)
 
-    def _finder(self, ground: Ground) -> Find:
+    def _finder(self, ground: Store) -> Find:
         buckets, key = self.buckets(ground), self.key
-        return lambda row: buckets.get(key(row), ())
+        return lambda row: buckets.get(key(row), _NONE)
 
 
 class _Task(NamedTuple):
@@ -207,7 +195,7 @@ class _Stage:
                 return [*map(stage._values, rows)]
             if not rows or not (buckets := usual.buckets(setting.ground)):
                 return []
-            found: list[Matches] = [*map(buckets.get, map(usual.key, rows), repeat(()))]
+            found: list[Matches] = [*map(buckets.get, map(usual.key, rows), repeat(_NONE))]
             size = sum(map(len, found))
             if not size:
                 return []
@@ -262,7 +250,7 @@ class _Stage:
         ends: dict[Hashable, Rows] = {}
         size = 0
         for name, row in groups.items():
-            ends[name] = self._branch_out(ways, usual, [row], [find(row) or ()], setting)
+            ends[name] = self._branch_out(ways, usual, [row], [find(row) or _NONE], setting)
             check_size((size := size + len(ends[name])) // 2)
         check_size(sum([len(ends[key(row)]) for row in rows]) // 2)
         numbered = enumerate(self._task.variables, layout.width + 1)
@@ -315,16 +303,16 @@ class _Stage:
         view = Selection(row_of(partner), tests, tuple(theirs for _, theirs in pairs))
         key = self._layout.tuple_builder(tuple(ours for ours, _ in pairs))
 
-        def finder(ground: Ground) -> Find:
-            return partial(find, ground.relation(signature(partner)).index(view).buckets)
+        def finder(ground: Store) -> Find:
+            return partial(find, ground.filed(signature(partner), view))
 
-        def find(buckets: dict[Hashable, dict[Atom, None]], row: Compound) -> Matches | None:
+        def find(buckets: Mapping[Hashable, Matches], row: Compound) -> Matches | None:
             try:
-                atoms = buckets.get(key(row), ())
+                atoms = buckets.get(key(row), _NONE)
             except (CalculationError, LimitError):
                 return None
             # These fail their tests again further on, where the failure is reported.
-            return [*atoms, *buckets[FAULTY]] if FAULTY in buckets else atoms
+            return {**atoms, **buckets[FAULTY]} if FAULTY in buckets else atoms
 
         return _Branch(finder, self._after(partner, [0]))
 
@@ -345,7 +333,7 @@ class _Stage:
                 values = inverse.solve(row_of(given(row)))
             except (CalculationError, LimitError):
                 return None
-            return None if values is None else [_Value((each,)) for each in values]
+            return None if values is None else {each: (each,) for each in values}
 
         return _Branch(lambda _ground: find, lambda: _Stage(task, self._layout, (name,), ()))
 
@@ -355,6 +343,6 @@ def _extended(rows: Rows, found: list[Matches], overseer: Overseer) -> Rows:
         overseer.check_size(sum(map(len, found)) // 2)
     extended = []
     for row, atoms in zip(rows, found, strict=False):
-        for atom in atoms:
-            extended.append(row + atom.row)
+        for match in atoms.values():
+            extended.append(row + match)
     return extended

@@ -5,7 +5,7 @@ A mould holds nothing of any mind, so each game of a series plans none of this a
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from kr.engine.joins import JoinPlan
 from kr.engine.layouts import Builder, Layout, constants_of
@@ -47,6 +47,14 @@ class Mould:
         self.triggers = [entry(each, waited[:i] + waited[i + 1 :]) for i, each in enumerate(waited)]
         self.echoes = [(*entry(atoms[i], ()), recipe.literals[i].positive) for i in recipe.echoes]
         self.whole = JoinPlan((), waited, recipe.tests, recipe.variables, constants)
+        self._recipe = recipe
+
+    @cached_property
+    def backward(self) -> JoinPlan:
+        """The join that begins with the last literal, which is the head of a definite clause."""
+        recipe = self._recipe
+        head = row_of(recipe.literals[-1].atom)
+        return JoinPlan(head, recipe.triggers, recipe.tests, recipe.variables, self.constants)
 
 
 mould_of = lru_cache(maxsize=1024)(Mould)

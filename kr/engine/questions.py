@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import cast
 
+from kr.engine import on_rows
+from kr.engine.anatomy import Anatomy, anatomy_of, bound_by_rows
 from kr.engine.backward import Backward
 from kr.engine.candidates import Candidates
 from kr.engine.compiler import quote
 from kr.engine.denials import Denials
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.indexes import Positions, ground_parts
 from kr.engine.individuals import SOMEONE, is_of_someone
 from kr.engine.network import Atom, Literal
 from kr.engine.places import Places
@@ -49,20 +50,6 @@ from kr.terms import (
 Test = Callable[[Bindings], bool]
 
 
-# Where the ground parts are, how many are whole arguments, and where the variables are.
-_Outline = tuple[Positions, int, tuple[tuple[Var, int], ...]]
-
-
-@lru_cache(maxsize=1024)
-def _outline(pattern: Compound) -> _Outline | None:
-    """None for a pattern with a set among its arguments."""
-    if TermSet in map(type, pattern):
-        return None
-    known = tuple(ground_parts(pattern))
-    slots = {part: i for i, part in enumerate(pattern) if type(part) is Var}
-    return known, [*map(type, known)].count(int), tuple(slots.items())
-
-
 class Questions:
     """Questions leave no trace. They expect a settled, consistent reasoner."""
 
@@ -79,6 +66,8 @@ class Questions:
         reasoner = self.reasoner
         if formula in reasoner.hypotheses:
             return True
+        if reasoner.rows and (found := on_rows.solutions(reasoner.rows, formula, {})) is not None:
+            return bool(found)
         fact = fact_of(formula)
         if fact is not None:
             atom = reasoner.ground.find(fact[0])
@@ -162,7 +151,10 @@ class Questions:
 
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
-        pattern, grounder = substitute(pattern, bindings), self.reasoner.grounder
+        pattern, rows = substitute(pattern, bindings), self.reasoner.rows
+        if rows and (found := on_rows.solutions(rows, pattern, bindings)) is not None:
+            return found
+        grounder = self.reasoner.grounder
         is_chained = grounder.is_incomplete() and self.backward.applies(pattern)
         is_plain = not (is_chained or grounder.ranging_rules or grounder.ground.true_by_default)
         if is_plain and type(pattern) is tuple:
@@ -180,31 +172,39 @@ class Questions:
             unseen = Unseen(pattern, self.reasoner, self._places(), solve).solutions()
         return _merged(pattern, found, bindings, self._named(unseen))
 
-    def forced_like(self, pattern: Term) -> Iterator[Atom]:
+    def forced_like(self, pattern: Term) -> Iterator[Compound]:
         """Some believed atoms with the pattern's predicate, each found as it is needed."""
+        if rows := self.reasoner.rows:
+            yield from extent.supports if (extent := rows.find(pattern)) else ()
+            return
         relation = self.reasoner.ground.relations.get(signature(pattern))
         for atom in relation.departed if relation else ():
             if atom.yes.forced and not is_of_someone(atom.row):
-                yield atom
+                yield atom.row
 
     def test_for(self, literal: Term, bound: Container[Var]) -> Test | None:
         """Whether a literal has a solution, as a function of ground values for these variables.
 
         It is for many calls with no change between them. None unless an index has the answer.
         """
-        grounder, (pattern, positive) = self.reasoner.grounder, split_sign(literal)
-        ground, row = grounder.ground, parts_of(pattern)
-        unusual = grounder.is_incomplete() or grounder.ranging_rules
-        if unusual or ground.true_by_default or type(pattern) is not tuple:
+        pattern, positive = split_sign(literal)
+        if type(pattern) is not tuple:
             return None
+        row = pattern
         free = [part for part in row if type(part) is Var and part not in bound]
         is_flat = all(type(part) in (Var, str, int) for part in row) and type(row[0]) is str
-        relation = ground.relations.get((row[0], len(row)))
-        if not (is_flat and relation) or len(set(free)) < len(free) or (free and not positive):
+        if not is_flat or len(set(free)) < len(free) or (free and not positive):
+            return None
+        known = tuple(i for i, part in enumerate(row) if i and part not in free)
+        if rows := self.reasoner.rows:
+            return on_rows.test_for(rows, row, known) if positive else None
+        grounder = self.reasoner.grounder
+        relation = grounder.ground.relations.get((row[0], len(row)))
+        unusual = grounder.is_incomplete() or grounder.ranging_rules
+        if unusual or grounder.ground.true_by_default or not relation:
             return None
         believes, parts = self.believes_literal, cast("tuple[Var, ...]", row)
         if free:
-            known = tuple(i for i, part in enumerate(row) if i and part not in free)
             buckets, key = relation.index(known).buckets, relation.index(known).key
 
             def has_instance(bindings: Bindings) -> bool:
@@ -242,6 +242,8 @@ class Questions:
         )
 
     def may_hold_of_strangers(self, formula: Term) -> bool:
+        if self.reasoner.rows:
+            return functor_of(formula) in CONNECTIVES
         if functor_of(formula) in CONNECTIVES or self.backward.concludes(formula):
             return True
         is_ranging = self.reasoner.grounder.ranging_rules or self.reasoner.ground.true_by_default
@@ -279,8 +281,8 @@ class Questions:
                     yes = atom.yes
                     is_believed = yes.forced or (yes.guessed and self.believes_literal(yes, True))
                     return [bindings] if is_believed else []
-                if outline := _outline(pattern):
-                    return self._matching(pattern, outline, relation, bindings)
+                if anatomy := anatomy_of(pattern):
+                    return self._matching(pattern, anatomy, relation, bindings)
         if is_ground(pattern):
             return [bindings] if self.believes(pattern) else []
         return [
@@ -289,9 +291,9 @@ class Questions:
         ]
 
     def _matching(
-        self, pattern: Compound, outline: _Outline, relation: Relation, bindings: Bindings
+        self, pattern: Compound, anatomy: Anatomy, relation: Relation, bindings: Bindings
     ) -> list[Bindings]:
-        known, fixed, slots = outline
+        known, fixed, _ = anatomy
         if fixed == len(pattern) - 1:
             return []
         atoms: Collection[Atom] = relation.departed
@@ -300,24 +302,15 @@ class Questions:
             alike = index.buckets.get(index.key(pattern), ())
             # With only a functor to go by, the atoms that are true in the witness may be far fewer.
             atoms = alike if fixed or len(alike) <= len(atoms) else atoms
-        is_flat = len(slots) + fixed == len(pattern) - 1
-        solutions = []
+        rows = []
         for atom in list(atoms):
-            yes = atom.yes
-            if not (yes.forced or (yes.guessed and self.believes_literal(yes))):
-                continue
-            if is_flat:
-                found, row = bindings.copy(), atom.row
-                for variable, position in slots:
-                    found[variable] = row[position]
-                solutions.append(found)
-            else:
-                solutions += matches(pattern, atom.term, bindings)
-        return solutions
+            if atom.yes.forced or (atom.yes.guessed and self.believes_literal(atom.yes)):
+                rows.append(atom.row)
+        return bound_by_rows(pattern, anatomy, rows, bindings) if rows else []
 
     def denials(self, pattern: Term) -> list[Bindings]:
         """The instances believed false among the propositions that facts and rules have reached."""
-        if has_quantifier(pattern):
+        if has_quantifier(pattern) or (self.reasoner.rows and on_rows.is_positive(pattern)):
             return []
         denial = negate(pattern)
         if is_ground(pattern):

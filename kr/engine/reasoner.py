@@ -15,6 +15,7 @@ from kr.engine.cases import Blame, Cases
 from kr.engine.grounder import Grounder
 from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.individuals import Opaque
+from kr.engine.least_model import LeastModel
 from kr.engine.network import Constraint, Literal, support
 from kr.engine.news import News, Watcher
 from kr.engine.places import Places
@@ -34,9 +35,10 @@ class Onlooker:
 
 
 class Reasoner:
-    """`version` grows with every change of the hypotheses.
+    """`version` grows with every change of the hypotheses, and `builds` with each fresh start.
 
     A `follower` is given the same hypotheses, settings, watches and offers, and may have more.
+    A reasoner that has yet to build its network has `rows`, which answer plain questions.
     """
 
     def __init__(
@@ -52,7 +54,7 @@ class Reasoner:
         self.hypotheses: dict[Term, Hypothesis] = {}
         self.with_rules: dict[Hypothesis, None] = {}
         self.news = News() if news is None else news
-        self.version = 0
+        self.version = self.builds = 0
         self.distinct_variables = False
         self._own_names: frozenset[Term] = frozenset()
         self.on_schemas: Callable[[Hypothesis, bool], None] = lambda _hypothesis, _held: None
@@ -66,21 +68,34 @@ class Reasoner:
         self._offers: dict[tuple[Term, object], Constraint | None] = {}
         self._warned: set[Term] = set()
         self._guests: list[Hypothesis] = []
+        self.rows: LeastModel | None = None
         self._build()
 
-    def _build(self) -> None:
+    def _new_network(self) -> None:
         defaults = frozenset(self._true_by_default)
         self.grounder = Grounder(self.limits, self.distinct_variables, defaults, self.is_opaque)
         self.ground = self.grounder.ground
         self.cases = Cases(self.grounder.network, self.limits)
         self.watcher = Watcher(self.ground, self.cases, self.news)
+
+    def _build(self) -> None:
+        self._new_network()
         if self._watches_everything:
             self.watcher.watch_everything()
         for predicate, positive in self._watched:
             self.watcher.watch(predicate, positive)
+        self._offers = {key: self._make_offer(*key) for key in self._offers}
+        self._start_over()
+
+    def _begin_again(self) -> None:
+        if self.rows is None:
+            self.watcher.report_all(self.news, gained=False)
+        self._build()
+
+    def _start_over(self) -> None:
+        self.builds += 1
         self._arriving = dict.fromkeys([*self.in_order(), *self._guests])
         self._leaving: list[Hypothesis] = []
-        self._offers = {key: self._make_offer(*key) for key in self._offers}
         # Held by cases before the guest that is leaving came, and so in no doubt.
         self._trusted: dict[Literal, None] = {}
         self._spoiled = self.settled = self._has_lost = False
@@ -289,17 +304,15 @@ class Reasoner:
             raise
         else:
             self.settled = conflict is None
-            if self.settled and self.grounder.warnings:
+            if self.settled and self.rows is None and self.grounder.warnings:
                 self._warn()
             return conflict
         raise self._out_of_memory()
 
     def _out_of_memory(self) -> LimitError:
         """Give the network's memory back, and name the rule that took most of it."""
-        self.grounder.network.clear_logs()
-        largest = max(self.grounder.rules, key=lambda rule: len(rule.instances), default=None)
-        culprit = largest.origin if largest else None
-        del largest, self.grounder, self.ground, self.cases, self.watcher
+        culprit = self._largest_rule()
+        self._let_go()
         self._offers = dict.fromkeys(self._offers)
         gc.collect()
         self._build()
@@ -307,6 +320,14 @@ class Reasoner:
             return LimitError("out of memory")
         message = f"out of memory, most of it for the rule {abridged(culprit.formula)}"
         return LimitError(message, culprit.place)
+
+    def _largest_rule(self) -> Hypothesis | None:
+        self.grounder.network.clear_logs()
+        largest = max(self.grounder.rules, key=lambda rule: len(rule.instances), default=None)
+        return largest.origin if largest else None
+
+    def _let_go(self) -> None:
+        del self.grounder, self.ground, self.cases, self.watcher
 
     def _settle(self, thoroughly: bool) -> list[Hypothesis] | None:
         while True:
@@ -364,8 +385,7 @@ class Reasoner:
     def _ground_changes(self) -> None:
         while True:
             if self._spoiled:
-                self.watcher.report_all(self.news, gained=False)
-                self._build()
+                self._begin_again()
             grounder = self.grounder
             if is_changing := bool(self._leaving or self._arriving):
                 self._has_lost |= bool(self._leaving)
@@ -400,8 +420,11 @@ class Reasoner:
 
     def foreseen_conflict(self, hypothesis: Hypothesis) -> list[Hypothesis] | None:
         """A conflict that a fact about to be added is sure to be in, being believed false."""
-        if self.settled and hypothesis.fact and (atom := self.ground.find(hypothesis.fact[0])):
-            denial = atom.no if hypothesis.fact[1] else atom.yes
+        fact = hypothesis.fact
+        if not (self.settled and fact) or (fact[1] and self.rows):
+            return None
+        if atom := self.ground.find(fact[0]):
+            denial = atom.no if fact[1] else atom.yes
             if denial.forced:
                 return [hypothesis, *support((), [denial])]
         return None

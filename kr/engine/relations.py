@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, Protocol
 
-from kr.engine.indexes import Filing, Index, Members, MultiIndex, Positions, ground_parts
+from kr.engine.indexes import Filing, Index, Members, Positions, ground_parts, new_index
 from kr.engine.network import Atom
 from kr.engine.rules import Assumed, Counted
 from kr.formulas import Signature
@@ -34,6 +34,17 @@ class Triggers(dict[Positions, Index[Any]]):
         self[positions].remove(trigger.row, trigger)
         if not self[positions].buckets:
             del self[positions]
+
+    def sow(self, rows: Iterable[Compound], seeds: dict[Any, list[Compound]]) -> None:
+        """Add each row to the seeds of the triggers that it matches."""
+        indexes = self.values()
+        for row in rows:
+            for index in indexes:
+                for trigger in index.buckets.get(index.key(row), ()):
+                    if trigger in seeds:
+                        seeds[trigger].append(row)
+                    else:
+                        seeds[trigger] = [row]
 
     def all(self) -> list[Any]:
         buckets = (bucket for index in self.values() for bucket in index.buckets.values())
@@ -90,7 +101,7 @@ class Relation:
         indexes = self.indexes if live else self.mentions
         index = indexes.get(filing)
         if index is None:
-            index = Index(filing) if isinstance(filing, tuple) else MultiIndex(filing)
+            index = new_index(filing)
             for atom in self.live if live else self.atoms.values():
                 index.add(atom.row, atom)
             indexes[filing] = index

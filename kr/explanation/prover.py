@@ -121,6 +121,9 @@ class Prover:
         return step_to_compound(formula, self.reasoner)
 
     def _counted(self, formula: Term, fact: tuple[Term, bool]) -> Step | None:
+        rows = self.reasoner.rows
+        if rows and fact[1] and (only := rows.only_deduction(fact[0])):
+            return Step(formula, By.RULE, only.premises, (only.origin.formula,), values=only.values)
         literal = literal_in(self.reasoner, fact)
         if literal is None or (push := forcing(literal)) is None:
             return None

@@ -1,0 +1,41 @@
+"""How an open atom is looked up, and how the rows that are found give values to its variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from kr.engine.indexes import Positions, ground_parts
+from kr.matching import matches
+from kr.terms import Bindings, Compound, TermSet, Var
+
+# Where the ground parts are, how many are whole arguments, and where the variables are.
+Anatomy = tuple[Positions, int, tuple[tuple[Var, int], ...]]
+
+
+@lru_cache(maxsize=1024)
+def anatomy_of(pattern: Compound) -> Anatomy | None:
+    """None for a pattern with a set among its arguments."""
+    if TermSet in map(type, pattern):
+        return None
+    known = tuple(ground_parts(pattern))
+    slots = {part: i for i, part in enumerate(pattern) if type(part) is Var}
+    return known, [*map(type, known)].count(int), tuple(slots.items())
+
+
+def bound_by_rows(
+    pattern: Compound, anatomy: Anatomy, rows: Iterable[Compound], bindings: Bindings
+) -> list[Bindings]:
+    """The bindings extended by each of some rows that have the pattern's ground parts."""
+    _, fixed, slots = anatomy
+    solutions = []
+    if len(slots) + fixed < len(pattern) - 1:
+        for row in rows:
+            solutions += matches(pattern, row, bindings)
+        return solutions
+    for row in rows:
+        found = bindings.copy()
+        for variable, position in slots:
+            found[variable] = row[position]
+        solutions.append(found)
+    return solutions

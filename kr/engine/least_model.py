@@ -1,0 +1,211 @@
+"""All that follows from definite clauses, kept as rows, with no atoms, instances or reasons.
+
+Rules are applied semi-naively. Each row counts its supports, so a loss deletes all that might
+rest on it, and then brings back the rows that still have one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any, NamedTuple
+
+from kr.engine.definite import definite_recipes, is_plain_atom
+from kr.engine.extents import Extent
+from kr.engine.hypothesis import Hypothesis
+from kr.engine.indexes import Filing
+from kr.engine.individuals import Opaque
+from kr.engine.instances import too_many_instances
+from kr.engine.joins import Matches, Trigger
+from kr.engine.layouts import Rows
+from kr.engine.moulds import mould_of
+from kr.engine.recipes import Recipe
+from kr.formulas import Signature, signature
+from kr.limits import Limits
+from kr.matching import matches
+from kr.terms import Compound, Term, Var, row_of
+
+# How many supports each of some rows has, has gained or has lost.
+Counts = dict[Extent, dict[Compound, int]]
+
+
+class BeyondRowsError(Exception):
+    """The hypotheses need the network. The rows are of no further use."""
+
+
+class Deduction(NamedTuple):
+    """An atom follows from these premises by a rule, with these values for its variables."""
+
+    origin: Hypothesis
+    premises: tuple[Term, ...]
+    values: tuple[tuple[Var, Term], ...]
+
+
+class _Clause:
+    """A rule at work on rows. `instances` counts those whose antecedents hold."""
+
+    def __init__(self, recipe: Recipe, origin: Hypothesis, model: LeastModel) -> None:
+        self.recipe, self.origin, self.ground = recipe, origin, model
+        self.mould = mould = mould_of(recipe)
+        self.head = model.extent(signature(recipe.literals[-1].atom))
+        self.triggers = [
+            (model.extent(predicate), Trigger(self, join)) for predicate, join in mould.triggers
+        ]
+        self.instances = 0
+
+    def all_solutions(self) -> Rows:
+        if not all(extent.supports for extent, _ in self.triggers):
+            return []
+        return self.mould.whole.solutions([()], self)
+
+    def heads(self, solutions: Rows) -> Iterable[Compound]:
+        rows = map(self.mould.constants.__add__, solutions)
+        heads: Iterable[Any] = map(self.mould.makers[-1][0], rows)
+        return map(row_of, heads) if self.head.is_bare else heads
+
+    def check_size(self, more: int) -> None:
+        model = self.ground
+        if model.is_growing and model.instance_count + more > model.limits.instances:
+            raise too_many_instances(self.origin, model.limits.instances)
+
+    def warn(self, problem: str) -> None:
+        raise BeyondRowsError
+
+
+class LeastModel:
+    """`size` counts its rows, and `lost` those that it has ever deleted."""
+
+    def __init__(self, limits: Limits, is_opaque: Opaque) -> None:
+        self.limits = limits
+        self.size = self.lost = self.instance_count = 0
+        self.is_growing = False
+        self._is_opaque = is_opaque
+        self._extents: dict[Signature, Extent] = {}
+        self._clauses: dict[Hypothesis, list[_Clause]] = {}
+        self._concluding: dict[Extent, dict[_Clause, None]] = {}
+
+    def extent(self, predicate: Signature) -> Extent:
+        extent = self._extents.get(predicate)
+        if extent is None:
+            extent = self._extents[predicate] = Extent(predicate)
+        return extent
+
+    def filed(self, predicate: Signature, filing: Filing) -> Mapping[Hashable, Matches]:
+        return self.extent(predicate).filed(filing)
+
+    def find(self, atom: Term) -> Extent | None:
+        """The rows of a plain atom's predicate, if anything has mentioned it."""
+        return self._extents.get((atom[0], len(atom)) if type(atom) is tuple else (atom, 0))
+
+    def has(self, atom: Term) -> bool:
+        extent = self.find(atom)
+        return extent is not None and row_of(atom) in extent.supports
+
+    def is_derived(self, extent: Extent) -> bool:
+        return extent in self._concluding
+
+    def change(self, leaving: Collection[Hypothesis], arriving: Collection[Hypothesis]) -> None:
+        """Raises `BeyondRowsError` at once if one that arrives is not definite."""
+        recipes = {}
+        for hypothesis in arriving:
+            if (fact := hypothesis.fact) is None:
+                if (definite := definite_recipes(hypothesis, self._is_opaque)) is None:
+                    raise BeyondRowsError
+                recipes[hypothesis] = definite
+            elif not (fact[1] and is_plain_atom(fact[0])):
+                raise BeyondRowsError
+        fresh = self._take_away(leaving) if leaving else {}
+        self.is_growing = True
+        for extent, row in self._facts(arriving):
+            extent.support((row,), fresh)
+        self._spread(fresh)
+        fresh = {}
+        for hypothesis, definite in recipes.items():
+            self._clauses[hypothesis] = [self._start(each, hypothesis, fresh) for each in definite]
+        self._spread(fresh)
+        self.is_growing = False
+
+    def _facts(self, hypotheses: Iterable[Hypothesis]) -> Iterator[tuple[Extent, Compound]]:
+        for hypothesis in hypotheses:
+            if fact := hypothesis.fact:
+                yield self.find(fact[0]) or self.extent(signature(fact[0])), row_of(fact[0])
+
+    def _start(self, recipe: Recipe, origin: Hypothesis, fresh: Counts) -> _Clause:
+        clause = _Clause(recipe, origin, self)
+        self._concluding.setdefault(clause.head, {})[clause] = None
+        for extent, trigger in clause.triggers:
+            extent.triggers.add(trigger)
+        if solutions := clause.all_solutions():
+            clause.head.support(self._concluded(clause, solutions, 1), fresh)
+        return clause
+
+    def _spread(self, fresh: Counts) -> None:
+        while fresh:
+            for extent, rows in fresh.items():
+                extent.add(rows)
+                self.size += len(rows)
+            added, fresh = fresh, {}
+            for clause, solutions in self._instances_on(added):
+                clause.head.support(self._concluded(clause, solutions, 1), fresh)
+
+    def _take_away(self, leaving: Collection[Hypothesis]) -> Counts:
+        """Delete all that these may have given. Gives those rows that have other supports."""
+        doomed: Counts = {}
+        gone: Counts = {}
+        for extent, row in self._facts(leaving):
+            extent.undermine((row,), doomed, gone)
+        for clause in (each for held in leaving for each in self._clauses.pop(held, ())):
+            clause.head.undermine(self._concluded(clause, clause.all_solutions(), -1), doomed, gone)
+            del self._concluding[clause.head][clause]
+            for extent, trigger in clause.triggers:
+                extent.triggers.remove(trigger)
+        while doomed:
+            lost = list(self._instances_on(doomed))
+            for extent, rows in doomed.items():
+                gone.setdefault(extent, {}).update(extent.remove(rows))
+                self.size, self.lost = self.size - len(rows), self.lost + len(rows)
+            doomed = {}
+            for clause, solutions in lost:
+                clause.head.undermine(self._concluded(clause, solutions, -1), doomed, gone)
+        return {each: {row: n for row, n in rows.items() if n} for each, rows in gone.items()}
+
+    def _instances_on(self, changed: Counts) -> Iterator[tuple[_Clause, Rows]]:
+        """Each instance that has one of these rows as an antecedent, once."""
+        seeds: dict[Trigger[_Clause], Rows] = {}
+        for extent, rows in changed.items():
+            if extent.triggers:
+                extent.triggers.sow(rows, seeds)
+        triggers: dict[_Clause, list[Trigger[_Clause]]] = {}
+        for trigger in seeds:
+            triggers.setdefault(trigger.owner, []).append(trigger)
+        for clause, fired in triggers.items():
+            found = [each.join.solutions(seeds[each], clause) for each in fired]
+            yield clause, found[0] if len(found) == 1 else [*dict.fromkeys(chain(*found))]
+
+    def _concluded(self, clause: _Clause, solutions: Rows, sign: int) -> Iterable[Compound]:
+        """The heads of instances that have come, or gone."""
+        if clause.recipe.variables:
+            clause.check_size(len(solutions))
+            clause.instances += sign * len(solutions)
+            self.instance_count += sign * len(solutions)
+        return clause.heads(solutions)
+
+    def largest_rule(self) -> Hypothesis | None:
+        clauses = chain.from_iterable(self._concluding.values())
+        largest = max(clauses, key=lambda clause: clause.instances, default=None)
+        return largest.origin if largest else None
+
+    def only_deduction(self, atom: Term) -> Deduction | None:
+        """How an atom follows, unless there is a choice, which is the network's to make."""
+        if (extent := self.find(atom)) is None or extent.supports.get(row_of(atom)) != 1:
+            return None
+        for clause in self._concluding.get(extent, ()):
+            mould, recipe = clause.mould, clause.recipe
+            if not matches(recipe.literals[-1].atom, atom, {}):
+                continue
+            for values in mould.backward.solutions([row_of(atom)], clause):
+                row = mould.constants + values
+                premises = dict.fromkeys([build(row) for build, _, _ in mould.makers[:-1]])
+                named = tuple(zip(recipe.variables, values[1:], strict=True))
+                return Deduction(clause.origin, tuple(premises), named)
+        return None
