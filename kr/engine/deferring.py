@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from kr.engine.definite import BeyondRowsError
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.least_model import BeyondRowsError, LeastModel
+from kr.engine.least_model import LeastModel
 from kr.engine.reasoner import Reasoner
 
 # Past so many lost rows, as when a large file is taken back, the network gets only what stayed.

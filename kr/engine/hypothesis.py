@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from kr.binding_tests import tests_in, with_tests
 from kr.engine.compiler import compile_formula
 from kr.engine.rules import Rule
+from kr.engine.shapes import compiled_by_shape
 from kr.errors import InputError, Place
 from kr.excerpts import abridged
 from kr.formulas import Schema, fact_of
@@ -55,6 +56,8 @@ def _compiled(
     logic, schemas = split(formula, awake)
     if logic is None:
         return canonical(formula), logic, schemas, (), _NONE
+    if type(formula) is tuple and logic == formula and (alike := compiled_by_shape(formula)):
+        return alike[0], logic, schemas, alike[1], _NONE
     return canonical(formula), logic, schemas, compile_formula(logic), tests_in(logic)
 
 

@@ -43,7 +43,7 @@ _NONE: Matches = {}
 OwnerT = TypeVar("OwnerT")
 
 
-class Store(Protocol):
+class Filed(Protocol):
     """Where a join finds its rows."""
 
     def filed(self, predicate: Signature, filing: Filing) -> Mapping[Hashable, Matches]: ...
@@ -51,7 +51,7 @@ class Store(Protocol):
 
 class Surroundings(Overseer, Protocol):
     @property
-    def ground(self) -> Store: ...
+    def ground(self) -> Filed: ...
 
 
 class JoinPlan:
@@ -74,14 +74,17 @@ class JoinPlan:
         self._task = variables, partners, tests
         self._first: _Stage | None = None
 
-    def solutions(self, seeds: Rows, setting: Surroundings) -> Rows:
-        """For each solution that begins with one of these, a filler and then the values."""
+    def solutions(self, seeds: Rows, setting: Surroundings, constants: Compound = ()) -> Rows:
+        """For each solution that begins with one of these, a filler and then the values.
+
+        Other `constants` may stand in for those that it was planned with.
+        """
         if self._first is None:
             variables, partners, tests = self._task
             task = _Task(variables, list(partners), flattened((), tests)[1] if tests else [])
             checked = [i for i, part in enumerate(self.row) if is_ground(part)]
             self._first = _Stage(task, Layout(self._constants), self.row, checked)
-        return self._first.run([*map(self._constants.__add__, seeds)], setting)
+        return self._first.run([*map((constants or self._constants).__add__, seeds)], setting)
 
 
 class Trigger(Generic[OwnerT]):
@@ -102,7 +105,7 @@ class Query:
         self,
         patterns: Sequence[Term],
         tests: Sequence[Term],
-        ground: Store,
+        ground: Filed,
         check_size: Callable[[int], None] = lambda _more: None,
     ) -> None:
         self.ground = ground
@@ -131,7 +134,7 @@ class _Branch:
     """One way to go on. The function that `finder` makes for a mind's atoms gives a row's matches,
     or None if this way is closed to it."""
 
-    def __init__(self, finder: Callable[[Store], Find], make_stage: Callable[[], _Stage]) -> None:
+    def __init__(self, finder: Callable[[Filed], Find], make_stage: Callable[[], _Stage]) -> None:
         self.finder = finder
         self._make_stage = make_stage
 
@@ -149,10 +152,10 @@ class _LookUp(_Branch):
         super().__init__(self._finder, after)
         self._predicate, self._positions, self.key = signature(partner), tuple(known), key
 
-    def buckets(self, ground: Store) -> Mapping[Hashable, Matches]:
+    def buckets(self, ground: Filed) -> Mapping[Hashable, Matches]:
         return ground.filed(self._predicate, self._positions)
 
-    def _finder(self, ground: Store) -> Find:
+    def _finder(self, ground: Filed) -> Find:
         buckets, key = self.buckets(ground), self.key
         return lambda row: buckets.get(key(row), _NONE)
 
@@ -303,7 +306,7 @@ class _Stage:
         view = Selection(row_of(partner), tests, tuple(theirs for _, theirs in pairs))
         key = self._layout.tuple_builder(tuple(ours for ours, _ in pairs))
 
-        def finder(ground: Store) -> Find:
+        def finder(ground: Filed) -> Find:
             return partial(find, ground.filed(signature(partner), view))
 
         def find(buckets: Mapping[Hashable, Matches], row: Compound) -> Matches | None:

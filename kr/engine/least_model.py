@@ -6,70 +6,28 @@ rest on it, and then brings back the rows that still have one.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
 
-from kr.engine.definite import definite_recipes, is_plain_atom
+from kr.engine.definite import (
+    BeyondRowsError,
+    Deduction,
+    Definite,
+    DefiniteClause,
+    definite_rules,
+    is_plain_atom,
+)
 from kr.engine.extents import Extent
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.indexes import Filing
 from kr.engine.individuals import Opaque
-from kr.engine.instances import too_many_instances
-from kr.engine.joins import Matches, Trigger
+from kr.engine.joins import Trigger
 from kr.engine.layouts import Rows
-from kr.engine.moulds import mould_of
-from kr.engine.recipes import Recipe
 from kr.formulas import Signature, signature
 from kr.limits import Limits
-from kr.matching import matches
-from kr.terms import Compound, Term, Var, row_of
+from kr.terms import Compound, Term, row_of
 
 # How many supports each of some rows has, has gained or has lost.
 Counts = dict[Extent, dict[Compound, int]]
-
-
-class BeyondRowsError(Exception):
-    """The hypotheses need the network. The rows are of no further use."""
-
-
-class Deduction(NamedTuple):
-    """An atom follows from these premises by a rule, with these values for its variables."""
-
-    origin: Hypothesis
-    premises: tuple[Term, ...]
-    values: tuple[tuple[Var, Term], ...]
-
-
-class _Clause:
-    """A rule at work on rows. `instances` counts those whose antecedents hold."""
-
-    def __init__(self, recipe: Recipe, origin: Hypothesis, model: LeastModel) -> None:
-        self.recipe, self.origin, self.ground = recipe, origin, model
-        self.mould = mould = mould_of(recipe)
-        self.head = model.extent(signature(recipe.literals[-1].atom))
-        self.triggers = [
-            (model.extent(predicate), Trigger(self, join)) for predicate, join in mould.triggers
-        ]
-        self.instances = 0
-
-    def all_solutions(self) -> Rows:
-        if not all(extent.supports for extent, _ in self.triggers):
-            return []
-        return self.mould.whole.solutions([()], self)
-
-    def heads(self, solutions: Rows) -> Iterable[Compound]:
-        rows = map(self.mould.constants.__add__, solutions)
-        heads: Iterable[Any] = map(self.mould.makers[-1][0], rows)
-        return map(row_of, heads) if self.head.is_bare else heads
-
-    def check_size(self, more: int) -> None:
-        model = self.ground
-        if model.is_growing and model.instance_count + more > model.limits.instances:
-            raise too_many_instances(self.origin, model.limits.instances)
-
-    def warn(self, problem: str) -> None:
-        raise BeyondRowsError
 
 
 class LeastModel:
@@ -81,17 +39,14 @@ class LeastModel:
         self.is_growing = False
         self._is_opaque = is_opaque
         self._extents: dict[Signature, Extent] = {}
-        self._clauses: dict[Hypothesis, list[_Clause]] = {}
-        self._concluding: dict[Extent, dict[_Clause, None]] = {}
+        self._clauses: dict[Hypothesis, list[DefiniteClause]] = {}
+        self._concluding: dict[Extent, dict[DefiniteClause, None]] = {}
 
     def extent(self, predicate: Signature) -> Extent:
         extent = self._extents.get(predicate)
         if extent is None:
             extent = self._extents[predicate] = Extent(predicate)
         return extent
-
-    def filed(self, predicate: Signature, filing: Filing) -> Mapping[Hashable, Matches]:
-        return self.extent(predicate).filed(filing)
 
     def find(self, atom: Term) -> Extent | None:
         """The rows of a plain atom's predicate, if anything has mentioned it."""
@@ -106,12 +61,10 @@ class LeastModel:
 
     def change(self, leaving: Collection[Hypothesis], arriving: Collection[Hypothesis]) -> None:
         """Raises `BeyondRowsError` at once if one that arrives is not definite."""
-        recipes = {}
+        rules = {}
         for hypothesis in arriving:
             if (fact := hypothesis.fact) is None:
-                if (definite := definite_recipes(hypothesis, self._is_opaque)) is None:
-                    raise BeyondRowsError
-                recipes[hypothesis] = definite
+                rules[hypothesis] = definite_rules(hypothesis, self._is_opaque)
             elif not (fact[1] and is_plain_atom(fact[0])):
                 raise BeyondRowsError
         fresh = self._take_away(leaving) if leaving else {}
@@ -120,7 +73,7 @@ class LeastModel:
             extent.support((row,), fresh)
         self._spread(fresh)
         fresh = {}
-        for hypothesis, definite in recipes.items():
+        for hypothesis, definite in rules.items():
             self._clauses[hypothesis] = [self._start(each, hypothesis, fresh) for each in definite]
         self._spread(fresh)
         self.is_growing = False
@@ -130,13 +83,13 @@ class LeastModel:
             if fact := hypothesis.fact:
                 yield self.find(fact[0]) or self.extent(signature(fact[0])), row_of(fact[0])
 
-    def _start(self, recipe: Recipe, origin: Hypothesis, fresh: Counts) -> _Clause:
-        clause = _Clause(recipe, origin, self)
+    def _start(self, rule: Definite, origin: Hypothesis, fresh: Counts) -> DefiniteClause:
+        clause = DefiniteClause(rule, origin, self)
         self._concluding.setdefault(clause.head, {})[clause] = None
         for extent, trigger in clause.triggers:
             extent.triggers.add(trigger)
         if solutions := clause.all_solutions():
-            clause.head.support(self._concluded(clause, solutions, 1), fresh)
+            clause.head.support(clause.conclude(solutions, 1), fresh)
         return clause
 
     def _spread(self, fresh: Counts) -> None:
@@ -146,7 +99,7 @@ class LeastModel:
                 self.size += len(rows)
             added, fresh = fresh, {}
             for clause, solutions in self._instances_on(added):
-                clause.head.support(self._concluded(clause, solutions, 1), fresh)
+                clause.head.support(clause.conclude(solutions, 1), fresh)
 
     def _take_away(self, leaving: Collection[Hypothesis]) -> Counts:
         """Delete all that these may have given. Gives those rows that have other supports."""
@@ -155,7 +108,7 @@ class LeastModel:
         for extent, row in self._facts(leaving):
             extent.undermine((row,), doomed, gone)
         for clause in (each for held in leaving for each in self._clauses.pop(held, ())):
-            clause.head.undermine(self._concluded(clause, clause.all_solutions(), -1), doomed, gone)
+            clause.head.undermine(clause.conclude(clause.all_solutions(), -1), doomed, gone)
             del self._concluding[clause.head][clause]
             for extent, trigger in clause.triggers:
                 extent.triggers.remove(trigger)
@@ -166,29 +119,21 @@ class LeastModel:
                 self.size, self.lost = self.size - len(rows), self.lost + len(rows)
             doomed = {}
             for clause, solutions in lost:
-                clause.head.undermine(self._concluded(clause, solutions, -1), doomed, gone)
+                clause.head.undermine(clause.conclude(solutions, -1), doomed, gone)
         return {each: {row: n for row, n in rows.items() if n} for each, rows in gone.items()}
 
-    def _instances_on(self, changed: Counts) -> Iterator[tuple[_Clause, Rows]]:
+    def _instances_on(self, changed: Counts) -> Iterator[tuple[DefiniteClause, Rows]]:
         """Each instance that has one of these rows as an antecedent, once."""
-        seeds: dict[Trigger[_Clause], Rows] = {}
+        seeds: dict[Trigger[DefiniteClause], Rows] = {}
         for extent, rows in changed.items():
             if extent.triggers:
                 extent.triggers.sow(rows, seeds)
-        triggers: dict[_Clause, list[Trigger[_Clause]]] = {}
+        triggers: dict[DefiniteClause, list[Trigger[DefiniteClause]]] = {}
         for trigger in seeds:
             triggers.setdefault(trigger.owner, []).append(trigger)
         for clause, fired in triggers.items():
-            found = [each.join.solutions(seeds[each], clause) for each in fired]
+            found = [clause.solutions(each.join, seeds[each]) for each in fired]
             yield clause, found[0] if len(found) == 1 else [*dict.fromkeys(chain(*found))]
-
-    def _concluded(self, clause: _Clause, solutions: Rows, sign: int) -> Iterable[Compound]:
-        """The heads of instances that have come, or gone."""
-        if clause.recipe.variables:
-            clause.check_size(len(solutions))
-            clause.instances += sign * len(solutions)
-            self.instance_count += sign * len(solutions)
-        return clause.heads(solutions)
 
     def largest_rule(self) -> Hypothesis | None:
         clauses = chain.from_iterable(self._concluding.values())
@@ -199,13 +144,5 @@ class LeastModel:
         """How an atom follows, unless there is a choice, which is the network's to make."""
         if (extent := self.find(atom)) is None or extent.supports.get(row_of(atom)) != 1:
             return None
-        for clause in self._concluding.get(extent, ()):
-            mould, recipe = clause.mould, clause.recipe
-            if not matches(recipe.literals[-1].atom, atom, {}):
-                continue
-            for values in mould.backward.solutions([row_of(atom)], clause):
-                row = mould.constants + values
-                premises = dict.fromkeys([build(row) for build, _, _ in mould.makers[:-1]])
-                named = tuple(zip(recipe.variables, values[1:], strict=True))
-                return Deduction(clause.origin, tuple(premises), named)
-        return None
+        deductions = (clause.deduction(atom) for clause in self._concluding.get(extent, ()))
+        return next(filter(None, deductions), None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kr.terms import NOT, Private, Term, Var
@@ -62,7 +62,10 @@ class Counted(Nested):
 @dataclass(slots=True, eq=False)
 class Rule:
     """For all values of the variables that pass the tests: if every guard holds, then at most
-    `bound` members do. `antecedents` are the guards that were written as antecedents."""
+    `bound` members do. `antecedents` are the guards that were written as antecedents.
+
+    If it was made from one that it is `like`, that has the first symbols where it has the second.
+    """
 
     variables: tuple[Var, ...]
     tests: tuple[Term, ...]
@@ -70,6 +73,7 @@ class Rule:
     antecedents: tuple[Signed, ...]
     members: tuple[Signed, ...]
     bound: int
+    like: tuple[Rule, list[str], list[str]] | None = field(default=None, init=False, repr=False)
 
     @property
     def literals(self) -> tuple[Signed, ...]:

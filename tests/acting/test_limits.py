@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from kr.engine.extents import Extent
 from kr.engine.network import Network
 from tests.inside import kb_of, reasoner_of
 from thinkaloud import InputError, LimitError, Limits, Mind, Truth, Warned
@@ -20,7 +21,7 @@ LIMITS = Limits(solver_seconds=0.3, acts=5000, act_depth=500, built_terms=300, c
 REFUSED = {
     "product": (THINGS + "all(a, b, c, d)({T(a), T(b), T(c), T(d)} &=> Q(a, b, c, d)).", "Q(a, b"),
     "unguarded": (THINGS + "all(a, b, c, d)(xor{P(a, b, c, d), P(d, c, b, a)}).", "instances"),
-    "negative question": (THINGS + "~P(?a, ?b, ?c)?", "candidates"),
+    "negative question": (THINGS + "~P(i1, i2, i3). ~P(?a, ?b, ?c)?", "candidates"),
     "pigeons": (PIGEONS, "Sits(b, h)"),
     "policies": (
         "wheneverdo(A(), believe(B())). wheneverdo(B(), believe(A())). A()!",
@@ -57,6 +58,20 @@ def test_running_out_of_memory_names_the_largest_rule(monkeypatch):
         attach(network, constraint)
 
     monkeypatch.setattr(Network, "attach", attach_while_there_is_room)
+    with pytest.raises(LimitError, match=r"out of memory.*U\(x\)"):
+        mind.tell(THINGS + "~U(z). all(x)(T(x) => U(x)).")
+    assert_unharmed(mind)
+
+
+def test_running_out_of_memory_on_rows_names_the_largest_rule(monkeypatch):
+    mind, add = Mind("all(x)(Owl(x) => Hunts(x)). Owl(hoot)."), Extent.add
+
+    def add_while_there_is_room(extent, rows):
+        if ("U", "i0") in rows:
+            raise MemoryError
+        add(extent, rows)
+
+    monkeypatch.setattr(Extent, "add", add_while_there_is_room)
     with pytest.raises(LimitError, match=r"out of memory.*U\(x\)"):
         mind.tell(THINGS + "all(x)(T(x) => U(x)).")
     assert_unharmed(mind)

@@ -23,15 +23,21 @@ RULES = [
     "all(x)({P(x), S(x)} v=> R(x, a))",
     "all(x)(R(x, x) => S(x))",
     "all(x)(R(b, x) => Q(x))",
+    "all(x)(T(c, x) => S(x))",
+    "all(x)(R(c, x) => P(x))",
+    "all(x)(Q(x) => S(x))",
+    "all(x)({Q(x), R(x, a)} &=> T(x, b))",
+    "all(x)({P(x), R(x, b)} &=> T(x, c))",
     "all(x)({Has(f(x)), Wet} &=> S(x))",
     "all(x, n)({Age(x, n), n > 1} &=> P(x))",
     "all(x, y, n)({Age(x, n), Age(y, n + 1)} &=> R(x, y))",
     "Rain => Wet",
+    "Wet => Slippery",
     "P(a) => R(c, b)",
     "Q(a) and Q(b)",
 ]
 OPEN = ["P(?x)", "Q(?x)", "S(?x)", "R(?x, ?y)", "T(?x, ?y)", "T(a, ?y)", "T(?x, ?x)", "Has(f(?x))"]
-CLOSED = ["Wet", "S(a)", "~S(b)", "T(a, c)", "P(b) and Q(b)"]
+CLOSED = ["Slippery", "S(a)", "~S(b)", "T(a, c)", "P(b) and Q(b)"]
 CHAIN = "all(x, y)(Link(x, y) => Far(x, y)). all(x, y, z)({Link(x, y), Far(y, z)} &=> Far(x, z))."
 
 
