@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+import gc
+import json
+import subprocess
+import sys
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from acting.driver import Driver
 from acting.worlds import Episode
@@ -16,6 +22,13 @@ from thinkaloud import Acted, Perceived
 GAMES = 30
 # Grounds only the atoms that the rules reach, which is the cheaper way to run the program.
 ON_DEMAND = ("--const", "everything=0")
+RELEASE = "108e3f7"
+_IN_RELEASE = """
+import json, sys
+from benchmarks.games import GAMES, _play
+_play(sys.argv[1], range(1000, 1005))
+print(json.dumps(_play(sys.argv[1], range(GAMES))))
+"""
 
 
 def _game(agent: str, seed: int, size: int = 4, pits: float = 0.2) -> Episode:
@@ -24,14 +37,37 @@ def _game(agent: str, seed: int, size: int = 4, pits: float = 0.2) -> Episode:
 
 
 def _play(agent: str, seeds: range) -> Figures:
-    return timed(lambda: [_game(agent, seed).play() for seed in seeds], len(seeds))
+    def play() -> None:
+        for seed in seeds:
+            _game(agent, seed).play()
+            # As in `evaluate`, each game pays for collecting its own mind.
+            gc.collect(1)
+
+    return timed(play, len(seeds))
+
+
+def whole(agent: str) -> Figures:
+    _play(agent, range(1000, 1005))
+    return _play(agent, range(GAMES))
+
+
+def released(agent: str) -> Figures:
+    """The same games as the released commit plays them, by its own benchmark."""
+    with TemporaryDirectory() as folder:
+        archive = _output(["git", "archive", RELEASE], Path(__file__).parents[1])
+        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+        figures: Figures = json.loads(_output([sys.executable, "-c", _IN_RELEASE, agent], folder))
+    return figures
+
+
+def _output(command: list[str], folder: Path | str) -> bytes:
+    return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
 
 
 def against_regrounding(agent: str) -> Figures:
     """The baseline is clingo's time alone on the compiled program, once for each set of
     hypotheses that the game passes through. Writing that program out is not counted."""
-    _play(agent, range(1000, 1005))
-    figures = _play(agent, range(GAMES))
+    figures = whole(agent)
     programs = [program for seed in range(GAMES) for program in _programs(_game(agent, seed))]
     baseline = timed(lambda: [solve(program, True, ON_DEMAND) for program in programs], GAMES)
     return figures | {"baseline seconds": baseline["seconds"]}

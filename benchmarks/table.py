@@ -42,6 +42,11 @@ def _diagnoses(wrong: int, count: int) -> Row:
     return Row(title, f"solving adder {wrong}", f"solving clingo_adder {wrong}", "clingo", 3)
 
 
+def _against_release(agent: str) -> Row:
+    title = f"4x4 game by {agent}, beside the release"
+    return Row(title, f"games whole {agent}", f"games released {agent}", "released", 0.5)
+
+
 def _flat(title: str, work: str, early: str) -> list[Row]:
     return [
         Row(f"{title}: time", work, None, early, 1.5),
@@ -54,6 +59,8 @@ ROWS = [
     Row("Guarded plan call", "loops calls", "peers.speak calls", "agentspeak", 0.6),
     Row("4x4 game by cassie", "games against_regrounding cassie", None, "regrounding", 0.1),
     Row("4x4 game by scout", "games against_regrounding scout", None, "regrounding", 0.1),
+    _against_release("cassie"),
+    _against_release("scout"),
     Row("An action of scout, 32x32", "games exploring 32 3", "games exploring 8 40", "8x8", 3),
     *_flat("Step 20,000 of a stream", "loops stream", "step 200"),
     *_flat("Game 1,000", "games series", "game 10"),

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from kr.engine.hypothesis import Hypothesis
 from kr.formulas import Schema
-from kr.matching import is_ground
-from kr.terms import Compound, Term, Var, conjunction, functor_of
+from kr.matching import is_ground, is_structure, matches
+from kr.terms import Bindings, Compound, Term, TermSet, Var, conjunction, functor_of
 
 
 class HeldSchema:
     """`head` is believed for the values under which `condition` holds, as `origin` says."""
 
-    __slots__ = ("condition", "conditions", "head", "origin", "position")
+    __slots__ = ("condition", "conditions", "head", "origin", "parameters", "position")
 
     def __init__(self, schema: Schema, origin: Hypothesis | None, position: int = 0) -> None:
         self.head: Compound = schema.head
@@ -24,9 +24,26 @@ class HeldSchema:
         self.condition: Term | None = None
         if conditions:
             self.condition = conditions[0] if len(conditions) == 1 else conjunction(conditions)
+        #: Those of an act that is written with only distinct variables for arguments, as is usual.
+        self.parameters = _parameters(self.head[1])
+
+    def match(self, subject: Term) -> list[Bindings]:
+        """The values under which this is about an act or goal with the functor that it is for."""
+        parameters = self.parameters
+        if parameters is None or type(subject) is not tuple or TermSet in map(type, subject):
+            return matches(self.head[1], subject, {})
+        if len(subject) != len(parameters) + 1:
+            return []
+        return [dict(zip(parameters, subject[1:]))]  # noqa: B905 (a keyword slows the call)
 
     def order(self) -> tuple[int, int]:
         return (self.origin.age if self.origin else 0), self.position
+
+
+def _parameters(subject: Term) -> Compound | None:
+    if type(subject) is not tuple or type(subject[0]) is not str or not is_structure(subject):
+        return None
+    return subject[1:] if len({e for e in subject if type(e) is Var}) == len(subject) - 1 else None
 
 
 class SchemaIndex:

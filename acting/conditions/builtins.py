@@ -24,6 +24,8 @@ from kr.terms import (
 
 def hiding(variables: Term, bindings: Bindings) -> tuple[Compound, Bindings]:
     """The variables that a form names, and the outer bindings without those."""
+    if type(variables) is Var and variables not in bindings:
+        return (variables,), bindings
     names = members_of(variables)
     for name in names:
         if type(name) is not Var:

@@ -9,9 +9,9 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from acting.conditions.aggregates import as_number
 from acting.conditions.ordering import in_order, sorted_rows
@@ -32,16 +32,13 @@ _MOST_CANDIDATES = 256
 _SOLUTIONS_A_BELIEF = 4
 
 
-class Choice(NamedTuple):
-    """Among the solutions of a condition: one for each value of `names`, if there are any, or
-    only those with the least `key`, if there is one."""
+# Among the solutions of a condition: one for each value of some names, if there are any, or only
+# those with the least key, if there is one.
+Choice = tuple[Term, Compound | None, Term | None]
 
-    condition: Term
-    names: Compound | None = None
-    key: Term | None = None
 
-    def rank(self, solution: Bindings) -> Term:
-        return 0 if self.key is None else as_number(self.key, solution, "the key of withleast")
+def _rank(key: Term | None, solution: Bindings) -> Term:
+    return 0 if key is None else as_number(key, solution, "the key of withleast")
 
 
 class Choices:
@@ -57,23 +54,41 @@ class Choices:
         self._costly: dict[Hashable, int] = {}
 
     def among(self, choice: Choice, bindings: Bindings) -> Sequence[Bindings]:
-        if (kept := self.kept(choice, bindings)) is not None:
+        conditions, (condition, names, key) = self._conditions, choice
+        if self._views and (kept := self._kept(choice, bindings)) is not None:
             return kept
-        before = self._conditions.beliefs_read
-        found = in_order(self._conditions.solve(choice.condition, bindings))
-        self.note_cost(choice, bindings, before)
-        if len(found) > 1 and choice.names is not None:
-            rows = {tuple([each.get(v, v) for v in choice.names]): each for each in reversed(found)}
+        before = conditions.beliefs_read
+        found = list(conditions.solve(condition, bindings))
+        if conditions.beliefs_read - before >= _MANY:
+            self._note_cost(choice, bindings, conditions.beliefs_read - before)
+        if len(found) > 1:
+            found = in_order(found)
+        if len(found) > 1 and names is not None:
+            rows = {tuple([each.get(v, v) for v in names]): each for each in reversed(found)}
             return [rows[row] for row in sorted_rows(rows)]
-        if choice.key is None:
+        if key is None:
             return found
-        ranks: list[Any] = [choice.rank(each) for each in found]
+        ranks: list[Any] = [_rank(key, each) for each in found]
         least = min(ranks, default=0)
         return [each for each, rank in zip(found, ranks, strict=True) if rank == least]
 
-    def kept(self, choice: Choice, bindings: Bindings) -> Sequence[Bindings] | None:
+    def for_act(self, condition: Term, bindings: Bindings, act: Term) -> Sequence[Bindings]:
+        """The solutions to choose among. One will do if the act uses nothing that they bind."""
+        conditions, choice = self._conditions, (condition, None, None)
+        before = conditions.beliefs_read
+        kept = self._kept(choice, bindings) if self._views else None
+        solutions = iter(conditions.solve(condition, bindings) if kept is None else kept)
+        ways: Sequence[Bindings] = [] if (one := next(solutions, None)) is None else [one]
+        second = next(solutions, None) if one and len(one) > len(bindings) else None
+        if second and any(each in ways[0] and each not in bindings for each in free_variables(act)):
+            ways = kept or in_order(chain(ways, [second], solutions))
+        if kept is None and conditions.beliefs_read - before >= _MANY:
+            self._note_cost(choice, bindings, conditions.beliefs_read - before)
+        return ways
+
+    def _kept(self, choice: Choice, bindings: Bindings) -> Sequence[Bindings] | None:
         """What `among` would give, if that can be had without solving the condition."""
-        if not self._views or self._conditions.on_asked.value:
+        if self._conditions.on_asked.value:
             return None
         subject = _subject(choice, bindings)
         view = self._views.get(subject)
@@ -84,11 +99,10 @@ class Choices:
         self._views.pop(subject, None)
         return None
 
-    def note_cost(self, choice: Choice, bindings: Bindings, read_before: int) -> None:
-        """A condition has been solved, beginning when so many beliefs had been read."""
+    def _note_cost(self, choice: Choice, bindings: Bindings, cost: int) -> None:
+        """A condition has been solved, and has read so many beliefs."""
         conditions = self._conditions
-        cost = conditions.beliefs_read - read_before
-        if cost < _MANY or conditions.on_asked.value:
+        if conditions.on_asked.value:
             return
         if len(self._costly) > _MOST_CANDIDATES:
             self._costly.clear()
@@ -98,7 +112,7 @@ class Choices:
             return
         from acting.conditions.dependence import dependence_of
 
-        if dependence := dependence_of(choice.condition, conditions):
+        if dependence := dependence_of(choice[0], conditions):
             view = _View(conditions, choice, dict(subject[1]), dependence)
             if view.fill(_SOLUTIONS_A_BELIEF * cost):
                 self._views[subject] = view
@@ -112,7 +126,8 @@ class Choices:
 
 
 def _subject(choice: Choice, bindings: Bindings) -> tuple[Choice, tuple[tuple[Var, Term], ...]]:
-    used = free_variables((GROUP, choice.condition, choice.key or 0))
+    condition, _, key = choice
+    used = free_variables((GROUP, condition, key or 0))
     return choice, tuple([(name, bindings[name]) for name in used if name in bindings])
 
 
@@ -122,14 +137,14 @@ class _View:
     def __init__(
         self, conditions: Conditions, choice: Choice, given: Bindings, dependence: Dependence
     ) -> None:
-        self.choice = choice
+        self._condition, self._names, self._key = choice
         self.order: list[Compound] = []
         self.groups: dict[Compound, dict[Compound, Bindings]] = {}
         self._conditions = conditions
         self._given = given
         self._generated = dependence.generated
         self._literals = list(dict.fromkeys(dependence.literals))
-        self._variables = sorted(free_variables(choice.condition), key=lambda each: each.name)
+        self._variables = sorted(free_variables(self._condition), key=lambda each: each.name)
         self._having: defaultdict[tuple[Var, Term], dict[Compound, Compound]] = defaultdict(dict)
         self._doubts: dict[tuple[tuple[Var, Term], ...], None] = {}
         self._setting = conditions.setting()
@@ -167,16 +182,16 @@ class _View:
         return True
 
     def _add(self, values: Bindings) -> bool:
-        choice = self.choice
+        names = self._names
         try:
-            solutions = self._conditions.solve(choice.condition, self._given | values)
-            found = [(each, choice.rank(each)) for each in islice(solutions, self._room + 1)]
+            solutions = self._conditions.solve(self._condition, self._given | values)
+            found = [(each, _rank(self._key, each)) for each in islice(solutions, self._room + 1)]
         except InputError:
             # Solving it in the plain way will say so, if that gets as far.
             return False
         for solution, rank in found:
             row = sort_key(tuple([solution.get(name, "") for name in self._variables]))
-            named = choice.names and sort_key(tuple([solution.get(v, v) for v in choice.names]))
+            named = names and sort_key(tuple([solution.get(v, v) for v in names]))
             key = (rank, row if named is None else named)
             if key not in self.groups:
                 self.groups[key] = {}

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from acting.conditions.aggregates import Aggregate, own_variables
+from acting.conditions.calls import after_answer, caller
 from acting.conditions.chances import Chances
 from acting.conditions.lexicon import Lexicon
-from acting.form import Forms
+from acting.form import Form, Forms, Slot
 from kr.arithmetic import COMPARISONS, CalculationError
 from kr.binding_tests import TEST_NAMES, is_waiting, solve_denial
-from kr.errors import InputError, LimitError, Place, StackError
+from kr.errors import InputError, LimitError, Place
 from kr.excerpts import abridged, unbound
-from kr.formulas import as_tested, atoms_in, unify
+from kr.formulas import as_tested, atoms_in, predicate_of, unify
 from kr.journal import Journal, Scratch, Table
 from kr.knowledge import KnowledgeBase
 from kr.limits import how_to_raise
@@ -31,6 +33,7 @@ from kr.terms import (
     TESTS,
     Bindings,
     Compound,
+    Op,
     Term,
     TermSet,
     Var,
@@ -49,6 +52,7 @@ if TYPE_CHECKING:
 
 # Given the arguments, some perhaps with variables, gives the rows of values that it holds of.
 Attached = Callable[["Conditions", Compound], Iterable[Sequence[Term]]]
+_Way = Callable[[Compound, Bindings], Iterable[Bindings]]
 
 _TRUE, _FALSE = conjunction(()), (ANDOR, 1, 0)
 _MAY_BIND = frozenset({EQUAL, ANDOR, "either", *TEST_NAMES})
@@ -84,6 +88,7 @@ class Conditions(Lexicon):
         #: A new object after each change of the named conditions or attached predicates.
         self.definitions = object()
         self._analysis: Definitions | None = None
+        self._ways: dict[tuple[Term, int], _Way] = {}
         self.forms = Forms(each for each in self._built_in.items() if not self.kb.tells(each[0]))
 
     def setting(self) -> object:
@@ -133,23 +138,47 @@ class Conditions(Lexicon):
         """Each way to extend the bindings so that the condition holds, found as it is needed."""
         if type(condition) is not tuple:
             return self._solve_bare(condition, bindings)
-        functor = condition[0]
-        if type(functor) is not str:
-            if functor in TESTS:
-                return self._solve_test(condition, bindings)
-            if functor in CONNECTIVES:
-                return self._solve_connective(condition, bindings)
-            if type(functor) is Var and type(bindings.get(functor)) is str:
-                return self.solve((bindings[functor], *condition[1:]), bindings)
-        if functor in self.forms and (form := self.forms[functor]).fits(condition):
-            solutions: Iterable[Bindings] = form.run(self, bindings, *condition[1:])
-            return solutions
-        if self.named and (definitions := self.named.get((functor, len(condition)))):
-            return self._solve_named(definitions, condition, bindings)
-        if functor in self.attached:
-            return self._solve_attached(condition, bindings)
-        if functor in ABOUT_ACTS and is_about_acts(condition):
-            return self._solve_about_acts(condition, bindings)
+        way = self._ways.get((condition[0], len(condition))) or self._way_of(condition)
+        return way(condition, bindings)
+
+    def _way_of(self, condition: Compound) -> _Way:
+        """How to solve any condition with this functor and this many arguments."""
+        functor, size = key = condition[0], len(condition)
+        way: _Way = self.ask
+        if type(functor) is not str and type(functor) is not Op:
+            return self._solve_indirect
+        if functor in TESTS:
+            way = self._solve_test
+        elif functor in CONNECTIVES:
+            way = self._solve_not if functor is NOT else self._solve_connective
+        elif key in self.named:
+            way = self._way_of_named(key)
+        elif functor in self.attached:
+            way = self._solve_attached
+        elif is_about_acts(condition):
+            way = self._solve_about_acts
+        if (form := self.forms.get(functor)) and form.takes(size - 1):
+            may_not_fit = form.shape or form.slots[0] is Slot.NAMES
+            way = partial(self._solve_form, form, way if may_not_fit else None)
+        self._ways[key] = way
+        return way
+
+    def _way_of_named(self, key: Compound) -> Callable[..., Iterable[Bindings]]:
+        if key in self.analysis().tabled:
+            return self._solve_tabled
+        return caller(self.solve, self.named[key])
+
+    def _solve_form(
+        self, form: Form, otherwise: _Way | None, condition: Compound, bindings: Bindings
+    ) -> Iterable[Bindings]:
+        if otherwise and not form.fits(condition):
+            return otherwise(condition, bindings)
+        solutions: Iterable[Bindings] = form.run(self, bindings, *condition[1:])
+        return solutions
+
+    def _solve_indirect(self, condition: Compound, bindings: Bindings) -> Iterable[Bindings]:
+        if type(name := bindings.get(condition[0])) is str:
+            return self.solve((name, *condition[1:]), bindings)
         return self.ask(condition, bindings)
 
     def instance(self, condition: Term, bindings: Bindings) -> Term:
@@ -234,8 +263,8 @@ class Conditions(Lexicon):
             return self._solve_and(condition, condition.members, bindings)
         if type(condition) is Var and condition in bindings:
             return [bindings] if self.holds(bindings[condition], {}) else []
-        if definitions := self.named.get((condition, 1)):
-            return self._solve_named(definitions, condition, bindings)
+        if (condition, 1) in self.named:
+            return self._way_of_named((condition, 1))(condition, bindings)
         return self.ask(condition, bindings)
 
     def _solve_test(self, test: Compound, bindings: Bindings) -> list[Bindings]:
@@ -247,26 +276,32 @@ class Conditions(Lexicon):
             raise unbound(substitute(test, bindings), "in the test")
         return found
 
+    def _solve_not(self, formula: Compound, bindings: Bindings) -> Iterable[Bindings]:
+        denied = formula[1]
+        if type(denied) is tuple:
+            way = self._ways.get((denied[0], len(denied))) or self._way_of(denied)
+            if way == self.ask:
+                return self.ask(formula, bindings)
+        if type(denied) is Var and denied in bindings:
+            return [bindings] if self.holds(substitute(formula, bindings), {}) else []
+        if (functor := functor_of(denied)) in TESTS or self.is_special(denied):
+            if not self.is_binding_test(denied):
+                return [] if self.holds(denied, bindings) else [bindings]
+            found = solve_denial(denied, bindings, self.limits.answers)
+            return self.ask(formula, bindings) if found is None else found
+        if functor in CONNECTIVES:
+            return self.ask(self._worked_out(formula, bindings), bindings)
+        return self.ask(formula, bindings)
+
     def _solve_connective(self, formula: Compound, bindings: Bindings) -> Iterable[Bindings]:
         if formula[0] is ANDOR and formula[1] == len(formula) - 3:
             return self._solve_and(formula, formula[3:], bindings)
-        if formula[0] is NOT:
-            denied = formula[1]
-            if type(denied) is Var and denied in bindings:
-                return [bindings] if self.holds(substitute(formula, bindings), {}) else []
-            if (functor := functor_of(denied)) in TESTS or self.is_special(denied):
-                if not self.is_binding_test(denied):
-                    return [] if self.holds(denied, bindings) else [bindings]
-                found = solve_denial(denied, bindings, self.limits.answers)
-                return self.ask(formula, bindings) if found is None else found
-            if functor not in CONNECTIVES:
-                return self.ask(formula, bindings)
         if formula[0] is ANDOR and formula[1:3] == (1, len(formula) - 3):
             return self._solve_or(formula[3:], bindings)
         return self.ask(self._worked_out(formula, bindings), bindings)
 
     def _solve_and(self, whole: Term, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
-        if self.named and self.analysis().tabled and self.is_tabled(whole):
+        if self.named and (self._analysis or self.analysis()).tabled and self.is_tabled(whole):
             return self._solve_tabled(whole, bindings)
         for member in members[1:]:
             if type(member) is tuple and member[0] in _MAY_BIND:
@@ -285,19 +320,36 @@ class Conditions(Lexicon):
 
     def _solve_all(self, members: Compound, bindings: Bindings) -> Iterator[Bindings]:
         """Depth first, with a stack of its own so that a long `and` needs no recursion."""
-        stack, room = [self._next_member(members, bindings)], self.limits.answers
-        while stack:
-            solutions, rest = stack[-1]
-            for found in solutions:
-                if rest:
-                    stack.append(self._next_member(rest, found))
-                    break
+        stack: list[tuple[Iterator[Bindings], Compound]] = []
+        room, found, rest = self.limits.answers, bindings, members
+        while True:
+            if not rest:
                 if not self.kb.distinct_variables or self.keeps_apart(members, found):
                     if (room := room - 1) < 0:
                         raise self.too_many(conjunction(members))
                     yield found
             else:
+                first = rest[0]
+                if type(first) is tuple and type(first[0]) is str and first[0] not in TEST_NAMES:
+                    way = self._ways.get((first[0], len(first))) or self._way_of(first)
+                    rows, rest = way(first, found), rest[1:]
+                    if type(rows) is list and len(rows) >= _MANY and rest:
+                        rows, rest = self._filtered(first, rows, rest)
+                else:
+                    rows, rest = self._next_member(rest, found)
+                if type(rows) is not list or len(rows) > 1:
+                    stack.append((iter(rows), rest))
+                elif rows:
+                    found = rows[0]
+                    continue
+            while stack:
+                untried, rest = stack[-1]
+                if (following := next(untried, None)) is not None:
+                    found = following
+                    break
                 stack.pop()
+            else:
+                return
 
     def too_many(self, condition: Term) -> LimitError:
         return LimitError(
@@ -307,26 +359,19 @@ class Conditions(Lexicon):
 
     def _next_member(
         self, members: Compound, found: Bindings
-    ) -> tuple[Iterator[Bindings], Compound]:
+    ) -> tuple[Iterable[Bindings], Compound]:
         """Start the first member, letting a test wait until a later one has bound its variables."""
-        if not members:
-            return iter([found]), ()
-        first = members[0]
-        if type(first) is tuple and type(first[0]) is str and first[0] not in TEST_NAMES:
-            rows = self.solve(first, found)
-            if type(rows) is list and len(rows) >= _MANY and len(members) > 1:
-                return self._filtered(first, rows, members[1:])
-            return iter(rows), members[1:]
         for i, member in enumerate(members):
-            if i + 1 < len(members) and functor_of(split_sign(member)[0]) in TESTS:
+            functor = predicate_of(member) if i + 1 < len(members) else None
+            if functor in TESTS:
                 solutions: Iterable[Bindings] | None = solve_test(member, found)
-            elif i + 1 < len(members) and self.is_waiting(member, found):
+            elif functor in TEST_NAMES and self.is_waiting(member, found):
                 solutions = None
             else:
                 solutions = self.solve(member, found)
             if solutions is not None:
                 break
-        return iter(solutions or ()), members[:i] + members[i + 1 :]
+        return solutions or (), members[:i] + members[i + 1 :]
 
     def _filtered(
         self, first: Compound, rows: list[Bindings], members: Compound
@@ -367,44 +412,15 @@ class Conditions(Lexicon):
             return _TRUE if self.holds(formula, bindings) else _FALSE
         return formula
 
-    def _solve_named(
-        self, definitions: Sequence[NamedCondition], call: Term, bindings: Bindings
-    ) -> Iterator[Bindings]:
-        analysis = self.analysis()
-        if analysis.tabled and analysis.query(call).is_tabled:
-            return self._solve_tabled(call, bindings)
-        return self._solve_directly(definitions, substitute(call, bindings), bindings)
-
     def _solve_tabled(self, condition: Term, bindings: Bindings) -> Iterator[Bindings]:
         from acting.conditions.tabling import Tabling
 
         return Tabling(self, self.analysis()).solve(condition, bindings)
 
-    def _solve_directly(
-        self, definitions: Sequence[NamedCondition], call: Term, bindings: Bindings
-    ) -> Iterator[Bindings]:
-        seen: set[Term] = set()
-        try:
-            for definition in definitions:
-                for given in unify(definition.head, call):
-                    for found in self.solve(definition.body, given):
-                        result = substitute(definition.head, found)
-                        if result == call and is_ground(call):
-                            yield bindings
-                            return
-                        if result not in seen:
-                            seen.add(result)
-                            yield from _results(call, result, bindings)
-        except RecursionError:
-            message = f"the condition {show(definitions[0].head)} calls itself too deeply"
-            raise StackError(message, definitions[0].place) from None
-        except InputError as error:
-            raise error.at(definitions[0].place) from None
-
     def _solve_attached(self, call: Compound, bindings: Bindings) -> Iterator[Bindings]:
         arguments = tuple([substitute(argument, bindings) for argument in call[1:]])
         for row in self.attached[call[0]](self, arguments):
-            yield from _results((GROUP, *arguments), (GROUP, *row), bindings)
+            yield from after_answer((GROUP, *arguments), (GROUP, *row), bindings)
 
     def _solve_about_acts(self, question: Compound, bindings: Bindings) -> Iterator[Bindings]:
         asked = tuple([substitute(part, bindings) for part in question])
@@ -420,12 +436,3 @@ class Conditions(Lexicon):
         heads += self.kb.concluded(asked, self.holds)
         for head in dict.fromkeys(heads):
             yield from matches(asked, head, bindings)
-
-
-def _results(call: Term, result: Term, bindings: Bindings) -> list[Bindings]:
-    """The caller's bindings after an answer, which may have left some variables without a value."""
-    results = matches(call, result, bindings)
-    for position, found in enumerate(results):
-        if Var in map(type, found.values()):
-            results[position] = {name: e for name, e in found.items() if type(e) is not Var}
-    return results

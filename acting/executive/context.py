@@ -7,7 +7,6 @@ from functools import partial
 from typing import TypeVar
 
 from acting.causes import Cause
-from acting.conditions.choices import Choice
 from acting.executive.ifdo import Unanswered, consult
 from acting.executive.runtime import Runtime
 from acting.executive.triggers import Policy
@@ -64,9 +63,20 @@ class ActContext:
             candidates[0] if len(candidates) == 1 else self.runtime.random.edit().choice(candidates)
         )
 
+    def deciding(
+        self, decide: Callable[..., T], *arguments: object
+    ) -> T | Generator[ActContext, None, T]:
+        """`asking` for an act that only chooses another, which needs no frame unless an `ifdo` may
+        break it off. It must have asked all that it will before it makes a free choice."""
+        if self.runtime.policies.ifdos:
+            return self.asking(partial(decide, self, *arguments))
+        return decide(self, *arguments)
+
     def solutions(self, condition: Term) -> Generator[ActContext, None, Sequence[Bindings]]:
         """Use with `yield from`: all the ways that a condition holds, in a fixed order."""
-        return self.asking(lambda: self.runtime.choices.among(Choice(condition), self.bindings))
+        return self.asking(
+            lambda: self.runtime.choices.among((condition, None, None), self.bindings)
+        )
 
     def asking(self, ask: Callable[[], T]) -> Generator[ActContext, None, T]:
         """Call `ask`, first doing the act of each `ifdo` that its questions wake."""
@@ -110,3 +120,5 @@ def not_an_act(term: Term) -> InputError:
 
 
 Steps = Generator[ActContext, None, ActContext | None]
+# What starting an act gives: steps to go through, an act that takes its place, or nothing.
+Started = Steps | ActContext | None

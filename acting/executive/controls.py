@@ -1,15 +1,16 @@
-"""The built-in acts that arrange other acts. Each yields those that it wants done."""
+"""The built-in acts that arrange other acts. Each yields or gives those that it wants done."""
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
 
 from acting.causes import ActFailedError, Cause
+from acting.conditions.aggregates import without
 from acting.conditions.builtins import hiding
 from acting.conditions.choices import Choice
-from acting.conditions.ordering import in_order
-from acting.executive.context import ActContext, Steps, misused
+from acting.executive.context import ActContext, Started, Steps, misused
 from acting.executive.performing import Persistent, see_to, see_to_each
 from kr.matching import substitute
 from kr.terms import (
@@ -18,7 +19,6 @@ from kr.terms import (
     Term,
     TermSet,
     Var,
-    free_variables,
     functor_of,
     members_of,
     replaced,
@@ -61,9 +61,10 @@ def persist(context: ActContext, act: Term) -> ActContext:
 
 
 def snsequence(context: ActContext, *acts: Term) -> Steps:
+    runtime, bindings, cause = context.runtime, context.bindings, context.cause
     for act in acts[:-1]:
-        yield context.then(act)
-    return context.then(acts[-1]) if acts else None
+        yield ActContext(runtime, act, bindings, cause)
+    return ActContext(runtime, acts[-1], bindings, cause) if acts else None
 
 
 def do_all(context: ActContext, *acts: Term) -> Steps:
@@ -75,34 +76,34 @@ def do_one(context: ActContext, *acts: Term) -> ActContext | None:
     return context.then(context.pick(choices)) if choices else None
 
 
-def snif(context: ActContext, *branches: Term) -> Steps:
-    guarded, otherwise = _branches(context, branches)
-    return (yield from _choose(context, guarded, in_turn=False)) or otherwise
+def snif(context: ActContext, *branches: Term) -> Started:
+    return context.deciding(_branch, *_branches(context, branches), False)
 
 
-def first(context: ActContext, *branches: Term) -> Steps:
-    guarded, otherwise = _branches(context, branches)
-    return (yield from _choose(context, guarded, in_turn=True)) or otherwise
+def first(context: ActContext, *branches: Term) -> Started:
+    return context.deciding(_branch, *_branches(context, branches), True)
 
 
 def sniterate(context: ActContext, *branches: Term) -> Steps:
     guarded, otherwise = _branches(context, branches)
-    while chosen := (yield from _choose(context, guarded, in_turn=False)):
+    while chosen := (yield from context.asking(lambda: _branch(context, guarded, None, False))):
         yield chosen
-    return otherwise
+    return None if otherwise is None else context.then(otherwise)
 
 
 def withsome(
     context: ActContext, variables: Term, condition: Term, act: Term, otherwise: Term | None = None
-) -> Steps:
-    found = yield from _bindings_of(context, variables, condition)
-    return _with_one(context, found, condition, act, otherwise)
+) -> Started:
+    names, outer = hiding(variables, context.bindings)
+    return context.deciding(_with_one, (condition, names, None), outer, act, otherwise)
 
 
 def withall(
     context: ActContext, variables: Term, condition: Term, act: Term, otherwise: Term | None = None
 ) -> Steps:
-    found = list((yield from _bindings_of(context, variables, condition)))
+    names, outer = hiding(variables, context.bindings)
+    among = partial(context.runtime.choices.among, (condition, names, None), outer)
+    found = list((yield from context.asking(among)))
     for bindings in found[:-1]:
         yield context.then(act, bindings, condition)
     if found:
@@ -117,45 +118,29 @@ def withleast(
     key: Term,
     act: Term,
     otherwise: Term | None = None,
-) -> Steps:
-    hidden = members_of(variables)
-    outer = {name: value for name, value in context.bindings.items() if name not in hidden}
-    choice = Choice(condition, key=key)
-    found = yield from context.asking(lambda: context.runtime.choices.among(choice, outer))
-    return _with_one(context, found, condition, act, otherwise)
+) -> Started:
+    outer = without(context.bindings, members_of(variables))
+    return context.deciding(_with_one, (condition, None, key), outer, act, otherwise)
 
 
 def _with_one(
-    context: ActContext,
-    found: Sequence[Bindings],
-    condition: Term,
-    act: Term,
-    otherwise: Term | None,
+    context: ActContext, choice: Choice, outer: Bindings, act: Term, otherwise: Term | None
 ) -> ActContext | None:
-    if found:
-        return context.then(act, context.pick(found), condition)
+    if found := context.runtime.choices.among(choice, outer):
+        return context.then(act, context.pick(found), choice[0])
     return None if otherwise is None else context.then(otherwise)
-
-
-def _bindings_of(
-    context: ActContext, variables: Term, condition: Term
-) -> Generator[ActContext, None, Sequence[Bindings]]:
-    names, outer = hiding(variables, context.bindings)
-    return context.asking(lambda: context.runtime.choices.among(Choice(condition, names), outer))
 
 
 def _spread(arguments: Iterable[Term]) -> list[Term]:
     return [*chain.from_iterable(map(members_of, arguments))]
 
 
-def _branches(
-    context: ActContext, arguments: Iterable[Term]
-) -> tuple[list[Compound], ActContext | None]:
-    branches = _spread(arguments)
+def _branches(context: ActContext, branches: Sequence[Term]) -> tuple[list[Compound], Term | None]:
+    if TermSet in map(type, branches):
+        branches = _spread(branches)
     if Var in map(type, branches):
         branches = [context.value(each) if type(each) is Var else each for each in branches]
-    guarded, otherwise = split_branches(context.act, branches)
-    return guarded, None if otherwise is None else context.then(otherwise)
+    return split_branches(context.act, branches)
 
 
 def split_branches(act: Term, branches: Iterable[Term]) -> tuple[list[Compound], Term | None]:
@@ -173,38 +158,17 @@ def split_branches(act: Term, branches: Iterable[Term]) -> tuple[list[Compound],
     return guarded, otherwise
 
 
-def _choose(
-    context: ActContext, branches: list[Compound], in_turn: bool
-) -> Generator[ActContext, None, ActContext | None]:
+def _branch(
+    context: ActContext, guarded: list[Compound], otherwise: Term | None, in_turn: bool
+) -> ActContext | None:
     """A branch whose condition holds: the first if `in_turn`, and otherwise any."""
-
-    def open_branches() -> list[tuple[Compound, Sequence[Bindings]]]:
-        found = []
-        for branch in branches:
-            if ways := _ways(context, branch[1], branch[2]):
-                found.append((branch, ways))
-                if in_turn:
-                    break
-        return found
-
-    candidates = yield from context.asking(open_branches)
+    candidates = []
+    for _, condition, act in guarded:
+        if ways := context.runtime.choices.for_act(condition, context.bindings, act):
+            candidates.append((condition, act, ways))
+            if in_turn:
+                break
     if not candidates:
-        return None
-    (_, condition, act), ways = context.pick(candidates)
+        return None if otherwise is None else context.then(otherwise)
+    condition, act, ways = context.pick(candidates)
     return context.then(act, context.pick(ways), condition)
-
-
-def _ways(context: ActContext, condition: Term, act: Term) -> Sequence[Bindings]:
-    """The solutions to choose among. One will do if the act uses nothing that they bind."""
-    conditions, choices = context.runtime.conditions, context.runtime.choices
-    bindings = context.bindings
-    choice, read_before = Choice(condition), conditions.beliefs_read
-    kept = choices.kept(choice, bindings)
-    solutions = iter(conditions.solve(condition, bindings) if kept is None else kept)
-    ways: Sequence[Bindings] = [] if (one := next(solutions, None)) is None else [one]
-    second = next(solutions, None) if one and len(one) > len(bindings) else None
-    if second and any(each in ways[0] and each not in bindings for each in free_variables(act)):
-        ways = kept or in_order(chain(ways, [second], solutions))
-    if kept is None:
-        choices.note_cost(choice, bindings, read_before)
-    return ways

@@ -6,11 +6,12 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 
 from acting.causes import ActFailedError, Cause
 from acting.events import Perceived
-from acting.executive.context import ActContext, Steps
+from acting.executive.context import ActContext, Started, Steps
 from acting.executive.repertoire import Repertoire
 from acting.executive.runtime import Effect, Runtime
 from acting.plans.library import Applicable
 from kr.errors import Place
+from kr.formulas import predicate_of
 from kr.knowledge import Hypothesis, KnowledgeBase, Occasion
 from kr.matching import substitute
 from kr.schema_index import HeldSchema
@@ -25,7 +26,6 @@ from kr.terms import (
     functor_of,
     negate,
     sort_key,
-    split_sign,
 )
 
 
@@ -49,9 +49,7 @@ class Persistent(ActContext):
         return persistent
 
 
-def perform(
-    context: ActContext, itself: Callable[[ActContext], Steps | ActContext | None]
-) -> Steps:
+def perform(context: ActContext, itself: Callable[[ActContext], Started]) -> Steps:
     """Do an act whose variables have been filled in, where `itself` starts the act proper."""
     runtime, act = context.runtime, context.act
     about = runtime.plans.about
@@ -170,7 +168,7 @@ def _persevere(context: Persistent, predicate: str, cause: Cause) -> Steps:
         cause = Cause(cause.kind, subject, cause.parent)
 
 
-def follow_plan(context: ActContext, repertoire: Repertoire) -> Steps | ActContext:
+def follow_plan(context: ActContext, repertoire: Repertoire) -> Started:
     """One of the act's plans. `context.cause` is the link for the act itself."""
     runtime, cause = context.runtime, context.cause
     assert cause is not None
@@ -216,16 +214,13 @@ def perceive(runtime: Runtime, percepts: Sequence[Term]) -> None:
     runtime.effects_due.set(None)
     kb.settle()
     for percept in percepts:
-        name = functor_of(split_sign(percept)[0])
-        if name not in kb.fluents:
+        if (name := predicate_of(percept)) not in kb.fluents:
             kb.fluents.put(name, True)
     if runtime.listeners.want(Perceived):
         runtime.listeners.emit(Perceived(percepts))
     kb.occasion.set(Occasion(step := runtime.clock()))
     sensed = kb.prepare(percepts, None, Occasion(step, is_percept=True))
-    if all(effect.condition is None or _reads_off(effect, percepts) for effect in effects):
-        applying = _applying(effects, lambda c, found: _read(c, found, percepts))
-    else:
+    if (applying := _read_off(effects, percepts)) is None:
         applying = kb.supposing(sensed, lambda: _applying(effects, runtime.conditions.solve))
     _take_on(runtime, applying, sensed, insist=False)
 
@@ -244,9 +239,9 @@ def _take_on(
                 taken += kb.prepare([part], place)
             else:
                 dropped += kb.stating_either(forgotten)
-    runtime.believe(
-        [*(e for e in taken if not _is_belied(kb, e, sensed)), *sensed], insist, dropped
-    )
+    if sensed:
+        taken = [*(each for each in taken if not _is_belied(kb, each, sensed)), *sensed]
+    runtime.believe(taken, insist, dropped)
 
 
 def _is_belied(kb: KnowledgeBase, effect: Hypothesis, sensed: Sequence[Hypothesis]) -> bool:
@@ -277,14 +272,18 @@ def _applying(
     ]
 
 
-def _reads_off(effect: Effect, percepts: Sequence[Term]) -> bool:
-    """Whether the effect's condition is one of the percepts or its opposite, as is usual."""
-    condition = substitute(effect.condition or (), effect.bindings)
-    return condition in percepts or negate(condition) in percepts
-
-
-def _read(condition: Term, bindings: Bindings, percepts: Sequence[Term]) -> list[Bindings]:
-    return [bindings] if substitute(condition, bindings) in percepts else []
+def _read_off(
+    effects: Sequence[Effect], percepts: Sequence[Term]
+) -> list[tuple[Term, Place | None]] | None:
+    """The same, if each condition is one of the percepts or its opposite, as is usual."""
+    holding = []
+    for effect in effects:
+        written = effect.condition
+        if written is None or (condition := substitute(written, effect.bindings)) in percepts:
+            holding.append(effect)
+        elif negate(condition) not in percepts:
+            return None
+    return [(substitute(formula, bindings), place) for formula, _, bindings, place in holding]
 
 
 def hand_out(context: ActContext) -> External:

@@ -159,7 +159,11 @@ class Policies:
 
     def _queue(self, found: list[Found]) -> None:
         firings = {(policy, substitute(policy.condition, each)): each for policy, each in found}
-        ordered = sorted(firings, key=_firing_order) if len(firings) > 1 else firings
+        ordered = list(firings)
+        if len(ordered) > 1:
+            if len({policy for policy, _ in ordered}) < len(ordered):
+                ordered.sort(key=lambda each: sort_key(each[1]))
+            ordered.sort(key=lambda each: each[0].schema.order())
         queued = list(self.firings.value)
         for policy, instance in ordered:
             if policy.kind == "whendo":
@@ -195,7 +199,3 @@ class Policies:
         now = {substitute(policy.condition, each[1]): each for each in self._solve(policy, {})}
         before, policy.polled = policy.polled, set(now)
         return [each for instance, each in now.items() if instance not in before]
-
-
-def _firing_order(found: tuple[Policy, Term]) -> tuple[object, ...]:
-    return found[0].schema.order(), sort_key(found[1])

@@ -12,7 +12,7 @@ from typing import Any
 
 from acting.causes import ActFailedError, Cause, describe_chain
 from acting.events import Failed
-from acting.executive.context import ActContext, Steps, not_an_act
+from acting.executive.context import ActContext, Started, Steps, not_an_act
 from acting.executive.performing import External, follow_plan, hand_out, perceive, perform
 from acting.executive.repertoire import Primitive, Repertoire
 from acting.executive.runtime import Runtime
@@ -22,10 +22,11 @@ from kr.excerpts import abridged, unbound
 from kr.limits import how_to_raise
 from kr.matching import is_too_big, substitute
 from kr.syntax import show
-from kr.terms import Term, TermList, TermSet, Var, functor_of
+from kr.terms import Compound, Term, TermList, TermSet, Var, functor_of
 
 # Of acts that each ended in the next, the chain of causes keeps no more than this many links.
 _LONGEST_TAIL = 100
+_MENTAL = Kind.MENTAL
 _SIMPLE = frozenset({str, int})
 
 
@@ -161,6 +162,8 @@ class Run:
         if thread.unbegun and thread.unbegun not in runtime.policies.adopted:
             thread.next = None
         thread.unbegun = None
+        limits, find = runtime.limits, self._repertoire.find
+        started: Any
         while True:
             context = thread.next
             if firings.value and (context or not frames or not frames[-1][1].closing):
@@ -174,11 +177,24 @@ class Run:
             if stepping and runtime.last_act is not last_act:
                 return True
             try:
-                if context is not None:
-                    thread.next = None
-                    thread.next = self._start(context, thread)
-                else:
+                if context is None:
                     self._resume(thread)
+                    continue
+                act, thread.next, thread.cause = context.act, None, context.cause
+                self._acts += 1
+                if self._acts > limits.acts or len(frames) > limits.act_depth:
+                    raise self._past_limit(frames[-1][1] if frames else context)
+                name = act[0] if type(act) is tuple else act
+                if type(name) is not str:
+                    started = _resolved(context)
+                elif isinstance(way := find(name), Form):
+                    started = _start_form(context, name, way)
+                else:
+                    started = self._start_named(context, thread, way)
+                if type(started) is GeneratorType:
+                    frames.append((started, context))
+                else:
+                    thread.next = started
             except ActFailedError as failure:
                 self._fail(thread, failure, thread.cause)
             except ThinkaloudError as error:
@@ -196,43 +212,9 @@ class Run:
         else:
             thread.frames.append(frame)
 
-    def _start(self, context: ActContext, thread: _Thread) -> ActContext | None:
-        """Begin an act. Give what takes its place, unless it is done or has left a frame."""
-        runtime, act = self._runtime, context.act
-        thread.cause = context.cause
-        self._acts += 1
-        if self._acts > runtime.limits.acts or len(thread.frames) > runtime.limits.act_depth:
-            raise self._past_limit(thread.frames[-1][1] if thread.frames else context)
-        name = act[0] if type(act) is tuple else act
-        if type(name) is not str:
-            return _resolved(context)
-        way = self._repertoire.find(name)
-        started: Any
-        if isinstance(way, Form):
-            started = self._start_form(context, name, way)
-        else:
-            started = self._start_named(context, thread, way)
-        if type(started) is GeneratorType:
-            thread.frames.append((started, context))
-            return None
-        return started  # type: ignore[no-any-return]
-
-    def _start_form(self, context: ActContext, name: str, form: Form) -> Steps | ActContext | None:
-        runtime, act = self._runtime, context.act
-        arguments = act[1:] if type(act) is tuple else ()
-        if len(arguments) != len(form.slots) and not form.takes(len(arguments)):
-            raise context.misused(form.arities)
-        if form.kind is Kind.MENTAL:
-            runtime.announce(Cause("act", act, context.cause, context.bindings))
-        if not runtime.plans.qualifies(name):
-            started: Steps | ActContext | None = form.run(context, *arguments)
-            return started
-        context.act = substitute(act, context.bindings)
-        return perform(context, lambda context: form.run(context, *arguments))
-
     def _start_named(
         self, context: ActContext, thread: _Thread, primitive: Primitive | None
-    ) -> Steps | ActContext | None:
+    ) -> Started:
         """Begin an act that is external, a Python primitive, or has plans."""
         runtime = self._runtime
         act = context.act = substitute(context.act, context.bindings)
@@ -307,6 +289,24 @@ class Run:
             failure.traced = True
             failure.message += describe_chain(cause)
             self._runtime.listeners.emit(Failed(failure.reason, cause))
+
+
+def _start_form(context: ActContext, name: str, form: Form) -> Started:
+    runtime, act = context.runtime, context.act
+    arguments = act[1:] if type(act) is tuple else ()
+    if len(arguments) != len(form.slots) and not form.takes(len(arguments)):
+        raise context.misused(form.arities)
+    if form.kind is _MENTAL:
+        runtime.announce(Cause("act", act, context.cause, context.bindings))
+    if not runtime.plans.qualifies(name):
+        started: Started = form.run(context, *arguments)
+        return started
+    context.act = substitute(act, context.bindings)
+    return perform(context, partial(_run, form, arguments))
+
+
+def _run(form: Form, arguments: Compound, context: ActContext) -> Any:
+    return form.run(context, *arguments)
 
 
 def _resolved(context: ActContext) -> ActContext:

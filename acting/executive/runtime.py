@@ -31,6 +31,14 @@ class Effect(NamedTuple):
     place: Place | None
 
 
+class _Dice(Random):
+    def __copy__(self) -> Random:
+        """Each snapshot takes a copy, which the usual way would seed first."""
+        twin = Random.__new__(_Dice)
+        twin.setstate(self.getstate())
+        return twin
+
+
 class Runtime:
     """`effects_due` are those of the external act that is out, and `place` the statement's."""
 
@@ -46,7 +54,7 @@ class Runtime:
         self.choices = Choices(journal, conditions)
         self.policies = Policies(journal, conditions)
         self.seed = Cell(journal, seed)
-        self.random = Cell(journal, Random(seed))
+        self.random = Cell[Random](journal, _Dice(seed))
         self.narration = Fixture(journal, NARRATION[-1])
         self.said: Log[str] = Log(journal)
         self.recent_acts = Cell(journal, deque[Cause](maxlen=_ACTS_REMEMBERED))
@@ -73,7 +81,7 @@ class Runtime:
 
     def reseed(self, seed: int) -> None:
         self.seed.set(seed)
-        self.random.set(Random(seed))
+        self.random.set(_Dice(seed))
 
     def is_heard(self, level: str) -> bool:
         return NARRATION.index(level) <= NARRATION.index(self.narration.value)

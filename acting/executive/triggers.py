@@ -6,13 +6,14 @@ from collections import defaultdict
 from functools import cached_property
 
 from acting.conditions.solver import Conditions
-from kr.formulas import key_of, signature
+from kr.formulas import key_of
 from kr.knowledge import Hypothesis
 from kr.matching import canonical, is_ground, matches
 from kr.schema_index import HeldSchema
 from kr.schemas import is_about_acts
 from kr.terms import (
     CONNECTIVES,
+    NOT,
     TESTS,
     Bindings,
     Term,
@@ -106,7 +107,8 @@ def _parts_of(trigger: Term) -> list[Term]:
 
 
 def _key(literal: Term, exact: bool) -> Term:
-    if exact:
-        return literal
-    atom, positive = split_sign(literal)
-    return (signature(atom), positive)
+    if exact or type(literal) is not tuple:
+        return literal if exact else ()
+    if literal[0] is NOT and type(atom := literal[1]) is tuple:
+        return (len(atom), atom[0], NOT)
+    return (len(literal), literal[0])

@@ -7,7 +7,6 @@ from collections.abc import Collection
 from acting.conditions.solver import Conditions
 from kr.formulas import Schema
 from kr.knowledge import KnowledgeBase
-from kr.matching import matches
 from kr.schema_index import HeldSchema
 from kr.schemas import FOR_PLANNING
 from kr.terms import Bindings, Compound, Term, Var, row_of
@@ -31,18 +30,21 @@ class PlanLibrary:
 
         `in_general` also counts what is said of every act, and what may follow by inference.
         """
-        kb = self._kb
-        before, after = kb.schemas["Precondition"], kb.schemas["Effect"]
-        if name in before.functors or name in after.functors:
+        schemas = self._kb.schemas
+        if name in schemas["Precondition"].functors or name in schemas["Effect"].functors:
             return True
-        return in_general and bool(before.for_any or after.for_any or kb.concludes_about_acts)
+        return in_general and bool(
+            schemas["Precondition"].for_any
+            or schemas["Effect"].for_any
+            or self._kb.concludes_about_acts
+        )
 
     def about(self, predicate: str, subject: Term) -> list[Applicable]:
         """The believed plans, preconditions or effects of an act, or the plans for a goal."""
         kb = self._kb
         may_follow, found = kb.concludes_about_acts, []
         for schema in kb.schemas[predicate].about(subject):
-            for given in matches(schema.head[1], subject, {}):
+            for given in schema.match(subject):
                 if kb.distinct_variables and len(set(given.values())) < len(given):
                     continue
                 if schema.condition is None:

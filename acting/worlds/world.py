@@ -7,8 +7,8 @@ import os
 import sysconfig
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -45,13 +45,24 @@ def _where(cause: Exception) -> str:
     return f" at {Path(theirs[-1].filename).name}:{theirs[-1].lineno}"
 
 
-@contextmanager
-def blamed_on_world(doing: str) -> Iterator[None]:
+class _Blame:
+    __slots__ = ("_doing",)
+
+    def __init__(self, doing: str) -> None:
+        self._doing = doing
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, cause: BaseException | None, _traceback: object) -> None:
+        if isinstance(cause, Exception):
+            raise WorldError.during(self._doing, cause) from cause
+
+
+@lru_cache(maxsize=64)
+def blamed_on_world(doing: str) -> _Blame:
     """Turn an exception in the block into a `WorldError`."""
-    try:
-        yield
-    except Exception as cause:
-        raise WorldError.during(doing, cause) from cause
+    return _Blame(doing)
 
 
 class World(ABC):
