@@ -27,6 +27,7 @@ from kr.terms import (
     Term,
     Var,
     conjuncts,
+    free_variables,
     functor_of,
     negate,
     parts_of,
@@ -51,8 +52,6 @@ class Obstacles:
         self._tables = SharedTables(conditions)
         self._prover = prover
         self._english = english
-        # How many other ways there were to meet what was last looked at.
-        self._rivals = 0
         self.lines: list[str] = []
         self.rules: list[Json] = []
         self.missing: list[Term] = []
@@ -79,7 +78,7 @@ class Obstacles:
         """The members of an `and` or an `or` that are not believed."""
         if parts_of(goal)[:3] == (ANDOR, 1, len(parts_of(goal)) - 3):
             return [part for member in parts_of(goal)[3:] for part in self._lacking_parts(member)]
-        return self._missing(Way({}, tuple(conjuncts(goal))))
+        return self._missing(Way({}, tuple(conjuncts(goal))))[0]
 
     def _candidates(self, goal: Term) -> Iterator[tuple[Term, str, Place | None, Way]]:
         row = row_of(goal)
@@ -101,12 +100,12 @@ class Obstacles:
                 yield default, words, statement.place, way
 
     def _add(self, rule: Term, words: str, place: Place | None, way: Way) -> None:
-        missing = self._missing(way)
+        missing, has_rivals = self._missing(way)
         self.missing += missing
         # A test of a value that something missing would have given has not failed.
         tried = [each for each in missing if is_ground(each) or not self._conditions.is_test(each)]
         lacks = [self._status(each) for each in tried or missing]
-        if lacks and self._rivals and all(map(self._conditions.is_test, missing)):
+        if lacks and has_rivals and all(map(self._conditions.is_test, missing)):
             lacks[-1] += ", and it is no better in any other case that I tried"
         if not lacks:
             counting = "I do not know enough about the other things that it counts"
@@ -122,8 +121,11 @@ class Obstacles:
             "missing": [show(each) for each in missing],
         })  # fmt: skip
 
-    def _missing(self, way: Way) -> list[Term]:
-        """What is left unmet after meeting all that can be. What can bind goes first."""
+    def _missing(self, way: Way) -> tuple[list[Term], bool]:
+        """What is left unmet after meeting all that can be, and whether other attempts got as far.
+
+        What can bind goes first.
+        """
         attempts, unmet = [way.bindings], []
         needs = sorted(way.needs, key=self._waits_for_values)
         is_waiting = self._conditions.is_waiting
@@ -137,8 +139,8 @@ class Obstacles:
                 attempts = met
             else:
                 unmet.append(need)
-        self._rivals = len(attempts) - 1
-        return list(dict.fromkeys(self._conditions.as_tested(need, attempts[0]) for need in unmet))
+        missing = dict.fromkeys(self._conditions.as_tested(need, attempts[0]) for need in unmet)
+        return list(missing), len(attempts) > 1
 
     def _waits_for_values(self, need: Term) -> bool:
         name = functor_of(need)
@@ -146,9 +148,16 @@ class Obstacles:
 
     def _meeting(self, need: Term, attempts: list[Bindings]) -> list[Bindings]:
         met: list[Bindings] = []
+        # Most attempts differ only in variables that this need does not have.
+        names, failed = free_variables(need), set[tuple[Term | None, ...]]()
         try:
             for attempt in attempts:
-                met += self._tables.solve(need, attempt, _ATTEMPTS - len(met))
+                if (values := tuple(map(attempt.get, names))) in failed:
+                    continue
+                if found := self._tables.solve(need, attempt, _ATTEMPTS - len(met)):
+                    met += found
+                else:
+                    failed.add(values)
                 if len(met) == _ATTEMPTS:
                     break
         except (InputError, LimitError):

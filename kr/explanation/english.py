@@ -41,8 +41,8 @@ from kr.terms import (
     subterms,
 )
 
-_LONGEST = 1000
-_MOST_LISTED = 8
+LONGEST = 1000
+MOST_LISTED = 8
 _FIRST_WORD = re.compile(r"[\w-]+")
 _NOUN = re.compile(r"(an?|the|another) ")
 _IN_WORDS = ("Effect", "Precondition")
@@ -97,7 +97,7 @@ class English:
 
     def sentence(self, clause: str, *about: Term) -> str:
         """With a full stop, and a capital unless it opens with a name from these formulas."""
-        clause, opening = cut(clause, _LONGEST), _FIRST_WORD.match(clause)
+        clause, opening = cut(clause, LONGEST), _FIRST_WORD.match(clause)
         names = (part for each in about for part in subterms(shortened(each)))
         if opening and (opening[0] in _OWN_WORDS or opening[0] not in names):
             clause = clause[0].upper() + clause[1:]
@@ -145,7 +145,7 @@ class English:
         if len(formulas) == 1:
             return self.clause(formulas[0])
         endings: dict[tuple[str, str], list[str]] = {}
-        for formula in formulas[:_MOST_LISTED]:
+        for formula in formulas[:MOST_LISTED]:
             clause, (atom, affirmed) = self.member(formula), split_sign(formula)
             things = map(self.glossary.phrase, parts_of(atom)[1:])
             last = next((thing for thing in things if clause.endswith(f" {thing}")), "")
@@ -153,11 +153,11 @@ class English:
             last, inner = (last, joint) if affirmed else (last * (joint == "and"), "or")
             endings.setdefault((clause.removesuffix(last), inner), []).append(last)
         clauses = [start + listed(things, inner) for (start, inner), things in endings.items()]
-        if (more := len(formulas) - _MOST_LISTED) > 0:
+        if (more := len(formulas) - MOST_LISTED) > 0:
             clauses.append(f"{more:,} more of the kind")
         # A comma keeps this list apart from one inside it.
         if clauses[1:] and (
-            len(clauses) < len(formulas[:_MOST_LISTED]) or " or " in "".join(clauses)
+            len(clauses) < len(formulas[:MOST_LISTED]) or " or " in "".join(clauses)
         ):
             return f"{', '.join(clauses[:-1])}, {joint} {clauses[-1]}"
         return listed(clauses, joint)

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from kr.defaults.catalogue import opened
-from kr.explanation.english import English, listed
+from kr.explanation.english import MOST_LISTED, English, listed
 from kr.explanation.steps import OVERRULED, By, Dispute, Proof, Side, Step
 from kr.explanation.ways import ways_to
 from kr.terms import Term, parts_of, split_sign
 
 _MOST_SAID = 2
-_MOST_LISTED = 8
 _MOST_FOLLOWED = 50
 _OF_TESTS = (By.CHECK, By.PARTS, By.DEFINITION)
 _UNOPPOSED = "and I know of nothing against it"
@@ -32,7 +31,7 @@ def presumption(proof: Proof, english: English) -> str:
     """A sentence for a presumed goal, and for the nearest presumptions that it follows from."""
     formulas, sentences = [proof.goals[0]], list[str]()
     for step in map(proof.steps.__getitem__, islice(formulas, _MOST_FOLLOWED)):
-        if any(proof.steps[each].by is By.DEFAULT for each in step.rules):
+        if _defaults(step, proof.steps):
             sentences.append(
                 f"{presumed_claim(step.formula, english)}{_grounds(step, proof.steps, english)}."
             )
@@ -46,9 +45,9 @@ def presumption(proof: Proof, english: English) -> str:
 
 
 def _few(formulas: Sequence[Term], english: English) -> str:
-    more = len(formulas) - _MOST_LISTED
+    more = len(formulas) - MOST_LISTED
     if more > 1:
-        return listed([*map(english.member, formulas[:_MOST_LISTED]), f"{more} more"])
+        return listed([*map(english.member, formulas[:MOST_LISTED]), f"{more} more"])
     return english.joined(formulas) if formulas else ""
 
 
@@ -73,19 +72,33 @@ def presumed_claim(formula: Term, english: English) -> str:
 
 def unopposed(step: Step, steps: Mapping[Term, Step], english: English) -> str:
     """What follows the claim of a step by a default that had nothing to beat."""
-    by_default = any(steps[each].by is By.DEFAULT for each in step.rules)
-    grounds = _grounds(step, steps, english) if by_default else ""
-    if not grounds.endswith(_UNOPPOSED):
+    if step.beats or not _applies_a_default(step, steps) or _has_tests(step, steps):
         return ""
-    return grounds if _as_a_kind(step, english) else f", {_UNOPPOSED}"
+    kind = _as_a_kind(step, english)
+    return f": {kind}, {_UNOPPOSED}" if kind else f", {_UNOPPOSED}"
+
+
+def _defaults(step: Step, steps: Mapping[Term, Step]) -> list[Term]:
+    return [each for each in step.rules if steps[each].by is By.DEFAULT]
+
+
+def _applies_a_default(step: Step, steps: Mapping[Term, Step]) -> bool:
+    """Whether it uses its first default forwards, and takes no cases."""
+    if step.by is not By.RULE or not (defaults := _defaults(step, steps)):
+        return False
+    ways = ways_to(step.formula, opened(parts_of(defaults[0])[1]))
+    return any(not each.backwards for each in ways)
+
+
+def _has_tests(step: Step, steps: Mapping[Term, Step]) -> bool:
+    return any(steps[each].by in _OF_TESTS for each in step.premises)
 
 
 def _grounds(step: Step, steps: Mapping[Term, Step], english: English) -> str:
     """What follows the claim."""
     given = _few(step.premises, english)
-    defaults = [each for each in step.rules if steps[each].by is By.DEFAULT]
-    ways = ways_to(step.formula, opened(parts_of(defaults[0])[1])) if step.by is By.RULE else ()
-    if not any(not each.backwards for each in ways):
+    if not _applies_a_default(step, steps):
+        defaults = _defaults(step, steps)
         norms = ", and ".join(map(english.clause, defaults[:_MOST_SAID]))
         others = ", among other defaults" * (len(defaults) > _MOST_SAID)
         return f", because {given}{', and ' * bool(given)}{norms}{others}"
@@ -93,7 +106,7 @@ def _grounds(step: Step, steps: Mapping[Term, Step], english: English) -> str:
 
 
 def _by_a_default(step: Step, given: str, steps: Mapping[Term, Step], english: English) -> str:
-    if any(steps[each].by in _OF_TESTS for each in step.premises):
+    if _has_tests(step, steps):
         return given
     if not (wins := {each.standing for each in step.beats} - {OVERRULED}):
         rest = "and what speaks against it is overruled" if step.beats else _UNOPPOSED
@@ -167,8 +180,8 @@ def sides(dispute: Dispute, goal: Term, english: English) -> Iterator[str]:
 
 
 def _some(sides: Sequence[Side], english: English) -> Iterator[str]:
-    yield from (_applied(each, english) for each in sides[:_MOST_LISTED])
-    if (more := len(sides) - _MOST_LISTED) > 0:
+    yield from (_applied(each, english) for each in sides[:MOST_LISTED])
+    if (more := len(sides) - MOST_LISTED) > 0:
         yield f"{more} more of the kind"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from kr.excerpts import shortened
-from kr.explanation.english import English, cut
+from kr.explanation.english import LONGEST, English, cut
 from kr.explanation.normality import beaten, presumption
 from kr.explanation.observations import observation
 from kr.explanation.steps import By, Proof, Side, Step
@@ -15,7 +15,6 @@ from kr.terms import Term
 # A branch that would go deeper starts again at the margin, so that the text grows in step with
 # the proof.
 _DEEPEST = 8
-_LONGEST = 1000
 _LONGEST_REPEATED = 80
 
 _LEADS = {
@@ -64,10 +63,10 @@ def outline(proof: Proof, english: English) -> list[str]:
 
 def _first_and_later(step: Step, english: English) -> tuple[str, str]:
     """A step's line where it is spelled out, and where it comes up again."""
-    place, clause = english.cite(step.place), cut(english.clause(step.formula), _LONGEST)
+    place, clause = english.cite(step.place), cut(english.clause(step.formula), LONGEST)
     short = cut(clause, _LONGEST_REPEATED)
     if step.occasion and step.occasion.step is not None:
-        line = cut(observation(step, step.occasion.source, english), _LONGEST)
+        line = cut(observation(step, step.occasion.source, english), LONGEST)
         when = f" (step {step.occasion.step}{place and f', {english.where(step.place)}'})"
         return line + when, cut(line, _LONGEST_REPEATED) + when
     if step.by in _LEAVES:

@@ -35,6 +35,7 @@ class ProofLine:
     formula: str | None = None
     under: list[ProofLine] = field(default_factory=list)
     is_open: bool = False
+    _belief: Term | None = field(default=None, repr=False, compare=False)
 
     def visible(self, depth: int = 0) -> Iterator[tuple[int, ProofLine]]:
         """It and what is printed under it, each with its depth."""
@@ -72,12 +73,12 @@ class ShortForm:
     def __init__(self, reasons_for: Callable[[Term], list[Reason]], english: English) -> None:
         self._reasons_for = reasons_for
         self._english = english
-        self._beliefs: dict[int, Term] = {}
         self._proved_at: dict[Term, ProofLine] = {}
 
     def lines(self, claims: Sequence[Reason], room: int = LINES) -> list[ProofLine]:
         roots = [self._line(each) for each in claims]
         for root in roots:
+            self._take_over(root)
             self._open(root, room)
         shown = [line for root in roots for _, line in root.visible()]
         self._annotate(shown)
@@ -88,8 +89,7 @@ class ShortForm:
         line = ProofLine(reason.kind, reason.text, margin_of(reason, self._english))
         line.under, line.is_open = self._lines(reason.under), reason.kind == "case"
         if reason.kind == "belief":
-            self._beliefs[id(line)] = reason.about[0]
-            line.formula = show(shortened(reason.about[0]))
+            line._belief, line.formula = reason.about[0], show(shortened(reason.about[0]))
         return line
 
     def _lines(self, reasons: Sequence[Reason]) -> list[ProofLine]:
@@ -101,9 +101,16 @@ class ShortForm:
 
     def _fill(self, line: ProofLine) -> None:
         """Put a belief's reasons under it, unless another line has them."""
-        belief = self._beliefs.get(id(line))
+        belief = line._belief
         if belief is not None and self._proved_at.setdefault(belief, line) is line:
             line.under = line.under or self._lines(self._reasons_for(belief))
+
+    def _take_over(self, root: ProofLine) -> None:
+        """Move a claim's reasons under it, from an earlier line that had no room to show them."""
+        if root._belief in self._proved_at and not self._proved_at[root._belief].is_open:
+            earlier = self._proved_at[root._belief]
+            root.under, earlier.under = earlier.under, []
+            self._proved_at[root._belief] = root
 
     def _open(self, root: ProofLine, room: int) -> None:
         """Breadth first, so that the nearer a reason is the likelier it is to be seen."""
@@ -120,15 +127,14 @@ class ShortForm:
 
     def _annotate(self, shown: Sequence[ProofLine]) -> None:
         """Say where to find the proof of each belief that is left closed."""
-        positions = {id(line): position for position, line in enumerate(shown)}
-        for position, line in enumerate(shown):
-            belief = self._beliefs.get(id(line))
-            proved = line if belief is None else self._proved_at[belief]
-            if line.is_open or not proved.under:
-                continue
-            if proved.is_open:
-                line.margin = "see above" if positions[id(proved)] < position else "see below"
-            elif line.formula or not line.margin:
+        above = set()
+        for line in shown:
+            proved = line if line._belief is None else self._proved_at[line._belief]
+            if line.is_open:
+                above.add(line._belief)
+            elif proved.is_open:
+                line.margin = "see above" if line._belief in above else "see below"
+            elif proved.under and (line.formula or not line.margin):
                 line.margin = _hint(line)
 
     def _prepare(self, shown: Sequence[ProofLine]) -> None:

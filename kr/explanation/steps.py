@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from enum import Enum
 from typing import NamedTuple
 
@@ -74,6 +74,10 @@ class Step(NamedTuple):
         """Whether both are the same step of a proof, however they came to be taken."""
         return self._replace(values=other.values, occasion=other.occasion) == other
 
+    def is_presumed(self, presumed: Set[Term]) -> bool:
+        """Whether it rests on a default, given the earlier steps that do."""
+        return self.by is By.DEFAULT or not presumed.isdisjoint(self.grounds)
+
     @property
     def grounds(self) -> tuple[Term, ...]:
         return self.premises + self.rules
@@ -104,7 +108,7 @@ class Proof:
             formula, is_grounded = pending.pop()
             if is_grounded:
                 step = self.steps[formula] = begun[formula]
-                if step.by is By.DEFAULT or not self.presumed.isdisjoint(step.grounds):
+                if step.is_presumed(self.presumed):
                     self.presumed.add(formula)
             elif formula not in begun:
                 step = begun[formula] = step_for(formula)

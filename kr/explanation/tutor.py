@@ -40,7 +40,7 @@ class Tutor:
     def note(self, steps: Iterable[Step]) -> None:
         for step in steps:
             self.prominence.note(step)
-            if step.by is By.DEFAULT or not self._presumed.isdisjoint(step.grounds):
+            if step.is_presumed(self._presumed):
                 self._presumed.add(step.formula)
             else:
                 self._presumed.discard(step.formula)

@@ -160,6 +160,13 @@ def test_nothing_is_proved_twice():
     assert lines[-1] == "    B. [see above]"
 
 
+def test_an_instance_is_opened_though_an_earlier_one_had_no_room_for_it():
+    program = "A. B. C. D. {A, B, C, D} &=> P(z). F. G. {P(z), F, G} &=> P(b)."
+    lines = short(program, "P(?x)", margins=True)
+    assert lines[2] == "  P(z). [see below]"
+    assert lines[5:7] == ["P(z).", "  If A, B, C and D, then P(z). [<text>:1]"]
+
+
 def test_a_long_proof_says_how_to_go_on():
     mind = Mind("N(0). all(n)({N(n), n < 500} &=> N(n + 1)).")
     assert fits(mind.why("N(500)"))
