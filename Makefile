@@ -9,13 +9,13 @@ PYTHON ?= $(shell for each in $(PYTHONS); do $$each $(IS_NEW_ENOUGH) && echo $$e
 VENV_WORKS := $(shell $(BIN)/python $(IS_NEW_ENOUGH) && \
 	{ test ! -e $(BIN)/pip || $(BIN)/pip --version >/dev/null 2>&1; } && echo yes)
 
-.PHONY: bench demo docs lint lower-bounds python test transcripts wheel-check
+.PHONY: bench demo docs lint lower-bounds python test transcripts venv wheel-check
 
 demo: .venv/installed
 	$(BIN)/thinkaloud wumpus --cave nrac05 --seed 10
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 transcripts: .venv/installed
 	$(BIN)/python transcripts/record.py
@@ -46,12 +46,14 @@ python:
 	echo "If you have one that is not on the PATH, name it: make PYTHON=/path/to/python3"; \
 	false; } >&2
 
-.venv/installed: pyproject.toml $(if $(VENV_WORKS),,python)
+venv: $(if $(VENV_WORKS),,python)
 ifdef VENV_WORKS
 	@test -e $(BIN)/pip || $(BIN)/python -m ensurepip --default-pip >/dev/null
 else
 	$(PYTHON) -m venv --clear .venv
 endif
+
+.venv/installed: pyproject.toml $(if $(VENV_WORKS),| venv,venv)
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 

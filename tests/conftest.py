@@ -1,5 +1,6 @@
 """The one harness for the command line: `command` in this process, `spawn` for a real one."""
 
+import gc
 import io
 import json
 import os
@@ -51,6 +52,12 @@ class Script(io.RawIOBase):
 def pytest_configure():
     # A shell's background job starts with Ctrl-C ignored, and its children would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # By default a sixth of the time goes on looking for cycles, mostly among pytest's own objects.
+    gc.set_threshold(30_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture
