@@ -34,7 +34,9 @@ def named(tmp_path, monkeypatch):
         (notes / "INSTALLER").write_text(installer)
         if origin:
             (notes / "direct_url.json").write_text(json.dumps(origin))
-        monkeypatch.syspath_prepend(tmp_path)
+        # The real installation may be by another installer.
+        elsewhere = [each for each in sys.path if not each.endswith("-packages")]
+        monkeypatch.setattr(sys, "path", [str(tmp_path), *elsewhere])
         return split(extras.missing_extra("plot", "--plot").splitlines()[1])
 
     return words
