@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from kr.errors import Place
+
+#: That of a bare symbol is None.
+Arity: TypeAlias = int | None
 
 
 class Finding(NamedTuple):
@@ -24,11 +27,11 @@ class Given:
     `symbols` are those that were seen in a world's acts, percepts and scene, arguments included.
     """
 
-    acts: Mapping[str, frozenset[int]] = field(default_factory=dict)
-    predicates: Mapping[str, frozenset[int]] = field(default_factory=dict)
+    acts: Mapping[str, frozenset[Arity]] = field(default_factory=dict)
+    predicates: Mapping[str, frozenset[Arity]] = field(default_factory=dict)
     symbols: frozenset[str] = frozenset()
 
     def with_names(self, names: Iterable[str]) -> Given:
         """This, and some names that may be acts or predicates of any arity."""
-        extra = dict.fromkeys(names, frozenset[int]())
+        extra = dict.fromkeys(names, frozenset[Arity]())
         return Given({**extra, **self.acts}, {**extra, **self.predicates}, self.symbols)

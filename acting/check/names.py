@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from itertools import chain
 
-from acting.check.findings import Finding, Given
+from acting.check.findings import Arity, Finding, Given
 from acting.check.nearness import Nearness
 from acting.check.usage import Usage
 from acting.check.uses import Role, Use
@@ -31,7 +31,7 @@ class Names:
 
     def __init__(self, usage: Usage, given: Given) -> None:
         self._uses, self._given = usage.uses, given
-        self._primitives = {**given.acts, **dict.fromkeys(usage.primitives, frozenset[int]())}
+        self._primitives = {**given.acts, **dict.fromkeys(usage.primitives, frozenset[Arity]())}
         # The planner may choose any act that has an effect.
         self._operators = _symbols(usage.operators if usage.is_planning else ())
         self._gives = _by_name(usage.uses[Role.GIVES])
@@ -51,7 +51,7 @@ class Names:
         speller = Nearness([*self._plans, *self._primitives, *ACTS])
         for use in missing_acts(self._uses, self._primitives):
             arities = [plan.arity for plan in self._plans.get(use.name, ())]
-            if arities := arities + sorted(self._primitives.get(str(use.name), ())):
+            if arities := arities + _fewest_first(self._primitives.get(str(use.name), ())):
                 message = f"the act {show(use.name)} {_takes(use.arity)} here, but "
                 yield _at(use, "arity", message + f"{_takes(arities[0])} where it is defined")
             else:
@@ -103,7 +103,7 @@ class Names:
             uses = [*self._gives.get(name, ()), *self._tests.get(name, ())]
             uses = uses or [use for use in self._mentions[name] if use.arity is not None]
             if supplied := self._given.predicates.get(str(name)):
-                usual: int | None = min(supplied)
+                usual = _fewest_first(supplied)[0]
                 where = "in the world"
                 uses = [use for use in uses if use.arity not in supplied]
             elif len({use.arity for use in uses}) < 2:
@@ -184,7 +184,7 @@ class Names:
         known = {*outside, "main"}  # A world performs it, and another file may have its plan.
 
         @cache
-        def arities_of(name: str) -> list[int | None]:
+        def arities_of(name: str) -> list[Arity]:
             return [*{other.arity: None for table in tables for other in table.get(name, ())}]
 
         for use in self._uses[Role.DESCRIBES]:
@@ -199,13 +199,13 @@ class Names:
 
 
 def missing_acts(
-    uses: Mapping[Role, list[Use]], primitives: Mapping[str, frozenset[int]]
+    uses: Mapping[Role, list[Use]], primitives: Mapping[str, frozenset[Arity]]
 ) -> list[Use]:
     """The first performance of each act that has neither plan nor primitive."""
     if _has_variable(uses[Role.PLANS]):
         return []
     planned = {(use.name, use.arity) for use in uses[Role.PLANS]}
-    missing: dict[tuple[Term, int | None], Use] = {}
+    missing: dict[tuple[Term, Arity], Use] = {}
     for use in uses[Role.PERFORMS]:
         if type(use.name) is str and (act := (use.name, use.arity)) not in planned:
             missing.setdefault(act, use)
@@ -228,12 +228,16 @@ def _has_variable(uses: list[Use]) -> bool:
     return any(type(use.name) is Var for use in uses)
 
 
-def _offers(table: Mapping[str, frozenset[int]], use: Use) -> bool:
+def _offers(table: Mapping[str, frozenset[Arity]], use: Use) -> bool:
     arities = table.get(str(use.name))
     return arities is not None and (not arities or (use.arity or 0) in arities)
 
 
-def _takes(arity: int | None) -> str:
+def _fewest_first(arities: Iterable[Arity]) -> list[Arity]:
+    return sorted(arities, key=lambda arity: -1 if arity is None else arity)
+
+
+def _takes(arity: Arity) -> str:
     return "has no brackets" if arity is None else f"has {arity} argument{'s' * (arity != 1)}"
 
 

@@ -6,9 +6,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple, TypeAlias
 
 from acting.check.sites import Site
-from kr.terms import (
-    Term,
-)
+from kr.terms import Term
 
 Signs: TypeAlias = tuple[bool, ...]
 BOTH = (True, False)

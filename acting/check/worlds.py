@@ -5,9 +5,11 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
-from acting.check.findings import Given
+from acting.check.findings import Arity, Given
 from acting.check.names import missing_acts
 from acting.check.program import Rehearsal
 from acting.check.uses import Role
@@ -15,12 +17,12 @@ from acting.driver import Driver
 from acting.mind import Mind
 from kr.errors import ThinkaloudError
 from kr.syntax import pattern
-from kr.terms import Term, functor_of, parts_of, split_sign, subterms
+from kr.terms import Term, functor_of, split_sign, subterms
 
 if TYPE_CHECKING:
     from acting.worlds.world import World
 
-_GAMES, _STEPS = 10, 50
+_GAMES, _STEPS, _VARIANTS = 10, 50, 200
 _TELLING_ACTS = 3
 
 
@@ -29,10 +31,11 @@ def given_by(world: World) -> Given:
     from acting.worlds.world import WorldError
     from acting.worlds.world_spec import spec_of
 
-    mind = Mind()
+    minds = {actor: Mind() for actor in world.actors}
     try:
-        world.equip(mind, world.actors[0])
-        acts, told = list(world.action_spec.acts), list(_told_in(world))
+        for actor, mind in minds.items():
+            world.equip(mind, actor)
+        acts, told = list(world.action_spec.acts), [*_told_in(world), *_conceivable(world)]
     except ThinkaloudError:
         raise
     except Exception as cause:
@@ -41,7 +44,8 @@ def given_by(world: World) -> Given:
     words.update(re.findall(pattern("NAME"), spec_of(world).scene))
     given = Given(_arities(acts), _arities(told), frozenset(words))
     talk = ["tell", "Told"] if len(world.actors) > 1 else []
-    return given.with_names([*talk, *Driver(mind).symbols()])
+    attached = [name for mind in minds.values() for name in Driver(mind).symbols()]
+    return given.with_names([*talk, *attached])
 
 
 def needs_a_body(program: Rehearsal) -> list[str]:
@@ -79,18 +83,34 @@ def _told_in(world: World) -> Iterator[Term]:
     dice = random.Random(0)
     for seed in range(_GAMES):
         world.reset(seed)
-        actor = world.actors[0]
-        yield from spec_of(world).told(world, actor)
-        for _ in range(_STEPS):
+        for actor in world.actors:
+            yield from spec_of(world).told(world, actor)
+        for actor in islice(cycle(world.actors), _STEPS):
             yield from world.observation_spec.percepts(world.observe(actor))
-            if world.is_done(actor):
+            if all(map(world.is_done, world.actors)):
                 break
-            world.step(actor, dice.randrange(len(world.action_spec)))
+            if not world.is_done(actor):
+                world.step(actor, dice.randrange(len(world.action_spec)))
 
 
-def _arities(formulas: Iterable[Term]) -> dict[str, frozenset[int]]:
-    arities: dict[str, frozenset[int]] = {}
+def _conceivable(world: World) -> Iterator[Term]:
+    """Random play misses what is rare, so also read observations with one entry changed."""
+    import numpy as np
+
+    usual = np.asarray(world.observe(world.actors[0]))
+    changes = ((entry, value) for value in range(_VARIANTS) for entry in range(usual.size))
+    for entry, value in islice(changes, _VARIANTS):
+        # The world never promised to make sense of it.
+        with suppress(Exception):
+            variant = usual.copy()
+            variant.flat[entry] = value
+            yield from world.observation_spec.percepts(variant)
+
+
+def _arities(formulas: Iterable[Term]) -> dict[str, frozenset[Arity]]:
+    arities: dict[str, frozenset[Arity]] = {}
     for atom, _ in map(split_sign, formulas):
         name = str(functor_of(atom))
-        arities[name] = arities.get(name, frozenset()) | {len(parts_of(atom)[1:])}
+        arity = len(atom) - 1 if type(atom) is tuple else None
+        arities[name] = arities.get(name, frozenset()) | {arity}
     return arities
