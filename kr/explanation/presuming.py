@@ -28,10 +28,13 @@ _DEEPEST = 50
 class PresumingProver(Prover):
     """What is certain is proved without defaults."""
 
-    def __init__(self, presumer: Presumer, extension: Extension | None) -> None:
+    def __init__(
+        self, presumer: Presumer, extension: Extension | None, is_in_a_game: bool = False
+    ) -> None:
         super().__init__(presumer, extension)
         self._presumer = presumer
-        self._certain = Prover(presumer.certain)
+        self._certain = Prover(presumer.certain, is_in_a_game=is_in_a_game)
+        self._splits = self._certain._splits
         self._defaults = {each.formula: each for each in presumer.defaults.values()}
         self._pushes: dict[Literal, Push | None] = {}
 
