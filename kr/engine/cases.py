@@ -31,6 +31,8 @@ class Cases:
         # The atoms of the last total that could only be mended as a whole.
         self._tied: Container[Atom] = ()
         self._neighbours = Neighbours(network)
+        # The region that was last mended, which the next question is likely to be about.
+        self._mended: tuple[Region, int] | None = None
 
     def find_conflict(self, explain: Blame | None = support) -> list[Hypothesis] | None:
         """Mend the witness, or give hypotheses that cannot all hold (none unless `explain`)."""
@@ -63,6 +65,8 @@ class Cases:
                 if model is None:
                     return region
                 self._adopt(region.flips(model))
+                if is_total or not region.met_total:
+                    self._mended = region, self._network.version_of_the_forced
                 if is_total:
                     self._tied = region.numbers
                 assert constraint.room >= 0
@@ -128,13 +132,22 @@ class Cases:
 
     def follows(self, literal: Literal) -> bool:
         """Whether a guessed literal of a live, unforced atom is true in every model."""
-        region = self.region(literal.atom)
+        region = self._just_mended(literal.atom) or self.region(literal.atom)
         verdicts, number = self._verdicts[region], region.numbers[literal.atom]
         value = literal.usual == (number < 0)
         if value not in verdicts:
             found = region.solve(lambda problem: solver.consequences(problem, value, self._limits))
             verdicts[value] = frozenset(found)
         return abs(number) in verdicts[value]
+
+    def _just_mended(self, atom: Atom) -> Region | None:
+        if self._mended is None or atom not in self._mended[0].numbers:
+            return None
+        (region, version), self._mended = self._mended, None
+        is_current = version == self._network.version_of_the_forced
+        if not is_current or not self._region_of.keys().isdisjoint(region.atoms):
+            return None
+        return self._remember(region)
 
     def follows_nearby(self, literal: Literal) -> bool | None:
         """The same, if a short search round the witness settles it and no region is at hand."""

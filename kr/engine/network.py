@@ -200,7 +200,7 @@ class Network:
         self.echoed = self.doubted = 0
         # How many literals have been forced, atoms stirred and constraints rewired, in all.
         self.work = 0
-        self._withdrawals = 0
+        self._withdrawals = self._guesses = 0
         #: Reads the logs before they are cleared.
         self.reader: Callable[[], None] | None = None
         self.strained: list[Constraint] = []
@@ -313,6 +313,7 @@ class Network:
     def guess(self, literal: Literal) -> None:
         """Flip the witness so that this literal is true in it."""
         self.stirred.append(literal.atom)
+        self._guesses += 1
         self._flip(literal)
 
     def _flip(self, literal: Literal) -> None:
@@ -343,6 +344,11 @@ class Network:
         """Grows with every change, even of a guess."""
         logged = len(self.forced) + len(self.withdrawn) + len(self.stirred) + len(self.rewired)
         return self.work + self._withdrawals + logged
+
+    @property
+    def version_of_the_forced(self) -> int:
+        """Grows with every change but that of a guess."""
+        return self.version - self._guesses
 
     def clear_logs(self) -> None:
         if self.reader:

@@ -62,6 +62,7 @@ class Allowance:
 
     def __init__(self, problem: Problem, limits: Limits) -> None:
         self._limits = limits
+        self._unpaid: clingo.Control | None = None
         self.restart_clock()
         size = sum([len(terms) for _, terms in problem.rows])
         self.conflicts = limits.solver_conflicts / sqrt(max(1, size / _ORDINARY_TERMS))
@@ -70,6 +71,15 @@ class Allowance:
             and limits.solver_conflicts == USUAL_LIMITS.solver_conflicts
         ):
             self.conflicts = inf
+
+    def left_for(self, control: clingo.Control) -> float:
+        """The conflicts for one more solve. To read the last one's count is slow, so that waits."""
+        if self._unpaid is not None:
+            self.conflicts -= self._unpaid.statistics["solving"]["solvers"]["conflicts"]
+        if self.conflicts <= 0:
+            raise self.spent()
+        self._unpaid = control
+        return self.conflicts
 
     def restart_clock(self) -> None:
         self._deadline = time.monotonic() + self._limits.solver_seconds
@@ -123,8 +133,9 @@ class Search:
         assumptions: Sequence[int] = (),
         on_last: Callable[[clingo.Model], None] | None = None,
         on_core: Callable[[Sequence[int]], None] | None = None,
+        to_the_end: bool = False,
     ) -> bool:
-        """Whether there is a model."""
+        """Whether there is a model. A search for consequences must go `to_the_end`."""
         control, allowance = self.control, self._allowance
         if self._instant:
             return bool(control.solve(assumptions, on_last=on_last, on_core=on_core).satisfiable)
@@ -137,10 +148,8 @@ class Search:
                 on_last(model)
             return result
 
-        result = self._run(allowance.conflicts, assumptions, read)
-        allowance.conflicts -= control.statistics["solving"]["solvers"]["conflicts"]
-        # A search for consequences that was cut short has a model, but not yet the answer.
-        if result.unknown or allowance.conflicts <= 0:
+        result = self._run(allowance.left_for(control), assumptions, read)
+        if result.unknown or (to_the_end and not result.exhausted):
             raise allowance.spent()
         return bool(result.satisfiable)
 
@@ -206,26 +215,32 @@ def find_model(problem: Problem, limits: Limits) -> tuple[int, ...] | None:
 @_remembered
 def consequences(problem: Problem, value: bool, limits: Limits) -> tuple[int, ...]:
     """The atoms that have this value in every model."""
-    import clingo
-
     lumped = Lumped(problem)
     problem = lumped.problem
-    options = ["--enum-mode=cautious", "--models=0", f"--sign-def={'neg' if value else 'pos'}"]
+    sign = "neg" if value else "pos"
+    options = ["--enum-mode=cautious", "--project=project", "--models=0", f"--sign-def={sign}"]
     if not lumped.large_digits and any(len(terms) > _ORDINARY_TERMS for _, terms in problem.rows):
         # Under a total, each model would differ from the last in one place, and rule out one atom.
         options += ["--rand-freq=0.5", "--save-progress=0", "--restart-on-model"]
     search = Search(problem, Allowance(problem, limits), options, late=lumped.large_digits)
+    witnesses: dict[int, list[int]] = {}
     with search.control.backend() as backend:
-        for position, (_, digits) in enumerate(lumped.lumps):
-            shown = backend.add_atom(clingo.Function("v", [clingo.Number(position)]))
-            backend.add_rule([shown], [digit if value else -digit for digit in digits])
+        for atoms, digits in lumped.lumps:
+            if value and len(digits) == 1:
+                (witness,) = digits
+            else:
+                witness = backend.add_atom()
+                backend.add_rule([witness], [digit if value else -digit for digit in digits])
+            witnesses[witness] = atoms
+        backend.add_project([*witnesses])
     found: list[int] = []
 
     def read(model: clingo.Model) -> None:
-        found[:] = sorted(symbol.arguments[0].number for symbol in model.symbols(shown=True))
+        # The last model leaves open just those that no model has ruled out.
+        found[:] = [each for each in witnesses if model.is_consequence(each) is not False]
 
-    search.solve(on_last=read)
-    return tuple([atom for position in found for atom in lumped.lumps[position][0]])
+    search.solve(on_last=read, to_the_end=True)
+    return tuple([atom for witness in found for atom in witnesses[witness]])
 
 
 def _with_selectors(
