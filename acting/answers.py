@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -11,6 +10,7 @@ from acting.displayed import Displayed
 from acting.events import Event, Json
 from acting.values import to_value
 from kr.matching import substitute
+from kr.records import dataclass, field
 from kr.syntax import show
 from kr.terms import Bindings, Compound, Term, Var
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from sys import float_info
 from typing import Any, ClassVar
@@ -13,6 +12,7 @@ from kr.chance.working import Bounds
 from kr.errors import Place
 from kr.figures import significant
 from kr.knowledge import Change, Loss
+from kr.records import dataclass
 from kr.statements import Ask
 from kr.syntax import show
 from kr.terms import Bindings, Term

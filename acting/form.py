@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 import sys
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
+from kr.records import NamedTuple
 from kr.terms import Compound, Term, Var, members_of
 
 UNBOUNDED = sys.maxsize
@@ -117,6 +117,8 @@ class Forms(dict[Term, Form]):
 
 def arities_of(function: Callable[..., object], skip: int = 0) -> range:
     """How many arguments a function can be given after its first `skip`."""
+    import inspect
+
     try:
         parameters = list(inspect.signature(function).parameters.values())[skip:]
     except ValueError:

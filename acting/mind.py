@@ -12,7 +12,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from acting.answers import Answer, Answers, Explanation, WhyNot
@@ -61,7 +60,8 @@ class Mind:
         library: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
         self._interpreter = assemble(seed, limits or Limits())
-        self._interpreter.loader.files.library += map(Path, library)
+        for folder in library:
+            self._interpreter.loader.files.add_to_library(folder)
         if program:
             self.tell(program)
 
@@ -100,7 +100,9 @@ class Mind:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a program that makes this mind again. If that fails, the old file stays whole."""
-        save(self._interpreter, Path(path))
+        from pathlib import Path
+
+        save(self._interpreter, str(Path(path)))
 
     def ask(self, question: str, /, **values: object) -> Answers:
         """The believed instances of a formula or condition, and those believed false."""

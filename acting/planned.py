@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from acting.conditions.solver import Conditions
 from acting.events import Event, Json
 from acting.solutions import plain
+from kr.records import dataclass
 from kr.syntax import show
 from kr.terms import Number, Term
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from acting.answers import Answer, answer_of
 from acting.events import Event, Json, as_floats
+from kr.records import dataclass
 from kr.syntax import show
 from kr.terms import Number
 

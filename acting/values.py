@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import inspect
 import math
 import numbers
+import sys
 import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from types import FrameType
 from typing import Any
 
 from kr.arithmetic import MOST_BITS
@@ -125,7 +126,8 @@ def to_term(value: object, depth: int = 0) -> Term:
 
 def _levels_to_caller() -> int:
     """Python shows a warning once for each line, so that must be a line of the user's."""
-    frame, levels = inspect.currentframe(), 0
+    frame: FrameType | None = sys._getframe()
+    levels = 0
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] in ("acting", "kr"):
         frame, levels = frame.f_back, levels + 1
     return levels

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from acting.events import Event, Json, Weighed, as_floats
 from kr.chance.working import Arrangement, Bounds, PriorUsed, Working
 from kr.figures import span
+from kr.records import dataclass
 from kr.syntax import show
 from kr.terms import Term, split_given
 

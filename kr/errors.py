@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Self
+
+from kr.records import NamedTuple
 
 _SHOWN_WIDTH = 120
 

@@ -5,13 +5,18 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kr.errors import InputError
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 def write_atomically(path: str | os.PathLike[str], text: str) -> None:
     """Write beside the file, then put the new one in its place. A link is followed."""
+    from pathlib import Path
+
     name = os.fspath(path)
     try:
         target = Path(os.path.realpath(name))

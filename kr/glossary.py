@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from kr.arithmetic import NUMBERS, calculate
 from kr.errors import InputError
@@ -15,6 +14,7 @@ from kr.figures import significant
 from kr.journal import Cell, Journal, Table
 from kr.lists import is_list, spread
 from kr.matching import canonical, is_ground, matches, reductions
+from kr.records import NamedTuple
 from kr.statements import CaseFrame, Gloss
 from kr.syntax import show
 from kr.terms import (
@@ -34,8 +34,8 @@ from kr.terms import (
 )
 
 _HOLE = re.compile(r"\{([^{}\s]+)\}")
-_SINGULAR_VERB = re.compile(r" (?:is|was|has|isn't|doesn't|[a-z]{2,}[b-hj-rtv-z]s)\b")
-_SLOT = re.compile(r"\[([^\[\]\s]+)\]")
+_SINGULAR_VERB = r" (?:is|was|has|isn't|doesn't|[a-z]{2,}[b-hj-rtv-z]s)\b"
+_SLOT = r"\[([^\[\]\s]+)\]"
 _LONGEST_TRAIL = 32
 _LONGEST_FRACTION = 6
 _MOST_TRIED = 100
@@ -89,7 +89,7 @@ class Glossary:
             holes = [f"{{{n}}}" for n, slot in zip(names, slots, strict=True) if slot == asked]
             return " and ".join(holes) or (frame.name if asked == first else found[0])
 
-        text = _SLOT.sub(hole, frame.text.replace("{", "(").replace("}", ")"))
+        text = re.sub(_SLOT, hole, frame.text.replace("{", "(").replace("}", ")"))
         self.add(Gloss(frame.place, (frame.name, *map(Var, names)), text))
 
     def glosses(self) -> list[Gloss]:
@@ -166,7 +166,9 @@ class Glossary:
             value = bindings[Var(hole[1])]
             if rounds and type(value) is Fraction and len(self.phrase(value)) > _LONGEST_FRACTION:
                 return f"about {significant(value, 3)}"
-            is_singular = type(value) is TermSet and _SINGULAR_VERB.match(text, hole.end())
+            is_singular = type(value) is TermSet and re.compile(_SINGULAR_VERB).match(
+                text, hole.end()
+            )
             return f"each of {self.phrase(value)}" if is_singular else self.phrase(value)
 
         return _HOLE.sub(filled, text)

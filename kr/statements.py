@@ -3,18 +3,20 @@
 A command keeps the `word` that it was written with.
 """
 
-# No postponed annotations here: to compile each field's would slow every start.
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 from kr.errors import Place
+from kr.records import NamedTuple
 from kr.terms import Term
 
 # A term that gets a `wffN` name, and in which such names and Python's values are filled in.
-Written: TypeAlias = Annotated[Term, "Written"]
+Written: TypeAlias = Term
 # What follows a command without being a term.
-Word: TypeAlias = Annotated[str, "Word"]
+Word: TypeAlias = str
 USUAL_SOLUTIONS = 10
 # Where an argument goes in a gloss.
 HOLE = r"\{\??([\w/-]+)\}"
@@ -396,8 +398,8 @@ S = TypeVar("S", bound=Statement)
 @cache
 def _fields_of(kind: Any, alias: str) -> list[tuple[str, bool]]:
     """The fields that are declared with this alias, and whether each holds several."""
-    declared = {name: str(annotation) for name, annotation in kind.__annotations__.items()}
-    return [(name, text.startswith("tuple[")) for name, text in declared.items() if alias in text]
+    declared = kind.__annotations__.items()
+    return [(name, text.startswith("tuple[")) for name, text in declared if alias in text]
 
 
 def _values_of(statement: Statement, alias: str) -> list[Any]:

@@ -14,10 +14,11 @@ def main() -> None:
         from thinkaloud.process.signals import quiet_interrupts
 
         with quiet_interrupts():
-            from thinkaloud.launch import start
             from thinkaloud.process.collector import tune_collector
 
             tune_collector(skip_last=sys.argv[1:2] == ["run"])
+            from thinkaloud.launch import start
+
             start()
     except KeyboardInterrupt:
         sys.exit(130)  # exits.INTERRUPTED, which may not have been imported yet

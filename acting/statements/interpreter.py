@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from acting.events import Hinted, Listed
 from acting.executive.executive import Executive
@@ -16,6 +16,7 @@ from acting.statements.wffs import Wffs
 from kr.errors import StackError, ThinkaloudError
 from kr.journal import Cell, Fixture, Table
 from kr.limits import Limits
+from kr.records import NamedTuple
 from kr.statements import ChangeContext, Draw, Replies, Statement, Taken, Tell, terms_of
 from kr.syntax import parse_program, show_statement
 from kr.syntax.saved import parse_saved

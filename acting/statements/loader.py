@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from copy import deepcopy
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kr.errors import InputError, ParseError
 from kr.journal import Fixture, Journal, Scratch
 from kr.limits import Limits
 from kr.syntax import read_text
+
+if TYPE_CHECKING:
+    from pathlib import Path  # To import it takes longer than a short program runs.
 
 FROM_PYTHON = "<python>"
 _DEEPEST_LOAD = 50
@@ -29,6 +32,11 @@ class Files:
         self.loads: dict[tuple[str, str], str] = {}
         self.sealed = False
         self.unwritten: dict[str, str] | None = None
+
+    def add_to_library(self, folder: str | os.PathLike[str]) -> None:
+        from pathlib import Path
+
+        self.library.append(Path(folder))
 
 
 class Loader:
@@ -68,23 +76,26 @@ class Loader:
         if files.sealed and files.loads.get((naming_file, name)) not in files.sources:
             raise InputError(f"{name} is not among the files that came with this agent")
         if not files.sealed:
-            path = self._find(name, naming_file, suffix)
-            files.sources[str(path)] = self._unwritten(path) or read_text(path, self._limits, tidy)
-            files.loads[naming_file, name] = str(path)
+            path = str(self._find(name, naming_file, suffix))
+            files.sources[path] = self._unwritten(path) or read_text(path, self._limits, tidy)
+            files.loads[naming_file, name] = path
         file = files.loads[naming_file, name]
         return files.sources[file], file
 
-    def is_loading(self, file: str | Path) -> bool:
+    def is_loading(self, file: str) -> bool:
         return os.path.realpath(file) in map(os.path.realpath, self._loading.value)
 
     def _find(self, name: str, naming_file: str, suffix: str) -> Path:
         """Look beside the naming file, then in the library; the suffix may be left out."""
-        path = beside(name, naming_file)
-        places = [path, *(folder / name for folder in self.files.library)]
-        candidates = [each for place in places for each in (place, Path(f"{place}{suffix}"))]
-        return next((it for it in candidates if self._unwritten(it) or os.path.isfile(it)), path)
+        from pathlib import Path
 
-    def _unwritten(self, path: Path) -> str | None:
+        path = beside(name, naming_file)
+        places = [path, *(str(folder / name) for folder in self.files.library)]
+        candidates = [each for place in places for each in (place, place + suffix)]
+        found = (it for it in candidates if self._unwritten(it) or os.path.isfile(it))
+        return Path(next(found, path))
+
+    def _unwritten(self, path: str | Path) -> str | None:
         return (self.files.unwritten or {}).get(os.path.realpath(path))
 
 
@@ -92,7 +103,7 @@ def is_network(file: str) -> bool:
     return file.lower().endswith(".bif")
 
 
-def beside(name: str, naming_file: str) -> Path:
+def beside(name: str, naming_file: str) -> str:
     """The path that a file means by a name: relative to that file, if it is one."""
-    folder = Path() if naming_file.startswith("<") else Path(naming_file).parent
-    return Path(os.path.normpath(folder / os.path.expanduser(name)))
+    folder = "" if naming_file.startswith("<") else os.path.dirname(naming_file)
+    return os.path.normpath(os.path.join(folder, os.path.expanduser(name)))

@@ -7,7 +7,6 @@ import re
 import struct
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from random import Random
 
 from acting.statements import solutions
@@ -73,11 +72,11 @@ def save_beside(interpreter: Interpreter, statement: Save) -> None:
     save(interpreter, beside(statement.file, statement.place.file))
 
 
-def save(interpreter: Interpreter, path: Path) -> None:
+def save(interpreter: Interpreter, path: str) -> None:
     write(interpreter, path, lambda: saved_text(interpreter))
 
 
-def write(interpreter: Interpreter, path: Path, make_text: Callable[[], str]) -> None:
+def write(interpreter: Interpreter, path: str, make_text: Callable[[], str]) -> None:
     """The old file is replaced only by one that is complete, and that can be read back."""
     if interpreter.loader.files.sealed:
         # A replayed agent goes on as it did when recorded, but may not touch the user's files.

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import lark
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from grammars import grammar
 from kr.errors import ParseError
+from kr.records import NamedTuple
 from kr.syntax.source import Source
 from kr.syntax.tables import cache_file, cache_folder
 

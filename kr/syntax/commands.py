@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from kr.errors import Place
+from kr.records import NamedTuple
 from kr.statements import (
     HOLE,
     QUESTIONS,

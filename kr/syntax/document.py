@@ -9,10 +9,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from kr.errors import ParseError, Place
 from kr.limits import USUAL_LIMITS, Limits
+from kr.records import NamedTuple
 from kr.statements import Statement
 from kr.syntax.by_grammar import scan_at
 from kr.syntax.commands import StatementBuilder

@@ -50,14 +50,14 @@ MISPLACED_GIVEN = (
 CLOSERS = {"(": ")", "{": "}", "[": "]"}
 OPERAND_ENDS = frozenset({"NAME", "STRING", "NUMBER", "VARIABLE", "RPAR", "RBRACE", "RSQB"})
 
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4}|[\\\"nrt])")
+_ESCAPE = r"\\(u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4}|[\\\"nrt])"
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}
 _ESCAPES = {character: f"\\{letter}" for letter, character in _ESCAPED.items()}
 
 
 def unquote(string: str) -> str:
     """The text that a STRING stands for. A backslash that escapes nothing stays."""
-    return _ESCAPE.sub(lambda m: _ESCAPED.get(m[1]) or chr(int(m[1][1:], 16)), string[1:-1])
+    return re.sub(_ESCAPE, lambda m: _ESCAPED.get(m[1]) or chr(int(m[1][1:], 16)), string[1:-1])
 
 
 def quote(text: str) -> str:

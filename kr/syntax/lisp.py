@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from kr.errors import Place
+from kr.records import NamedTuple
 from kr.statements import Attach, Fluent, Skipped, Statement
 from kr.syntax.source import Source
 

@@ -6,7 +6,9 @@ The tree keeps brackets, abbreviations and spellings. `formulas.py` lowers it to
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from kr.records import NamedTuple
 
 
 class Position(NamedTuple):

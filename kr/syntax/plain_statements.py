@@ -1,4 +1,4 @@
-"""A short cut past the scanner and the grammar, for facts, rules and commands on one formula."""
+"""A short cut past the scanner and the grammar, for facts, rules and the commonest commands."""
 
 from __future__ import annotations
 
@@ -13,7 +13,9 @@ from kr.statements import (
     Ask,
     AskWhy,
     Expect,
+    Gloss,
     NamedCondition,
+    Normally,
     Perform,
     Statement,
     Taken,
@@ -44,8 +46,9 @@ _FORMULA_COMMANDS: dict[str, Callable[[Place, Term, str], Statement]] = {
     "taken": Taken,
     "why": AskWhy,
     "whynot": AskWhy,
+    "normally": lambda place, formula, _word: Normally(place, formula),
 }
-_COMMANDS = frozenset(f"{word} " for word in (*_FORMULA_COMMANDS, *QUESTIONS, "condition"))
+_COMMANDS = frozenset(f"{word} " for word in (*_FORMULA_COMMANDS, *QUESTIONS, "condition", "gloss"))
 _new = tuple.__new__
 
 
@@ -90,13 +93,18 @@ def _statement(source: Source, reader: PlainReader, found: re.Match[str]) -> Sta
 def _command(source: Source, reader: PlainReader, found: re.Match[str]) -> Statement:
     _, whole, opening, ending = found.groups()
     word, rest, start = opening[:-1], whole[len(opening) :].removesuffix(ending), found.start(2)
-    if ending == "!" or not (rest[:1].isalpha() or rest.startswith(("~", "?"))):
+    if ending == "!" or not (rest[:1].isalpha() or rest.startswith(("~", "?", "{"))):
         raise UnusualError
+    if word == "normally" and rest.startswith(("and{", "or{")):
+        raise UnusualError  # It may be the first member of a formula.
     if not ending and not re.compile(_FRESH_START).match(source.text, found.end()):
         raise UnusualError
     place = source.place(start, start + len(whole.rstrip()))
     if word == "condition":
         return NamedCondition(place, *reader.definition(rest))
+    if word == "gloss":
+        glossed, texts = reader.glossed(rest)
+        return Gloss(place, glossed, *texts)
     if word in QUESTIONS:
         return Ask(place, reader.whole_formula(rest), *QUESTIONS[word])
     return _FORMULA_COMMANDS[word](place, reader.whole_formula(rest), word)

@@ -17,6 +17,7 @@ from itertools import accumulate
 from kr.arithmetic import ARITHMETIC, NUMBERS, is_arithmetic
 from kr.errors import InputError
 from kr.lists import list_of
+from kr.statements import HOLE
 from kr.syntax.abbreviations import ABBREVIATIONS, AGGREGATES, binds_names
 from kr.syntax.lexicon import KEYWORDS, RESERVED_FUNCTORS, pattern, spellings, unquote
 from kr.terms import (
@@ -33,6 +34,7 @@ from kr.terms import (
     Op,
     Term,
     Var,
+    free_variables,
     negate,
     number,
     set_of,
@@ -120,6 +122,20 @@ class PlainReader:
             raise UnusualError
         self._take(":=")
         return head, _formula(self._term_before(_END))
+
+    def glossed(self, text: str) -> tuple[Term, list[str]]:
+        """A pattern and the one or two strings after it, whose holes name its variables."""
+        self._begin(text)
+        tokens, texts = self._tokens, list[str]()
+        while len(texts) < 2 and tokens[1][0] == '"':
+            texts.insert(0, str(self.leaves[tokens.pop(1)]))
+        self._bound = {name: Var(name) for each in texts for name in re.findall(HOLE, each)}
+        if not texts or any(f"{name}(" in tokens for name in self._bound):
+            raise UnusualError
+        term = _formula(self._term_before(_END))
+        if not {*self._bound.values()} <= {*free_variables(term)}:
+            raise UnusualError
+        return term, [re.sub(HOLE, r"{\1}", each) for each in texts]
 
     def _begin(self, text: str) -> None:
         if len(text) > _LONGEST:

@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -36,8 +35,8 @@ from kr.terms import (
 
 FORMAT = 2
 END = "end"
-_HEADER = re.compile(r"(?:\s|;[^\n]*+)*+(format +([0-9]{1,9}))(?![\w(])")
-_CLOSING = re.compile(rf"^[^\S\n]*format +{END}\b", re.MULTILINE)
+_HEADER = r"(?:\s|;[^\n]*+)*+(format +([0-9]{1,9}))(?![\w(])"
+_CLOSING = rf"(?m)^[^\S\n]*format +{END}\b"
 # How many numbers follow each connective, before its members.
 _BOUNDS: dict[Term, int] = {ANDOR: 2, THRESH: 2, ENTAILS: 1}
 _LEVELS_A_PART = 25
@@ -58,11 +57,11 @@ def check_format(version: str, place: Place | None = None) -> None:
 
 def parse_saved(text: str, file: str, limits: Limits) -> list[Statement] | None:
     """None if this is no saved mind. One that is newer or cut short is refused unparsed."""
-    header = _HEADER.match(text)
+    header = re.match(_HEADER, text) if "format" in text else None
     if header is None:
         return None
     check_format(header[2], Place(file, text.count("\n", 0, header.start(1)) + 1, 1, header[1]))
-    if int(header[2]) > 1 and not _CLOSING.search(text):
+    if int(header[2]) > 1 and not re.search(_CLOSING, text):
         raise InputError(
             f"this saved mind is cut short: its last line, `format {END}`, is missing. "
             "To load what is left of it, add that line",
@@ -101,6 +100,8 @@ def _extent(term: Term, known: dict[Term, tuple[int, int]]) -> tuple[int, int]:
 
 def faithful_lines(statements: Sequence[Statement], limits: Limits) -> list[str]:
     """Lines that are read back as just these statements, under these limits."""
+    from dataclasses import replace
+
     limits = replace(limits, file_bytes=sys.maxsize)
     if (lines := _lines_for(statements, statements, limits)) is not None:
         return lines

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from kr.records import NamedTuple
 from kr.syntax.lexicon import (
     BEFORE_BRACES,
     BEFORE_BRACKETS,

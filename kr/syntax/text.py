@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import unicodedata
@@ -61,7 +60,7 @@ def decode(data: bytes, name: str = "<bytes>", tidy: bool = True) -> str:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}; save it as plain text")
-    encoding = json.detect_encoding(data)
+    encoding = _encoding_of(data)
     wide = not encoding.startswith("utf-8")
     # Line by line where that can be done, since two editors may have left two encodings.
     parts = [data] if wide or data.isascii() else data.splitlines(True)
@@ -85,6 +84,14 @@ def normalise(text: str) -> str:
             _STRING_OR_COMMENT, lambda m: m[1] or m[0].translate(_STRAIGHT), text, flags=re.M
         )
     return text
+
+
+def _encoding_of(data: bytes) -> str:
+    if data.isascii() and 0 not in data[:4]:
+        return "utf-8"
+    from json import detect_encoding
+
+    return detect_encoding(data)
 
 
 def _text_of(data: bytes, encoding: str) -> str:

@@ -1,7 +1,6 @@
 """How each event reads as text."""
 
-from __future__ import annotations
-
+# No postponed annotations here: `register` would compile each, at every start.
 from functools import singledispatch
 
 from acting.answers import Explanation

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import sys
@@ -14,14 +13,16 @@ if TYPE_CHECKING:
     from acting.events import Event
     from acting.worlds.world import World
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _STYLES = {"red": "31", "green": "32", "yellow": "33", "cyan": "36", "dim": "2", "bold": "1"}
 _EVENT_STYLES = {"trace": "dim", "say": "cyan", "warning": "yellow", "revision": "yellow"}
 
 
 def printable(text: str) -> str:
     """The text with each control character but newline and tab spelled out."""
-    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    if text.replace("\n", "").isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def in_colour(stream: TextIO) -> bool:
@@ -69,6 +70,8 @@ class Output:
             self.json({"event": "error", **located(each.place, self._shortened(each.message))})
 
     def json(self, record: dict[str, Any]) -> None:
+        import json
+
         print(json.dumps(record))
 
     def line(self, text: str, style: str | None = None, stream: TextIO | None = None) -> None:

@@ -49,7 +49,8 @@ PIECES = [
 ]
 SLIPS = [*PIECES, *NAMES, *["\n", "\n  ", " ", " ; note\n "] * 6, "wff1", "max", "3", "é", "\u0303"]
 OPENINGS = [f"{word} " for word in ("perform", "expect", "why", "askwh", "why chance", "Normal")]
-OPENINGS += ["condition C(?x) := ", "condition C :=\n  "]
+OPENINGS += ["condition C(?x) := ", "condition C :=\n  ", "normally ", "gloss ", "gloss "]
+GLOSSES = [' "it"', ' "{a}"', '\n   "{?b} is" "{b} is not"', ' "{P}"', ' "{n}"']
 USUAL = [
     "Rain",
     "~Gate(g-1, xor, 007)",
@@ -193,6 +194,7 @@ def some_program(dice):
     for _ in range(2):
         formula = dice.choice([*USUAL, *[show(Terms(dice.random()).formula(2))] * 6])
         opening = dice.choice([""] * 4 + OPENINGS)
+        formula += dice.choice(GLOSSES) * (opening == "gloss ")
         ending = dice.choice([".", ".", "?", "!", " ; note", ""] if opening else "....?!")
         lines += [dice.choice(["", "", "  "]), opening, formula, ending, dice.choice("\n\n\n ")]
     return spoilt("".join(lines), dice)
@@ -216,7 +218,8 @@ def test_the_short_cuts_agree_with_the_grammar():
 
 @pytest.mark.parametrize("formula", USUAL)
 def test_what_is_written_in_the_usual_way_needs_no_grammar(formula):
-    text = f"{formula}.\n{formula}?\nexpect ~({formula}) \ncondition C(?x) := {formula} ;\n "
+    text = f"{formula}.\n{formula}?\nexpect ~({formula}) \ncondition C(?x) := {formula}"
+    text += f'\nnormally {formula}\ngloss P(x, ?y) "{{x}} is {{?y}}" ;\n '
     with patch("kr.syntax.by_grammar.take_statement", side_effect=AssertionError):
         statements = parse_program(text)
     assert [statements] == by_grammar_alone(parse_program, [text])
