@@ -21,12 +21,13 @@ from kr.chance.priors import Priors
 from kr.contexts import Contexts
 from kr.defaults.catalogue import Reading
 from kr.defaults.presumptions import Presumptions
+from kr.engine.anatomy import Test
 from kr.engine.compiler import compile_formula
 from kr.engine.deferring import DeferringReasoner
 from kr.engine.demand import is_on_demand
 from kr.engine.hypothesis import Hypothesis, Occasion
-from kr.engine.questions import Questions, Test
 from kr.engine.reasoner import Reasoner
+from kr.engine.row_questions import RowQuestions
 from kr.engine.rules import Rule
 from kr.errors import ContradictionError, InputError, LimitError, Place
 from kr.excerpts import abridged, unbound
@@ -73,6 +74,7 @@ from kr.waking import Waking
 
 if TYPE_CHECKING:
     from kr.chance.odds import Odds
+    from kr.engine.questions import Questions
     from kr.explanation.prover import Extension, Prover
     from kr.prospects.possibilities import Possibilities
     from kr.solutions.space import Space
@@ -182,7 +184,7 @@ class KnowledgeBase:
 
     def rebuild(self) -> None:
         self._announced = -1
-        self._questions = Questions(self._reasoner)
+        self._plain = RowQuestions(self._reasoner)
         self._apply_settings()
         names = sorted(ABOUT_ACTS | FOR_PLANNING)
         self.schemas: dict[Term, SchemaIndex] = {name: SchemaIndex() for name in names}
@@ -353,15 +355,21 @@ class KnowledgeBase:
         self.defaults.presumer(thoroughly)
         self._announced = announced
 
+    def _of_the_certain(self) -> Questions | RowQuestions:
+        return self._plain if self._current().rows else self._plain.of_the_network
+
     def _asking(self, *patterns: Term) -> Questions:
         """Who answers these. A test that asks them is done again when the answers change."""
         self._current()
         if not self.defaults.held or self.defaults.left_out.value:
-            return self._questions
+            return self._plain.of_the_network
         presumer = self.defaults.presumer()
         if presumer.testing.asked is not None:
             presumer.testing.asked += patterns
         return presumer.questions
+
+    def _asking_plainly(self, pattern: Term) -> Questions | RowQuestions:
+        return self._asking(pattern) if self.defaults.held else self._of_the_certain()
 
     def _announce(self, asserted: Sequence[Hypothesis], losses: Sequence[Loss]) -> Change:
         reasoner = self._reasoner
@@ -427,7 +435,7 @@ class KnowledgeBase:
 
     def makes_no_news(self, literal: Term) -> bool:
         """Whether such a rule may give instances of the literal, which only asking finds."""
-        return self._questions.backward.alone_concludes(literal)
+        return self._plain.of_the_network.backward.alone_concludes(literal)
 
     def watch_everything(self) -> None:
         """Make news of each hypothesis, and of each literal that is forced."""
@@ -574,14 +582,15 @@ class KnowledgeBase:
             self._wake_for(substitute(pattern, bindings))
         if self.defaults.held:
             return self._asking(substitute(pattern, bindings)).solutions(pattern, bindings)
-        if self._announced != self._reasoner.version or not self._reasoner.settled:
+        reasoner, plain = self._reasoner, self._plain
+        if self._announced != reasoner.version or not reasoner.settled:
             self.settle()
-        return self._questions.solutions(pattern, bindings)
+        return (plain if reasoner.rows else plain.of_the_network).solutions(pattern, bindings)
 
     def holds_of_many(self, predicate: Term, fewest: int) -> bool:
         """Whether a predicate is believed of at least so many things, at the cost of that many."""
         pattern = (predicate, Var("x"))
-        forced = self._asking(pattern).forced_like(pattern)
+        forced = self._asking_plainly(pattern).forced_like(pattern)
         is_plain = len([*islice(forced, fewest)]) == fewest
         return is_plain or len(self.solutions(pattern, {})) >= fewest
 
@@ -593,7 +602,7 @@ class KnowledgeBase:
         if self._may_sleep or self.defaults.held:
             return None
         reasoner = self._current()
-        test = self._questions.test_for(literal, bound)
+        test = self._of_the_certain().test_for(literal, bound)
         if test is None:
             return None
         version, builds = reasoner.version, reasoner.builds
@@ -633,13 +642,12 @@ class KnowledgeBase:
 
     def may_hold_of_strangers(self, formula: Term) -> bool:
         """Whether an instance may be believed that asking with variables would not find."""
-        self._current()
-        return self._questions.may_hold_of_strangers(formula)
+        return self._of_the_certain().may_hold_of_strangers(formula)
 
     def denials(self, pattern: Term) -> list[Bindings]:
         """The instances believed false among the propositions that facts and rules have reached."""
         self._wake_for(pattern)
-        return self._asking(negate(pattern)).denials(pattern)
+        return self._asking_plainly(negate(pattern)).denials(pattern)
 
     def in_order(self) -> list[Hypothesis]:
         """The hypotheses from old to new."""
@@ -701,7 +709,8 @@ class KnowledgeBase:
         from kr.chance.odds import Odds
 
         self._current()
-        return Odds(self._questions, Coverage(self.priors.catalogue(), self._for_certain(solve)))
+        coverage = Coverage(self.priors.catalogue(), self._for_certain(solve))
+        return Odds(self._plain.of_the_network, coverage)
 
     def space(self, patterns: Sequence[Term], solve: Solve, with_costs: bool) -> Space:
         """The solutions on the hypotheses as they are now. `solve` finds a cost's range."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 
 from kr.engine.indexes import Positions, ground_parts
 from kr.matching import matches
 from kr.terms import Bindings, Compound, TermSet, Var
 
+Test = Callable[[Bindings], bool]
 # Where the ground parts are, how many are whole arguments, and where the variables are.
 Anatomy = tuple[Positions, int, tuple[tuple[Var, int], ...]]
 
@@ -39,3 +40,13 @@ def bound_by_rows(
             found[variable] = row[position]
         solutions.append(found)
     return solutions
+
+
+def given_positions(atom: Compound, bound: Container[Var]) -> tuple[int, ...] | None:
+    """The arguments that have values once these variables do. None unless an index on them alone
+    would decide the atom."""
+    free = [part for part in atom if type(part) is Var and part not in bound]
+    is_flat = all(type(part) in (Var, str, int) for part in atom) and type(atom[0]) is str
+    if not is_flat or len(set(free)) < len(free):
+        return None
+    return tuple(i for i, part in enumerate(atom) if i and part not in free)

@@ -11,10 +11,9 @@ from typing import Any, NamedTuple, Protocol
 
 from kr.engine.demand import is_on_demand
 from kr.engine.extents import Extent
-from kr.engine.hypothesis import Hypothesis
+from kr.engine.hypothesis import Hypothesis, too_many_instances
 from kr.engine.indexes import Filing
 from kr.engine.individuals import Opaque
-from kr.engine.instances import too_many_instances
 from kr.engine.joins import JoinPlan, Matches, Trigger
 from kr.engine.layouts import Rows
 from kr.engine.moulds import mould_of

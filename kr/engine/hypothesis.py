@@ -10,9 +10,10 @@ from kr.binding_tests import tests_in, with_tests
 from kr.engine.compiler import compile_formula
 from kr.engine.rules import Rule
 from kr.engine.shapes import compiled_by_shape
-from kr.errors import InputError, Place
+from kr.errors import InputError, LimitError, Place
 from kr.excerpts import abridged
 from kr.formulas import Schema, fact_of
+from kr.limits import how_to_raise
 from kr.matching import canonical
 from kr.syntax import show
 from kr.terms import Compound, Term, TermSet, Var, split_sign
@@ -184,3 +185,11 @@ def mention(formula: Term) -> Hypothesis:
     empty = Hypothesis("mention")
     empty.fact, empty.logic = None, formula
     return empty
+
+
+def too_many_instances(origin: Hypothesis, limit: int) -> LimitError:
+    return LimitError(
+        f"the rule {show(origin.formula)} would pass the limit of {limit} instances. "
+        f"Narrow its variables with antecedents, or {how_to_raise('instances')}",
+        origin.place,
+    )

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from kr.engine.ground import Ground
 from kr.engine.network import Constraint
 from kr.engine.recipes import FEW, NAMED, PREDICATE, THING
 from kr.formulas import atoms_in
@@ -22,6 +22,9 @@ from kr.terms import (
     functor_of,
     parts_of,
 )
+
+if TYPE_CHECKING:
+    from kr.engine.ground import Ground
 
 # There is always at least one individual: this one, while no other is named.
 SOMEONE = Private("someone")

@@ -8,7 +8,7 @@ from typing import Protocol
 from kr.arithmetic import NUMBERS, CalculationError
 from kr.engine.budget import Budget, Quota
 from kr.engine.ground import Ground
-from kr.engine.hypothesis import Hypothesis
+from kr.engine.hypothesis import Hypothesis, too_many_instances
 from kr.engine.individuals import Individuals
 from kr.engine.joins import JoinPlan, Trigger
 from kr.engine.layouts import Rows
@@ -237,11 +237,3 @@ class ActiveRule:
         limit = self._grounder.limits.instances
         if self._grounder.instance_count + more > limit or more > self._widest:
             raise too_many_instances(self.origin, limit)
-
-
-def too_many_instances(origin: Hypothesis, limit: int) -> LimitError:
-    return LimitError(
-        f"the rule {show(origin.formula)} would pass the limit of {limit} instances. "
-        f"Narrow its variables with antecedents, or {how_to_raise('instances')}",
-        origin.place,
-    )

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable
 from itertools import repeat
+from typing import TYPE_CHECKING
 
-from kr.engine.cases import Cases
-from kr.engine.ground import Ground
 from kr.engine.individuals import is_of_someone
 from kr.engine.network import Atom, Constraint, Literal
 from kr.engine.recipes import BELIEVED
 from kr.formulas import Signature
 from kr.terms import Term
+
+if TYPE_CHECKING:
+    from kr.engine.cases import Cases
+    from kr.engine.ground import Ground
 
 
 class News(dict[Term, bool]):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import cast
 
-from kr.engine import on_rows
-from kr.engine.anatomy import Anatomy, anatomy_of, bound_by_rows
+from kr.engine.anatomy import Anatomy, Test, anatomy_of, bound_by_rows, given_positions
 from kr.engine.backward import Backward
 from kr.engine.candidates import Candidates
 from kr.engine.compiler import quote
@@ -47,8 +46,6 @@ from kr.terms import (
     split_sign,
 )
 
-Test = Callable[[Bindings], bool]
-
 
 class Questions:
     """Questions leave no trace. They expect a settled, consistent reasoner."""
@@ -66,8 +63,6 @@ class Questions:
         reasoner = self.reasoner
         if formula in reasoner.hypotheses:
             return True
-        if reasoner.rows and (found := on_rows.solutions(reasoner.rows, formula, {})) is not None:
-            return bool(found)
         fact = fact_of(formula)
         if fact is not None:
             atom = reasoner.ground.find(fact[0])
@@ -151,10 +146,7 @@ class Questions:
 
     def solutions(self, pattern: Term, bindings: Bindings) -> list[Bindings]:
         """Each way to extend the bindings so that the pattern is believed."""
-        pattern, rows = substitute(pattern, bindings), self.reasoner.rows
-        if rows and (found := on_rows.solutions(rows, pattern, bindings)) is not None:
-            return found
-        grounder = self.reasoner.grounder
+        pattern, grounder = substitute(pattern, bindings), self.reasoner.grounder
         is_chained = grounder.is_incomplete() and self.backward.applies(pattern)
         is_plain = not (is_chained or grounder.ranging_rules or grounder.ground.true_by_default)
         if is_plain and type(pattern) is tuple:
@@ -172,11 +164,8 @@ class Questions:
             unseen = Unseen(pattern, self.reasoner, self._places(), solve).solutions()
         return _merged(pattern, found, bindings, self._named(unseen))
 
-    def forced_like(self, pattern: Term) -> Iterator[Compound]:
+    def forced_like(self, pattern: Term) -> Iterable[Compound]:
         """Some believed atoms with the pattern's predicate, each found as it is needed."""
-        if rows := self.reasoner.rows:
-            yield from extent.supports if (extent := rows.find(pattern)) else ()
-            return
         relation = self.reasoner.ground.relations.get(signature(pattern))
         for atom in relation.departed if relation else ():
             if atom.yes.forced and not is_of_someone(atom.row):
@@ -187,24 +176,19 @@ class Questions:
 
         It is for many calls with no change between them. None unless an index has the answer.
         """
-        pattern, positive = split_sign(literal)
-        if type(pattern) is not tuple:
-            return None
-        row = pattern
-        free = [part for part in row if type(part) is Var and part not in bound]
-        is_flat = all(type(part) in (Var, str, int) for part in row) and type(row[0]) is str
-        if not is_flat or len(set(free)) < len(free) or (free and not positive):
-            return None
-        known = tuple(i for i, part in enumerate(row) if i and part not in free)
-        if rows := self.reasoner.rows:
-            return on_rows.test_for(rows, row, known) if positive else None
-        grounder = self.reasoner.grounder
-        relation = grounder.ground.relations.get((row[0], len(row)))
+        grounder, (pattern, positive) = self.reasoner.grounder, split_sign(literal)
+        ground, row = grounder.ground, parts_of(pattern)
         unusual = grounder.is_incomplete() or grounder.ranging_rules
-        if unusual or grounder.ground.true_by_default or not relation:
+        if unusual or ground.true_by_default or type(pattern) is not tuple:
+            return None
+        relation, known = ground.relations.get((row[0], len(row))), given_positions(row, bound)
+        if relation is None or known is None:
+            return None
+        is_open = len(known) < len(row) - 1
+        if is_open and not positive:
             return None
         believes, parts = self.believes_literal, cast("tuple[Var, ...]", row)
-        if free:
+        if is_open:
             buckets, key = relation.index(known).buckets, relation.index(known).key
 
             def has_instance(bindings: Bindings) -> bool:
@@ -242,8 +226,6 @@ class Questions:
         )
 
     def may_hold_of_strangers(self, formula: Term) -> bool:
-        if self.reasoner.rows:
-            return functor_of(formula) in CONNECTIVES
         if functor_of(formula) in CONNECTIVES or self.backward.concludes(formula):
             return True
         is_ranging = self.reasoner.grounder.ranging_rules or self.reasoner.ground.true_by_default
@@ -310,7 +292,7 @@ class Questions:
 
     def denials(self, pattern: Term) -> list[Bindings]:
         """The instances believed false among the propositions that facts and rules have reached."""
-        if has_quantifier(pattern) or (self.reasoner.rows and on_rows.is_positive(pattern)):
+        if has_quantifier(pattern):
             return []
         denial = negate(pattern)
         if is_ground(pattern):

@@ -10,22 +10,22 @@ import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from typing import TYPE_CHECKING
 
-from kr.engine.cases import Blame, Cases
-from kr.engine.grounder import Grounder
 from kr.engine.hypothesis import Hypothesis, mention
 from kr.engine.individuals import Opaque
 from kr.engine.least_model import LeastModel
 from kr.engine.network import Constraint, Literal, support
 from kr.engine.news import News, Watcher
-from kr.engine.places import Places
-from kr.engine.polarity import better_default
 from kr.errors import LimitError, Place
 from kr.excerpts import abridged
 from kr.formulas import Signature, signature
 from kr.journal import Journal
 from kr.limits import Limits
 from kr.terms import Term
+
+if TYPE_CHECKING:
+    from kr.engine.cases import Blame
 
 
 class Onlooker:
@@ -72,6 +72,10 @@ class Reasoner:
         self._build()
 
     def _new_network(self) -> None:
+        # Here and below, a program that needs none of this starts without it.
+        from kr.engine.cases import Cases
+        from kr.engine.grounder import Grounder
+
         defaults = frozenset(self._true_by_default)
         self.grounder = Grounder(self.limits, self.distinct_variables, defaults, self.is_opaque)
         self.ground = self.grounder.ground
@@ -392,14 +396,8 @@ class Reasoner:
                 grounder.change(self._leaving, self._arriving)
                 self._leaving.clear()
                 self._arriving.clear()
-            if grounder.ranging_rules and (
-                predicate := better_default(grounder, self._false_by_default)
-            ):
-                self._true_by_default.add(predicate)
-                self._spoil()
+            if grounder.individuals.tracked and not self._prepare_to_range():
                 continue
-            if grounder.has_other_rules and grounder.individuals.tracked:
-                grounder.name_wanted_terms(Places(grounder).is_open_to_strangers)
             grounder.settle()
             if not grounder.rounds.has_builders:
                 return
@@ -410,6 +408,20 @@ class Reasoner:
                 predicate, positive = grounder.awaited.pop()
                 self._keep_false(predicate)
                 self.watcher.watch(predicate, positive, for_a_rule=True)
+
+    def _prepare_to_range(self) -> bool:
+        """False if a predicate had better be true by default, which takes a new network."""
+        from kr.engine.places import Places
+        from kr.engine.polarity import better_default
+
+        grounder = self.grounder
+        if grounder.ranging_rules and (better := better_default(grounder, self._false_by_default)):
+            self._true_by_default.add(better)
+            self._spoil()
+            return False
+        if grounder.has_other_rules:
+            grounder.name_wanted_terms(Places(grounder).is_open_to_strangers)
+        return True
 
     def _warn(self) -> None:
         warnings, self.grounder.warnings = self.grounder.warnings, {}

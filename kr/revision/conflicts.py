@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from kr.engine import solver
 from kr.engine.hypothesis import Hypothesis, mention
@@ -12,8 +11,7 @@ from kr.engine.reasoner import Reasoner
 from kr.engine.recipes import THING
 from kr.engine.regions import Region
 from kr.limits import Limits
-
-Rank = Callable[[Hypothesis], Any]
+from kr.revision.orders import Rank
 
 
 def minimal_conflict(

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.indexes import Members
-from kr.engine.questions import Questions
 from kr.formulas import key_of
-from kr.revision.conflicts import Rank
 from kr.revision.posets import Poset
 from kr.terms import Compound, Term, Var
+
+if TYPE_CHECKING:
+    from kr.engine.questions import Questions
+
+Rank = Callable[[Hypothesis], Any]
 
 ORDERS = ("fluent", "explicit", "source", "null-order")
 FLUENT, TAKEN, LITERAL, TOLD, FOREMOST = range(5)

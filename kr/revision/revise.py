@@ -8,7 +8,7 @@ from functools import cached_property
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.reasoner import Reasoner
 from kr.formulas import signature
-from kr.revision.conflicts import Rank, minimal_conflict, weigh
+from kr.revision.orders import Rank
 
 
 class Loss:
@@ -45,6 +45,9 @@ class Loss:
         """A minimal conflict, with the loser in it. It is worked out only for those who ask."""
         if self._is_plainly_minimal():
             return sorted(self.involved, key=lambda hypothesis: hypothesis.age)
+        # Here and below, a program with no conflict starts without the solver.
+        from kr.revision.conflicts import minimal_conflict
+
         return minimal_conflict(self.involved, self._like)
 
     @property
@@ -108,6 +111,8 @@ def _overlap(losses: list[Loss]) -> bool:
 
 
 def _weigh_together(reasoner: Reasoner, rank: Rank, losses: list[Loss]) -> None:
+    from kr.revision.conflicts import weigh
+
     conflicts = [loss.involved for loss in losses]
     while True:
         take_back(reasoner, losses)

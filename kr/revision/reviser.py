@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 
 from kr.engine.hypothesis import Hypothesis
-from kr.engine.questions import Questions
 from kr.engine.reasoner import Reasoner
 from kr.errors import ContradictionError
 from kr.journal import Table
-from kr.revision.conflicts import minimal_conflict
 from kr.revision.orders import StatedOrder, default_rank
 from kr.revision.revise import Loss, are_held, revise, take_back
 from kr.terms import Term, negate
@@ -31,6 +29,8 @@ class Reviser:
             return self.revise(may_ask=True)
         losses: list[Loss] = []
         while (found := self.reasoner.settle()) is not None:
+            from kr.revision.conflicts import minimal_conflict
+
             conflict = minimal_conflict(found, self.reasoner)
             losses += self._ask(conflict, conflict)
         return losses
@@ -70,6 +70,8 @@ class Reviser:
         losses = revise(reasoner, by_default, foreseen)
         if not losses or order == "fluent":
             return losses
+        from kr.engine.questions import Questions
+
         involved = {each: None for loss in losses for each in loss.involved}
         stated = StatedOrder(order, Questions(reasoner), involved, foremost)
         # Only hypotheses that are in some conflict need places, and a new ranking can find more.

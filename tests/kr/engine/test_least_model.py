@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from kr.engine import deferring, on_rows
+from kr.engine import deferring, row_questions
 from tests.inside import reasoner_of
 from thinkaloud import LimitError, Limits, Mind, Truth, Warned
 
@@ -69,7 +69,7 @@ def answers(mind):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_answers_and_proofs_are_the_networks_through_any_changes(seed, monkeypatch):
-    monkeypatch.setattr(on_rows, "_SMALL", 0)
+    monkeypatch.setattr(row_questions, "_SMALL", 0)
     rng, held = random.Random(seed), []
     rows, network = Mind(), with_network()
     for _ in range(6):
