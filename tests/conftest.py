@@ -9,14 +9,19 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
 import pytest
+from typer.main import get_command
 
 from tests import ROOT
 from thinkaloud.launch import start
+
+# Typer builds every command anew for each run, which takes longer than most of these runs.
+built_once = cache(get_command)
 
 
 class Result(NamedTuple):
@@ -82,6 +87,7 @@ def writing(folder):
 @pytest.fixture
 def command(writing, monkeypatch, capsys):
     """Runs `thinkaloud WORDS` on some input. `lib__a_snlog=TEXT` first writes lib/a.snlog."""
+    monkeypatch.setattr("typer.main.get_command", built_once)
 
     def run(words, *typed, **files):
         for name, text in files.items():

@@ -35,9 +35,9 @@ def cautious(text, *options):
     )
     control.add(text)
     control.ground()
-    assert control.solve(on_model=lambda model: shown.append(model.symbols(shown=True))).satisfiable
+    assert control.solve(on_last=lambda model: shown.extend(model.symbols(shown=True))).satisfiable
     assert messages == []
-    return set(shown[-1])
+    return set(shown)
 
 
 def compiled(mind):
