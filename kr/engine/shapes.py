@@ -5,26 +5,41 @@ The first of a shape is the exemplar, and the others get its rules with their ow
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 from kr.arithmetic import ARITHMETIC
 from kr.binding_tests import TEST_NAMES
 from kr.engine.compiler import compile_formula
-from kr.engine.rules import Nested, Rule, Signed
+from kr.engine.rules import Nested, Rule
 from kr.matching import canonical
-from kr.terms import BINDING_FORMS, Compound, Term, TermList, TermSet, functor_of
+from kr.terms import BINDING_FORMS, Compound, Term, TermList, TermSet, functor_of, tuple_picker
 
 _MEANINGFUL = ARITHMETIC | BINDING_FORMS | frozenset(TEST_NAMES)
 _HIDING_SYMBOLS = frozenset({TermSet, TermList})
 _LARGEST = 200
 
 
-class _Exemplar(NamedTuple):
-    symbols: list[str]
-    key: Term
-    rules: tuple[Rule, ...]
+class _Exemplar:
+    def __init__(self, symbols: list[str], key: Term, rules: tuple[Rule, ...]) -> None:
+        self._symbols, self._key, self._rules = symbols, key, rules
+
+    @cached_property
+    def _renamer(self) -> _Renamer:
+        parts = [(each.tests, each.guards, each.antecedents, each.members) for each in self._rules]
+        return _Renamer((self._key, *parts), self._symbols)
+
+    def with_symbols(self, symbols: list[str]) -> tuple[Term, tuple[Rule, ...]]:
+        key, *parts = self._renamer.with_symbols(symbols)
+        rules = []
+        for old, (tests, guards, antecedents, members) in zip(self._rules, parts, strict=True):
+            rules.append(
+                rule := Rule(old.variables, tests, guards, antecedents, members, old.bound)
+            )
+            rule.like = old, self._symbols, symbols
+        return key, tuple(rules)
 
 
 def compiled_by_shape(formula: Compound) -> tuple[Term, tuple[Rule, ...]] | None:
@@ -41,7 +56,7 @@ def compiled_by_shape(formula: Compound) -> tuple[Term, tuple[Rule, ...]] | None
     rank = dict(zip(symbols, map(str, count()), strict=False)).get
     found = _exemplars(tuple([(len(p),) if type(p) is tuple else rank(p, p) for p in parts]))
     if found:
-        return _like(found[0], symbols)
+        return found[0].with_symbols(symbols)
     key, rules = canonical(formula), compile_formula(formula)
     # A nested formula's predicate belongs to one hypothesis.
     if not any(isinstance(functor_of(e.atom), Nested) for rule in rules for e in rule.literals):
@@ -54,28 +69,28 @@ def _exemplars(_shape: Compound) -> list[_Exemplar]:
     return []
 
 
-def _like(exemplar: _Exemplar, symbols: list[str]) -> tuple[Term, tuple[Rule, ...]]:
-    names = Renaming(zip(exemplar.symbols, symbols, strict=True))
-    key, rules = names[exemplar.key], []
-    for old in exemplar.rules:
-        tests = old.tests and names[old.tests]
-        guards = old.guards and _literals(old.guards, names)
-        given = guards if old.antecedents == old.guards else _literals(old.antecedents, names)
-        rule = Rule(old.variables, tests, guards, given, _literals(old.members, names), old.bound)
-        rule.like = old, exemplar.symbols, symbols
-        rules.append(rule)
-    return key, tuple(rules)
+class _Renamer:
+    """Makes nested tuples again from the inside out, each by picking from what is made so far."""
 
+    def __init__(self, whole: Compound, symbols: list[str]) -> None:
+        parts: list[Any] = [whole]
+        for part in parts:
+            parts += part if isinstance(part, tuple) else ()
+        # With their types, since True equals 1, and a `Signed` a plain pair.
+        places: dict[Any, int] = {(str, symbol): place for place, symbol in enumerate(symbols)}
+        for part in parts:
+            if not isinstance(part, tuple):
+                places.setdefault((type(part), part), len(places))
+        self._others = [part for _, part in places][len(symbols) :]
+        self._steps: list[tuple[Any, Callable[[list[Any]], Compound]]] = []
+        for part in reversed(parts):
+            if (type(part), part) not in places:
+                pick = tuple_picker([places[type(each), each] for each in part])
+                self._steps.append((type(part), pick))
+                places[type(part), part] = len(places)
 
-def _literals(literals: tuple[Signed, ...], names: Renaming) -> tuple[Signed, ...]:
-    return tuple([Signed(names[atom], positive) for atom, positive in literals])
-
-
-class Renaming(dict[Any, Any]):
-    """Starts as symbols for symbols, and gives any term with those put in."""
-
-    def __missing__(self, term: Any) -> Any:
-        if type(term) is not tuple:
-            return term
-        renamed = self[term] = tuple(map(self.__getitem__, term))
-        return renamed
+    def with_symbols(self, symbols: list[str]) -> Any:
+        made: list[Any] = [*symbols, *self._others]
+        for kind, pick in self._steps:
+            made.append(pick(made) if kind is tuple else tuple.__new__(kind, pick(made)))
+        return made[-1]
