@@ -691,11 +691,12 @@ class KnowledgeBase:
         """Proofs from the hypotheses and defaults as they are now."""
         from kr.explanation.prover import Prover
 
+        is_in_a_game = self.occasion.value.step is not None
         if (reasoner := self._believing()) is self._reasoner:
-            return Prover(reasoner, extension, self.occasion.value.step is not None)
+            return Prover(reasoner, extension, is_in_a_game)
         from kr.explanation.presuming import PresumingProver
 
-        return PresumingProver(self.defaults.presumer(), extension)
+        return PresumingProver(self.defaults.presumer(), extension, is_in_a_game)
 
     def prover_from(self, hypotheses: Iterable[Hypothesis]) -> Prover:
         """Proofs from these alone, which need not be held."""

@@ -125,6 +125,21 @@ def test_an_observation_has_its_step_and_its_source():
     assert "accepted" not in mind.why("Guest").text
 
 
+@pytest.mark.parametrize("default", ["", "normally Bird(?x) => Flies(?x)"])
+def test_cases_in_a_game_build_on_what_is_proved(default):
+    mind = Mind(f"Hum => or{{F, G, H}}. Calm => ~H. F => W. G => W. H => W.\n{default}")
+    mind.external("wait")
+    run = mind.begin("snsequence(wait(), wait())")
+    run.advance()
+    mind.perceive(["Hum", "Calm"])
+    run.advance()
+    assert short(mind, "W")[4:7] == [
+        "  I perceived Hum.",
+        "  H is false.",
+        "    If Calm, then H is false.",
+    ]
+
+
 def test_cases_are_shown():
     assert short("or{A, B, C}. {A, C} => E. B => D. D => E.", "E") == [
         "E.",
