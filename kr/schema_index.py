@@ -30,11 +30,16 @@ class HeldSchema:
     def match(self, subject: Term) -> list[Bindings]:
         """The values under which this is about an act or goal with the functor that it is for."""
         parameters = self.parameters
-        if parameters is None or type(subject) is not tuple or TermSet in map(type, subject):
+        if parameters is None or type(subject) is not tuple:
             return matches(self.head[1], subject, {})
         if len(subject) != len(parameters) + 1:
             return []
-        return [dict(zip(parameters, subject[1:]))]  # noqa: B905 (a keyword slows the call)
+        given, position = {}, 0
+        for parameter in parameters:
+            given[parameter] = value = subject[position := position + 1]
+            if type(value) is TermSet:
+                return []
+        return [given]
 
     def order(self) -> tuple[int, int]:
         return (self.origin.age if self.origin else 0), self.position

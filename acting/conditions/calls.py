@@ -83,14 +83,16 @@ def _answers(
     wanted: dict[Var, Var],
 ) -> Iterator[Bindings]:
     """`wanted` has the parameter that gives each variable of the call its value."""
-    seen, parameters = set(), wanted.values()
+    seen = set()
     try:
         for found in solve(definition.body, given):
-            if (values := tuple(map(found.get, parameters, parameters))) in seen:
+            answer, listed = bindings.copy(), []
+            for variable, parameter in wanted.items():
+                answer[variable] = value = found.get(parameter, parameter)
+                listed.append(value)
+            if (values := tuple(listed)) in seen:
                 continue
             seen.add(values)
-            answer = bindings.copy()
-            answer.update(zip(wanted, values))  # noqa: B905 (a keyword slows the call)
             if _NO_VALUES.isdisjoint(map(type, answer.values())):
                 yield answer
             else:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,7 @@ _MANY = 48
 _MOST_VIEWS = 16
 _MOST_CANDIDATES = 256
 _SOLUTIONS_A_BELIEF = 4
+_variables_of = lru_cache(maxsize=256)(free_variables)
 
 
 # Among the solutions of a condition: one for each value of some names, if there are any, or only
@@ -79,9 +81,12 @@ class Choices:
         kept = self._kept(choice, bindings) if self._views else None
         solutions = iter(conditions.solve(condition, bindings) if kept is None else kept)
         ways: Sequence[Bindings] = [] if (one := next(solutions, None)) is None else [one]
-        second = next(solutions, None) if one and len(one) > len(bindings) else None
-        if second and any(each in ways[0] and each not in bindings for each in free_variables(act)):
-            ways = kept or in_order(chain(ways, [second], solutions))
+        if one and len(one) > len(bindings):
+            matters = any(each in one and each not in bindings for each in _variables_of(act))
+            # Looking for a second may wake an `ifdo`, whether or not it matters.
+            second = next(solutions, None) if matters or conditions.on_asked.value else None
+            if matters and second:
+                ways = kept or in_order(chain(ways, [second], solutions))
         if kept is None and conditions.beliefs_read - before >= _MANY:
             self._note_cost(choice, bindings, conditions.beliefs_read - before)
         return ways

@@ -136,11 +136,11 @@ def _spread(arguments: Iterable[Term]) -> list[Term]:
 
 
 def _branches(context: ActContext, branches: Sequence[Term]) -> tuple[list[Compound], Term | None]:
-    if TermSet in map(type, branches):
-        branches = _spread(branches)
-    if Var in map(type, branches):
-        branches = [context.value(each) if type(each) is Var else each for each in branches]
-    return split_branches(context.act, branches)
+    listed: list[Term] = []
+    for argument in branches:
+        for each in argument.members if type(argument) is TermSet else (argument,):
+            listed.append(context.value(each) if type(each) is Var else each)
+    return split_branches(context.act, listed)
 
 
 def split_branches(act: Term, branches: Iterable[Term]) -> tuple[list[Compound], Term | None]:

@@ -79,9 +79,11 @@ def perform(context: ActContext, itself: Callable[[ActContext], Started]) -> Ste
 
 def _meet(context: ActContext, preconditions: list[Term]) -> Generator[ActContext, None, None]:
     runtime = context.runtime
+    may_have_acted = bool(runtime.policies.ifdos)
     for precondition in preconditions:
         if (yield from _holds(context, precondition)):
             continue
+        may_have_acted = True
         # Meeting it needs it again, with nothing learned in between: that would never end.
         for link in context.cause.upward() if context.cause else ():
             if link.kind == "precondition" and link.subject == precondition:
@@ -91,7 +93,7 @@ def _meet(context: ActContext, preconditions: list[Term]) -> Generator[ActContex
         cause = Cause("precondition", precondition, context.cause)
         cause.progress = runtime.progress()
         yield ActContext(runtime, ("achieve", precondition), {}, cause)
-    for precondition in preconditions:
+    for precondition in preconditions if may_have_acted else ():
         if not runtime.conditions.holds(precondition, {}):
             raise _unmet(context, precondition)
 

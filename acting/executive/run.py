@@ -27,7 +27,6 @@ from kr.terms import Compound, Term, TermList, TermSet, Var, functor_of
 # Of acts that each ended in the next, the chain of causes keeps no more than this many links.
 _LONGEST_TAIL = 100
 _MENTAL = Kind.MENTAL
-_SIMPLE = frozenset({str, int})
 
 
 class _Thread:
@@ -219,14 +218,10 @@ class Run:
         runtime = self._runtime
         act = context.act = substitute(context.act, context.bindings)
         name = act[0] if type(act) is tuple else act
-        if type(act) is tuple and not _SIMPLE.issuperset(map(type, act)):
-            kinds = [*map(type, act)]
-            if Var in kinds:
-                raise unbound(act, "in the act")
-            depth = runtime.limits.term_depth * 2
-            if (tuple in kinds or TermList in kinds) and is_too_big(act, depth):
-                message = f"an argument of {name} nests more than {depth // 2} deep"
-                raise LimitError(f"{message}; {how_to_raise('term_depth')}")
+        for argument in act if type(act) is tuple else ():
+            if type(argument) is not str and type(argument) is not int:
+                _vet(act, runtime.limits.term_depth)
+                break
         floor = thread.frames[-1][1].cause if thread.frames else None
         cause = thread.cause = context.cause = Cause(
             "act", act, _without_loop(context.cause, name, floor)
@@ -307,6 +302,17 @@ def _start_form(context: ActContext, name: str, form: Form) -> Started:
 
 def _run(form: Form, arguments: Compound, context: ActContext) -> Any:
     return form.run(context, *arguments)
+
+
+def _vet(act: Any, depth: int) -> None:
+    is_nested = False
+    for argument in act:
+        if type(argument) is Var:
+            raise unbound(act, "in the act")
+        is_nested = is_nested or type(argument) is tuple or type(argument) is TermList
+    if is_nested and is_too_big(act, 2 * depth):
+        message = f"an argument of {act[0]} nests more than {depth} deep"
+        raise LimitError(f"{message}; {how_to_raise('term_depth')}")
 
 
 def _resolved(context: ActContext) -> ActContext:

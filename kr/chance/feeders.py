@@ -70,13 +70,13 @@ class Feeders:
         return list(recipes.values())
 
     def _file(self, recipe: Recipe) -> None:
+        wakeable = [each for each in recipe.triggers if signature(each) in self.wakeable]
+        steady = [each for each in recipe.triggers if each not in wakeable]
         for atom, positive in recipe.literals:
             offers = positive == self._grounder.default_of(atom)
-            others = [each for each in recipe.triggers if offers or each != atom]
-            dormant = [each for each in others if signature(each) in self.wakeable]
-            if dormant:
-                steady = [each for each in others if each not in dormant]
-                use = _Use(atom, offers, dormant, Query(steady, (), self._grounder.ground))
+            if dormant := wakeable if offers else [each for each in wakeable if each != atom]:
+                others = steady if offers else [each for each in steady if each != atom]
+                use = _Use(atom, offers, dormant, Query(others, (), self._grounder.ground))
                 self._uses.setdefault(signature(atom), []).append(use)
 
     def around(self, atom: Term) -> list[Term]:
