@@ -19,7 +19,8 @@ from acting.mind import Mind
 from acting.statements.interpreter import Handler, Interpreter
 from acting.statements.loader import Loader
 from acting.worlds.program import Program
-from acting.worlds.stencils import Stencil, UncopyableError
+from acting.worlds.stencils import Stencil
+from acting.worlds.webs import UncopyableError
 from kr.errors import InputError, ThinkaloudError
 from kr.journal import Journal
 from kr.knowledge import Occasion
@@ -61,7 +62,7 @@ class _Series:
 
     program: Program | None = None
     loads: int = 0
-    image: tuple[Stencil, list[_StandIn]] | None = None
+    stencil: Stencil | None = None
 
 
 @lru_cache(maxsize=8)
@@ -83,12 +84,13 @@ class Loading:
         self._journal.release(self._bare)
         file = agent.file if isinstance(agent, Program) else os.fspath(agent)
         series = _series(file, setting) if setting else _Series()
-        known, image = series.program, series.image
-        if known and image and known == (agent if type(agent) is Program else self._reread(known)):
-            stencil, stand_ins = image
-            mind._interpreter = stencil.copy(
-                dict(zip(map(id, stand_ins), _own_parts(mind._interpreter), strict=True))
-            )
+        known, stencil = series.program, series.stencil
+        if (
+            known
+            and stencil
+            and known == (agent if type(agent) is Program else self._reread(known))
+        ):
+            mind._interpreter = stencil.copy(_own_parts(mind._interpreter))
             return known
         if isinstance(agent, Program):
             agent.load_into(mind)
@@ -96,11 +98,11 @@ class Loading:
             mind.load(file)
             agent = Program.loaded_by(mind, file)
         if agent != known:
-            series.image, series.loads, series.program = None, 0, deepcopy(agent)
+            series.stencil, series.loads, series.program = None, 0, deepcopy(agent)
         series.loads += 1
         if setting and series.loads == _LOADS_BEFORE_COPYING:
             with suppress(_UsedError, UncopyableError, ThinkaloudError):
-                series.image = _image(agent, setting)
+                series.stencil = _stencil(agent, setting)
         return agent
 
     def _setting(self) -> _Setting | None:
@@ -132,8 +134,8 @@ def _own_parts(interpreter: Interpreter) -> list[object]:
     return [runtime.seed.value, runtime.random.value, *functions]
 
 
-def _image(program: Program, setting: _Setting) -> tuple[Stencil, list[_StandIn]]:
-    """A stencil of the loaded mind, and what it has in place of `_own_parts`."""
+def _stencil(program: Program, setting: _Setting) -> Stencil:
+    """Of the loaded mind, with blanks for its `_own_parts`."""
     stand_ins: list[Any] = [
         _StandIn() for _ in ("seed", "dice", *setting.predicates, *setting.acts)
     ]
@@ -158,4 +160,4 @@ def _image(program: Program, setting: _Setting) -> tuple[Stencil, list[_StandIn]
         interpreter.handlers = handlers
         return interpreter
 
-    return Stencil(loaded(), twin=loaded()), stand_ins
+    return Stencil(loaded(), twin=loaded(), blanks=stand_ins)

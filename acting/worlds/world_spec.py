@@ -128,7 +128,7 @@ class WorldSpec:
     def agent_files(self, world: World) -> list[Path]:
         """The agents that go by their names: the spec's, and those beside the default one."""
         default = [Path(world.default_agent)] if world.default_agent else []
-        places = [*default, *self._places(), *(file.parent for file in default)]
+        places = dict.fromkeys([*default, *self._places(), *(file.parent for file in default)])
         return list(dict.fromkeys(file for place in places for file in _agents_at(place)))
 
     def told(self, world: World, actor: str) -> list[Term]:

@@ -6,7 +6,8 @@ import pytest
 
 from acting.statements.saving import saved_text
 from acting.worlds import Episode, loading
-from acting.worlds.stencils import Stencil, UncopyableError
+from acting.worlds.stencils import Stencil
+from acting.worlds.webs import UncopyableError
 from domains.registry import find_agent
 from domains.wumpus import WumpusWorld
 from thinkaloud import InputError, Mind, Said
