@@ -20,7 +20,7 @@ from acting.statements.interpreter import Handler, Interpreter
 from acting.statements.loader import Loader
 from acting.worlds.program import Program
 from acting.worlds.stencils import Stencil
-from acting.worlds.webs import UncopyableError
+from acting.worlds.webs import UncopyableError, reached
 from kr.errors import InputError, ThinkaloudError
 from kr.journal import Journal
 from kr.knowledge import Occasion
@@ -28,7 +28,7 @@ from kr.limits import Limits
 from kr.statements import Save
 from kr.terms import Term
 
-# Making a stencil takes about as long as this many loads, so a short series does without.
+# Making a stencil takes as long as some ten loads, so a very short series does without.
 _LOADS_BEFORE_COPYING = 4
 
 
@@ -102,6 +102,8 @@ class Loading:
         series.loads += 1
         if setting and series.loads == _LOADS_BEFORE_COPYING:
             with suppress(_UsedError, UncopyableError, ThinkaloudError):
+                # A mind that is too large is refused here, before two more are loaded.
+                reached(mind)
                 series.stencil = _stencil(agent, setting)
         return agent
 

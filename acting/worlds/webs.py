@@ -32,10 +32,12 @@ Batch = tuple[Callable[..., Any], list[tuple[Any, ...]]]
 _VALUES = {NoneType, bool, str, bytes, int, float, Fraction, range, type(Path())}
 _CONSTANTS = frozenset({*_VALUES, itemgetter, ModuleType, CodeType})
 _HEAP_TYPE = 1 << 9
+# While it is taken apart, an object needs some ten times its own memory.
+_MOST_OBJECTS = 100_000
 
 
 class UncopyableError(Exception):
-    """The web has an object, such as a generator, that cannot be taken apart."""
+    """The web is too large, or has an object such as a generator that cannot be taken apart."""
 
 
 class _Recipe(NamedTuple):
@@ -49,7 +51,7 @@ class Web:
     """The objects that `original` reaches, short of those that `twin` does and of the `blanks`."""
 
     def __init__(self, original: object, twin: object, blanks: Sequence[object]) -> None:
-        self._recipes = _recipes(original, _reached(twin) | {id(each): each for each in blanks})
+        self._recipes = _recipes(original, reached(twin) | {id(each): each for each in blanks})
         self._levels = dict.fromkeys(map(id, blanks), 1)
 
     def _level(self, each: object) -> int:
@@ -82,12 +84,15 @@ def _is_constant(each: object) -> bool:
     return type(each) in _CONSTANTS or isinstance(each, type)
 
 
-def _reached(root: object) -> dict[int, object]:
+def reached(root: object) -> dict[int, object]:
+    """By their ids. Too many are refused."""
     found: dict[int, object] = {}
     waiting = [root]
     for each in waiting:
         if id(each) not in found and not _is_constant(each):
             found[id(each)] = each
+            if len(found) > _MOST_OBJECTS:
+                raise UncopyableError("too large")
             if type(each) is FunctionType:
                 found[id(each.__globals__)] = each.__globals__
                 waiting += each.__closure__, each.__defaults__, each.__kwdefaults__

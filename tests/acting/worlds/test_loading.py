@@ -105,3 +105,5 @@ def test_a_load_saves_and_is_heard_in_every_game(agent, tmp_path):
 def test_what_cannot_be_taken_apart_is_refused():
     with pytest.raises(UncopyableError, match="generator"):
         Stencil([(each for each in "ab")], twin=[])
+    with pytest.raises(UncopyableError, match="too large"):
+        Stencil([], twin=[[] for _ in range(100_001)])
