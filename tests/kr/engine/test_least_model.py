@@ -2,10 +2,12 @@
 
 import os
 import random
+from unittest.mock import Mock
 
 import pytest
 
 from kr.engine import deferring, row_questions
+from kr.engine.network import Network
 from tests.inside import reasoner_of
 from thinkaloud import LimitError, Limits, Mind, Truth, Warned
 
@@ -152,3 +154,22 @@ def test_much_that_was_taken_back_is_never_made_into_a_network(monkeypatch):
     mind.tell("~Far(5, 7).")
     assert mind.ask("Link(5, 7)").truth is Truth.FALSE
     assert reasoner_of(mind).grounder.network.work < 400
+
+
+def test_a_network_that_would_pass_a_limit_leaves_the_rows_as_they_were():
+    facts = " ".join(f"P({n})." for n in range(20))
+    mind = Mind(f"all(x)({{P(x), Q(x)}} &=> R(x)). Q(1). {facts}", limits=Limits(instances=10))
+    with pytest.raises(LimitError, match="limit of 10 instances"):
+        mind.ask("R(1) or R(2)")
+    assert [each["x"] for each in mind.ask("R(?x)")] == [1]
+    assert has_rows(mind)
+
+
+def test_ctrl_c_while_the_network_is_built_loses_nothing(monkeypatch):
+    mind = Mind(CHAIN + links(5))
+    with monkeypatch.context() as patch:
+        patch.setattr(Network, "propagate", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            mind.ask("Far(0, 5) or Far(5, 0)")
+    assert mind.ask("Far(0, 5)").truth is Truth.TRUE
+    assert mind.ask("Far(0, 5) or Far(5, 0)").truth is Truth.TRUE
