@@ -8,8 +8,7 @@ from functools import lru_cache
 
 from kr.statements import Prior, PriorTable, Statement
 from kr.syntax.lexicon import pattern
-from kr.syntax.plain_statements import SYMBOL
-from kr.syntax.plain_terms import PlainReader, UnusualError
+from kr.syntax.plain_terms import FLAT_ATOM, SYMBOL, PlainReader, UnusualError
 from kr.syntax.scanner import SPECIAL_WORDS
 from kr.syntax.source import Source
 from kr.terms import NOT, Number, Term, conjunction, number
@@ -17,6 +16,7 @@ from kr.terms import NOT, Number, Term, conjunction, number
 _INSIDE = rf'[^()";\n]++|{pattern("STRING")}'
 _ATOM = rf"{SYMBOL}(?:\((?:{_INSIDE}|\((?:{_INSIDE})*+\))*+\))?+"
 _CHANCE = r"0\.[0-9]{1,18}+|[0-9]{1,18}+ / [1-9][0-9]{0,18}+|[01](?:\.0)?+"
+_FLAT_ATOM = re.compile(FLAT_ATOM)
 _SHARE = re.compile(rf"({_ATOM}):? ++({_CHANCE})")
 _LITERAL = re.compile(rf" (?:given|and) ++(~?)({_ATOM})")
 # Only another prior on the next line shows, without the scanner, that this one has ended.
@@ -53,7 +53,8 @@ def take_priors(source: Source, offset: int, statements: list[Statement]) -> int
 def _atom(text: str) -> Term:
     if text.partition("(")[0] in SPECIAL_WORDS:
         raise UnusualError
-    return PlainReader(_DEEPEST_ATOM).whole_formula(text)
+    reader, flat = PlainReader(_DEEPEST_ATOM), _FLAT_ATOM.fullmatch(text)
+    return reader.flat_atom(*flat.groups()) if flat else reader.whole_formula(text)
 
 
 @lru_cache(maxsize=4096)

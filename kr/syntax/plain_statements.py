@@ -22,13 +22,11 @@ from kr.statements import (
     Tell,
 )
 from kr.syntax.lexicon import COMMAND_TERMINALS, pattern
-from kr.syntax.plain_terms import SPECIAL_FUNCTORS, PlainReader, UnusualError
+from kr.syntax.plain_terms import FLAT_ATOM, PlainReader, UnusualError
 from kr.syntax.source import Source
 from kr.terms import NOT, Term
 
-SYMBOL = r"[A-Za-z_]\w*+(?:-\w++)*+"
-_CONSTANT = rf"(?:{SYMBOL}|[0-9]++)"
-_FACT = re.compile(rf"\s*+((~?)({SYMBOL})\(({_CONSTANT}(?:, {_CONSTANT})*+)\)\.)")
+_FACT = re.compile(rf"\s*+((~?){FLAT_ATOM}\.)")
 _BLANK_LINES = r"(?:[^\S\n]*+(?:;.*+)?+\n)"
 # A statement is taken to go on in a line that is further in, or that closes a bracket. Where the
 # scanner would end it sooner, what is taken here does not parse, unless arithmetic opens the line.
@@ -57,17 +55,14 @@ def take_plain(
 ) -> int:
     """Append the run of plain statements that starts here, and say where it stopped."""
     text, reader = source.text, PlainReader(source.limits.nesting)
-    leaves, leaf = reader.leaves, reader.leaves.__getitem__
-    match_fact = _FACT.match if source.limits.nesting > 1 else lambda *_: None
     with suppress(UnusualError, RecursionError):
         while True:
-            if (found := match_fact(text, offset)) and found[3] not in SPECIAL_FUNCTORS:
-                # Most of any large file, and so read with no tokens at all.
+            if found := _FACT.match(text, offset):
                 start, end = found.span(1)
                 if start >= before:
                     break
                 _, denial, functor, arguments = found.groups()
-                fact = (leaves[functor], *map(leaf, arguments.split(", ")))
+                fact = reader.flat_atom(functor, arguments)
                 told = source.place(start, end), (NOT, fact) if denial else fact, False
                 statements.append(_new(Tell, told))
             elif (found := _STATEMENT.match(text, offset)) and found.start("whole") < before:

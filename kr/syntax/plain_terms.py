@@ -43,11 +43,18 @@ from kr.terms import (
 
 # A name takes the bracket after it. `-` and `/` take a space, or they might be part of a name.
 _TOKEN = re.compile(
-    r"\s*+([(),]|[&v\d]?=>|(?:and|or)\s++\{|(?:\?\w|[^\W\d])\w*+(?:-\w++)*+[({]?+"
+    r"\s*+([(),]|[&v\d]?=>|(?:\?\w|[^\W\d])\w*+(?:-\w++)*+[({]?+"
     rf"|-?\d\w*+(?:\.\d\w*+)?+|{pattern('STRING')}|[;\"].*|<=>|[<>!:]=|[-/] |\S)"
 )
+# What can be cut at its spaces, once its brackets and commas have some. That is twice as quick.
+_SPACED = re.compile(r"(?:[\w\s(),{}~]++|(?<= )(?:&?|<)=>(?=\s)|-(?=\w)|(?<!\w)\?(?=\w))*+")
+SYMBOL = r"[A-Za-z_]\w*+(?:-\w++)*+"
+_CONSTANT = rf'(?:{SYMBOL}|-?[0-9]++(?:\.[0-9]++)?+|"[^"\\\n]*+")'
+FLAT_ATOM = rf"({SYMBOL})\(((?:{_CONSTANT}(?:, *+(?!\))|(?=\))))++)\)"
 _STRING = re.compile(pattern("STRING"))
+_NUMBER = re.compile(pattern("NUMBER"))
 _END = "$end"
+_ENDS = (_END, _END)
 _MOST_DIGITS = 40
 _NO_FORMULAS = frozenset({*OPERATORS, LIST, GROUP})
 
@@ -73,25 +80,29 @@ class UnusualError(Exception):
     """The grammar must read this one."""
 
 
-class Leaves(dict[str, Term]):
+class _Leaves(dict[str, Term]):
     """What each name, number or string stands for. Equal ones share one object."""
 
     def __missing__(self, token: str) -> Term:
-        first = token[0]
         leaf: Term
+        first = token[0]
         if token[-1] in "({>":
             raise UnusualError
         if first.isalpha() or first == "_":
             leaf = token
+        elif token.isdigit() and token.isascii() and len(token) <= _MOST_DIGITS:
+            leaf = int(token)
         elif first == "?" and len(token) > 1:
             leaf = Var(token[1:])
         elif first == '"' and _STRING.fullmatch(token):
             leaf = unquote(token) if "\\" in token else token[1:-1]
+        elif _NUMBER.fullmatch(token) and len(token) <= _MOST_DIGITS:
+            whole, _, places = token.partition(".")
+            leaf = (
+                number(Fraction(int(whole + places), 10 ** len(places))) if places else int(whole)
+            )
         else:
-            digits = token.removeprefix("-").replace(".", "")
-            if not (digits.isdigit() and digits.isascii()) or len(digits) > _MOST_DIGITS:
-                raise UnusualError
-            leaf = number(Fraction(token)) if "." in token else int(token)
+            raise UnusualError
         self[token] = leaf
         return leaf
 
@@ -100,7 +111,7 @@ class PlainReader:
     """Reads by precedence climbing. `_tokens` are those still to come, the next one last."""
 
     def __init__(self, nesting: int) -> None:
-        self.leaves = Leaves()
+        self._leaves = _Leaves()
         self._nesting = min(nesting, _DEEPEST)
         self._tokens: list[str] = []
         self._bound: dict[str, Term] = {}
@@ -112,6 +123,16 @@ class PlainReader:
     def whole_formula(self, text: str) -> Term:
         self._begin(text)
         return _formula(self._term_before(_END))
+
+    def flat_atom(self, functor: str, arguments: str) -> Term:
+        """From the groups of `FLAT_ATOM`. Most of any large file is these, which need no tokens."""
+        if functor in _SPECIAL_FUNCTORS or self._nesting < 2:
+            raise UnusualError
+        if '"' in arguments:
+            pieces = re.findall(_CONSTANT, arguments)
+        else:
+            pieces = arguments.replace(" ", "").split(",")
+        return (self._leaves[functor], *map(self._leaves.__getitem__, pieces))
 
     def definition(self, text: str) -> tuple[Term, Term]:
         """Both sides of `Name(...) := formula`."""
@@ -127,8 +148,8 @@ class PlainReader:
         """A pattern and the one or two strings after it, whose holes name its variables."""
         self._begin(text)
         tokens, texts = self._tokens, list[str]()
-        while len(texts) < 2 and tokens[1][0] == '"':
-            texts.insert(0, str(self.leaves[tokens.pop(1)]))
+        while len(texts) < 2 and tokens[2][0] == '"':
+            texts.insert(0, str(self._leaves[tokens.pop(2)]))
         self._bound = {name: Var(name) for each in texts for name in re.findall(HOLE, each)}
         if not texts or any(f"{name}(" in tokens for name in self._bound):
             raise UnusualError
@@ -140,12 +161,14 @@ class PlainReader:
     def _begin(self, text: str) -> None:
         if len(text) > _LONGEST:
             raise UnusualError
-        tokens = _TOKEN.findall(text.rstrip())
-        if ";" in text:
-            tokens = [token for token in tokens if token[0] != ";"]
+        if _SPACED.fullmatch(text):
+            text = text.replace("(", "( ").replace(")", " ) ").replace(",", " , ")
+            tokens = text.replace("{", "{ ").replace("}", " } ").replace("~", " ~ ").split()
+        else:
+            tokens = [token for token in _TOKEN.findall(text.rstrip()) if token[0] != ";"]
         if len(tokens) >= self._nesting and _most_depth(tokens) >= self._nesting:
             raise UnusualError
-        tokens.append(_END)
+        tokens += _ENDS
         tokens.reverse()
         self._tokens, self._bound = tokens, {}
 
@@ -165,11 +188,11 @@ class PlainReader:
         token = tokens.pop()
         if token in _OPENERS:
             term = _OPENERS[token](self, token, floor)
-        elif token[-1] == "(":
+        elif token[-1] == "(" and token[0] not in "-0123456789":
             name = token[:-1]
-            term = (self._bound.get(name) or self.leaves[name], *self._listed(")"))
+            term = (self._bound.get(name) or self._leaves[name], *self._listed(")"))
         else:
-            term = self._bound.get(token) or self.leaves[token]
+            term = self._bound.get(token) or self._leaves[token]
         while tokens[-1] in _LEVELS and (level := _LEVELS[tokens[-1]]) >= floor:
             term = _OPERATIONS[level](self, term, tokens.pop())
         return term
@@ -179,8 +202,10 @@ class PlainReader:
         terms: list[Term] = []
         token = tokens.pop() if tokens[-1] == closer else ","
         while token == ",":
-            is_variable = tokens[-1] in bound and tokens[-2] not in _LEVELS
-            terms.append(bound[tokens.pop()] if is_variable else self._term(floor))
+            if tokens[-2] in ",)" and tokens[-1][-1] != "(":
+                terms.append(bound.get(token := tokens.pop()) or self._leaves[token])
+            else:
+                terms.append(self._term(floor))
             token = tokens.pop()
         if token != closer:
             raise UnusualError
@@ -198,10 +223,10 @@ class PlainReader:
         self._bound = bound = self._bound.copy()
         while True:
             token = tokens.pop()
-            if token[0] == '"' or type(self.leaves[token]) in NUMBERS:
+            if token[0] == '"' or type(self._leaves[token]) in NUMBERS:
                 raise UnusualError
             name = token.removeprefix("?")
-            variables[bound.setdefault(name, self.leaves[f"?{name}"])] = None
+            variables[bound.setdefault(name, self._leaves[f"?{name}"])] = None
             if closer is None or (token := tokens.pop()) == closer:
                 return variables
             if token != ",":
@@ -285,7 +310,7 @@ class PlainReader:
 
     def _count(self, closer: str) -> Term:
         token = self._tokens.pop()
-        count = BLANK if token == "_" else self._bound.get(token) or self.leaves[token]
+        count = BLANK if token == "_" else self._bound.get(token) or self._leaves[token]
         if not (count is BLANK or type(count) is Var or token.isdigit()):
             raise UnusualError
         self._take(closer)
@@ -324,9 +349,12 @@ class PlainReader:
         return (ENTAILS, needed, antecedents, _group(self._term(_ARROW)))
 
     def _junction(self, left: Term, word: str) -> Term:
-        tokens, members = self._tokens, [left, self._term(_NEGATION)]
+        tokens, members = self._tokens, [left]
+        tokens.append(word)
         while _LEVELS.get(tokens[-1]) == _JUNCTION:
-            self._take(word)
+            # Before a brace, the word may open a connective.
+            if tokens.pop() != word or tokens[-1] == "{":
+                raise UnusualError
             members.append(self._term(_NEGATION))
         bounds = ABBREVIATIONS["iff" if word == "<=>" else word](len(members))
         return (*bounds, *map(_formula, members))
@@ -365,7 +393,7 @@ _OPERATIONS: dict[int, Callable[[PlainReader, Term, str], Term]] = {
     _SUM: PlainReader._arithmetic,
     _PRODUCT: PlainReader._arithmetic,
 }
-SPECIAL_FUNCTORS = frozenset(opener[:-1] for opener in _OPENERS if opener[-1] == "(")
+_SPECIAL_FUNCTORS = frozenset(opener[:-1] for opener in _OPENERS if opener[-1] == "(")
 
 
 def _formula(term: Term) -> Term:

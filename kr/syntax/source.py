@@ -86,8 +86,9 @@ class Source:
             start = self._start
             self._line += text.count("\n", start, offset) - text.count("\n", offset, start)
             self._start = text.rfind("\n", 0, offset) + 1
-        self._end = self.line_end(offset)
-        line = text[self._start : self._end]
+        end = text.find("\n", offset)
+        self._end = end = len(text) if end < 0 else end
+        line = text[self._start : end]
         self._shown = line if line.isprintable() else _printable(line.replace("\t", " "))
 
 

@@ -53,7 +53,8 @@ OPENINGS += ["condition C(?x) := ", "condition C :=\n  ", "normally ", "gloss ",
 GLOSSES = [' "it"', ' "{a}"', '\n   "{?b} is" "{b} is not"', ' "{P}"', ' "{n}"']
 USUAL = [
     "Rain",
-    "~Gate(g-1, xor, 007)",
+    '~Gate(g-1, xor,007, -2.50, "a, b")',
+    "Edge(a,b, 3.0)",
     'Zoë(f(a,-1), "a, (b).\\n", 2.50, [], [a, [1] | ?rest], {a, b}, f())',
     "all(x)(Owl(x) => Hunts(x))",
     "all(x, ?y, p)({p(x), ~Q(y)} ; note\n  &=> {R(x), S(y) v=> ?p(x)})",
