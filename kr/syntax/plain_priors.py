@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from kr.statements import Prior, PriorTable, Statement
 from kr.syntax.lexicon import pattern
@@ -31,13 +31,12 @@ _DEEPEST_ATOM, _DEEPEST = 30, 32
 
 def take_priors(source: Source, offset: int, statements: list[Statement]) -> int:
     """Append the run of plain priors that starts at this offset, and say where it stopped."""
+    atom = lru_cache(maxsize=4096)(partial(_atom, PlainReader(_DEEPEST_ATOM)))
     while source.limits.nesting >= _DEEPEST and (found := _PRIOR.match(source.text, offset)):
         _, table, single, given = found.groups("")
         try:
-            shares = [(_atom(p), _chance(share)) for p, share in _SHARE.findall(table or single)]
-            literals = [
-                (NOT, _atom(p)) if sign else _atom(p) for sign, p in _LITERAL.findall(given)
-            ]
+            shares = [(atom(p), _chance(share)) for p, share in _SHARE.findall(table or single)]
+            literals = [(NOT, atom(p)) if sign else atom(p) for sign, p in _LITERAL.findall(given)]
         except UnusualError:
             break
         condition = conjunction(literals) if literals[1:] else literals[0] if literals else None
@@ -49,11 +48,10 @@ def take_priors(source: Source, offset: int, statements: list[Statement]) -> int
     return offset
 
 
-@lru_cache(maxsize=4096)
-def _atom(text: str) -> Term:
+def _atom(reader: PlainReader, text: str) -> Term:
     if text.partition("(")[0] in SPECIAL_WORDS:
         raise UnusualError
-    reader, flat = PlainReader(_DEEPEST_ATOM), _FLAT_ATOM.fullmatch(text)
+    flat = _FLAT_ATOM.fullmatch(text)
     return reader.flat_atom(*flat.groups()) if flat else reader.whole_formula(text)
 
 

@@ -51,7 +51,6 @@ _SPACED = re.compile(r"(?:[\w\s(),{}~]++|(?<= )(?:&?|<)=>(?=\s)|-(?=\w)|(?<!\w)\
 SYMBOL = r"[A-Za-z_]\w*+(?:-\w++)*+"
 _CONSTANT = rf'(?:{SYMBOL}|-?[0-9]++(?:\.[0-9]++)?+|"[^"\\\n]*+")'
 FLAT_ATOM = rf"({SYMBOL})\(((?:{_CONSTANT}(?:, *+(?!\))|(?=\))))++)\)"
-_STRING = re.compile(pattern("STRING"))
 _NUMBER = re.compile(pattern("NUMBER"))
 _END = "$end"
 _ENDS = (_END, _END)
@@ -92,10 +91,12 @@ class _Leaves(dict[str, Term]):
             leaf = token
         elif token.isdigit() and token.isascii() and len(token) <= _MOST_DIGITS:
             leaf = int(token)
-        elif first == "?" and len(token) > 1:
+        elif first == "?" and token[1:2].isidentifier():
             leaf = Var(token[1:])
-        elif first == '"' and _STRING.fullmatch(token):
-            leaf = unquote(token) if "\\" in token else token[1:-1]
+        elif first == token[-1] == '"' and len(token) > 1 and "\\" not in token:
+            leaf = token[1:-1]
+        elif first == '"' and re.fullmatch(pattern("STRING"), token):
+            leaf = unquote(token)
         elif _NUMBER.fullmatch(token) and len(token) <= _MOST_DIGITS:
             whole, _, places = token.partition(".")
             leaf = (
@@ -150,7 +151,8 @@ class PlainReader:
         tokens, texts = self._tokens, list[str]()
         while len(texts) < 2 and tokens[2][0] == '"':
             texts.insert(0, str(self._leaves[tokens.pop(2)]))
-        self._bound = {name: Var(name) for each in texts for name in re.findall(HOLE, each)}
+        holes = [name for each in texts for name in re.findall(HOLE, each)]
+        self._bound = {name: self._leaves[f"?{name}"] for name in holes}
         if not texts or any(f"{name}(" in tokens for name in self._bound):
             raise UnusualError
         term = _formula(self._term_before(_END))

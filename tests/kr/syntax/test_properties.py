@@ -203,7 +203,7 @@ def some_program(dice):
 
 def test_the_short_cuts_agree_with_the_grammar():
     dice, count = random.Random(0), int(os.environ.get("THINKALOUD_SEEDS", 100)) * 4
-    programs = [some_program(dice) for _ in range(count)]
+    programs = [*(some_program(dice) for _ in range(count)), "all(?3)(P(3)).", 'gloss P(3) "{3}"']
     terms = [spoilt(dice.choice(USUAL), dice) for _ in range(count)]
     for parser, texts in ((parse_program, programs), (parse_term, terms)):
 
