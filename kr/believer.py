@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from kr.chance.priors import Priors
 from kr.contexts import Contexts
@@ -46,9 +46,6 @@ from kr.terms import (
     split_sign,
 )
 from kr.waking import Waking
-
-if TYPE_CHECKING:
-    pass
 
 T = TypeVar("T")
 

@@ -76,29 +76,30 @@ class DeferringReasoner(Reasoner):
 
     def take_up_network(self) -> None:
         """Bring a new network to where the rows were. What has not been settled still waits."""
-        history, rows = self._history, self.rows
-        if rows and rows.lost > max(rows.size, _WORTH_REPLAYING):
-            history = [([], _still_held(history))]
-        del rows
-        self.builds += 1
-        self._let_go()
-        self._new_network()
-        if self._spoiled:
-            return
+        history = [] if self._spoiled else self._worth_replaying()
         waiting = self._leaving, self._arriving, self.settled
-        for leaving, arriving in history:
-            self._leaving, self._arriving, self.settled = leaving, dict.fromkeys(arriving), False
-            self.settle()
-        self._leaving, self._arriving, self.settled = waiting
+        try:
+            self._let_go()
+            self.builds += 1
+            self._new_network()
+            for leaving, arriving in history:
+                self._leaving, self._arriving = leaving, dict.fromkeys(arriving)
+                self.settled = False
+                self.settle()
+            self._leaving, self._arriving, self.settled = waiting
+        except BaseException:
+            self._spoil()
+            raise
+
+    def _worth_replaying(self) -> list[_Change]:
+        if self.rows is None or self.rows.lost <= max(self.rows.size, _WORTH_REPLAYING):
+            return self._history
+        held: dict[Hypothesis, None] = {}
+        for leaving, arriving in self._history:
+            for hypothesis in leaving:
+                del held[hypothesis]
+            held.update(dict.fromkeys(arriving))
+        return [([], [*held])]
 
     def _largest_rule(self) -> Hypothesis | None:
         return super()._largest_rule() if self.rows is None else self.rows.largest_rule()
-
-
-def _still_held(history: list[_Change]) -> list[Hypothesis]:
-    held: dict[Hypothesis, None] = {}
-    for leaving, arriving in history:
-        for hypothesis in leaving:
-            del held[hypothesis]
-        held.update(dict.fromkeys(arriving))
-    return [*held]

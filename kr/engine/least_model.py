@@ -28,6 +28,7 @@ from kr.terms import Compound, Term, row_of
 
 # How many supports each of some rows has, has gained or has lost.
 Counts = dict[Extent, dict[Compound, int]]
+_FREE_TRIES = 1_000
 
 
 class LeastModel:
@@ -35,7 +36,7 @@ class LeastModel:
 
     def __init__(self, limits: Limits, is_opaque: Opaque) -> None:
         self.limits = limits
-        self.size = self.lost = self.instance_count = 0
+        self.size = self.lost = self.instance_count = self._tried = 0
         self.is_growing = False
         self._is_opaque = is_opaque
         self._extents: dict[Signature, Extent] = {}
@@ -144,5 +145,14 @@ class LeastModel:
         """How an atom follows, unless there is a choice, which is the network's to make."""
         if (extent := self.find(atom)) is None or extent.supports.get(row_of(atom)) != 1:
             return None
-        deductions = (clause.deduction(atom) for clause in self._concluding.get(extent, ()))
-        return next(filter(None, deductions), None)
+        clauses = self._concluding.get(extent, {})
+        self._tried += len(clauses)
+        # By now the network, which keeps its reasons, would have been the cheaper way.
+        if self._tried > self.size + _FREE_TRIES:
+            return None
+        deductions = (clause.deduction(atom) for clause in clauses)
+        try:
+            return next(filter(None, deductions), None)
+        except BeyondRowsError:
+            # Read from its head, a rule has met a calculation that fails.
+            return None

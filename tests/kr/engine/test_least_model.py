@@ -173,3 +173,19 @@ def test_ctrl_c_while_the_network_is_built_loses_nothing(monkeypatch):
             mind.ask("Far(0, 5) or Far(5, 0)")
     assert mind.ask("Far(0, 5)").truth is Truth.TRUE
     assert mind.ask("Far(0, 5) or Far(5, 0)").truth is Truth.TRUE
+
+
+def test_a_calculation_that_fails_only_on_the_way_back_does_not_spoil_a_proof():
+    mind = Mind("Part(car, 0). Part(car, 2). Part(bus, 1). Sold(2).")
+    mind.tell("all(x, n)({Sold(n), Part(x, n), 1 / (n * n) > 0} &=> Good(x)).")
+    assert has_rows(mind)
+    assert "Sold(2)" in str(mind.why("Good(car)"))
+
+
+def test_many_proofs_do_not_each_try_many_rules():
+    kinds = " ".join(f"all(x)(Kind{n}(x) => Animal(x)). Kind{n}(a{n})." for n in range(300))
+    mind = Mind(kinds)
+    assert "Kind7(a7)" in str(mind.why("Animal(a7)"))
+    assert has_rows(mind)
+    assert "Kind299(a299)" in str(mind.why("Animal(?x)"))
+    assert not has_rows(mind)
