@@ -10,6 +10,13 @@ from kr.records import NamedTuple
 _SHOWN_WIDTH = 120
 
 
+class Position(NamedTuple):
+    """Lines and columns count from 1. An end is just past the last character."""
+
+    line: int
+    column: int
+
+
 class Place(NamedTuple):
     """Where something was written. Lines and columns count from 1; `text` is the whole line.
 

@@ -93,7 +93,11 @@ def _row_new(home: Any, name: str) -> object:
 
 
 class _Field(dict[str, Any]):
-    """The arguments of `dataclasses.field`: `default` or `default_factory`, and `kw_only`."""
+    """The arguments of `dataclasses.field`."""
+
+
+def _is_positional(options: _Field) -> bool:
+    return bool(options.get("init", True) and not options.get("kw_only"))
 
 
 def _dataclass(
@@ -112,12 +116,12 @@ def _with_fields(options: dict[str, bool], written: type) -> type:
     added: dict[str, Any] = {
         "_declared": fields,
         "__slots__": tuple(name for name in own if name not in inherited),
-        "__match_args__": tuple(name for name in fields if not fields[name].get("kw_only")),
+        "__match_args__": tuple(name for name in fields if _is_positional(fields[name])),
         "__init__": _Later(partial(_init, options["frozen"])),
         "__replace__": _replace,
     }
     if options["eq"]:
-        values = attrgetter(*fields)
+        values = attrgetter(*(name for name in fields if fields[name].get("compare", True)))
         added["__eq__"] = lambda self, other: (
             values(self) == values(other) if type(other) is type(self) else NotImplemented
         )
@@ -146,10 +150,12 @@ def _init(is_frozen: bool, home: Any, name: str) -> object:
     parameters, lines = {}, []
     for each, options in fields.items():
         names[f"_{each}_"] = options.get("default_factory", options.get("default"))
-        is_optional = options.keys() - {"kw_only"}
-        parameters[each] = f"{each}=_{each}_" if is_optional else each
-        is_made = "default_factory" in options
-        value = f"{each}() if {each} is _{each}_ else {each}" if is_made else each
+        value = f"_{each}_()" if "default_factory" in options else f"_{each}_"
+        if options.get("init", True):
+            is_optional = "default" in options or "default_factory" in options
+            parameters[each] = f"{each}=_{each}_" if is_optional else each
+            is_made = "default_factory" in options
+            value = f"{value} if {each} is _{each}_ else {each}" if is_made else each
         lines.append(f"_set(self, {each!r}, {value})" if is_frozen else f"self.{each} = {value}")
     listed = ["self", *map(parameters.pop, home.__match_args__)]
     listed += ["*", *parameters.values()] if parameters else []
@@ -158,7 +164,8 @@ def _init(is_frozen: bool, home: Any, name: str) -> object:
 
 
 def _replace(record: Any, /, **changes: Any) -> Any:
-    return type(record)(**{name: getattr(record, name) for name in record._declared} | changes)
+    given = (name for name, options in record._declared.items() if options.get("init", True))
+    return type(record)(**{name: getattr(record, name) for name in given} | changes)
 
 
 if TYPE_CHECKING:

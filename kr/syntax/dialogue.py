@@ -8,7 +8,7 @@ from kr.statements import Replies
 from kr.syntax.scanner import scan_statement
 from kr.syntax.source import Source, skip_gap
 
-_REPLY = r"(?i:yes|no|[acdiknqruy]|[0-9]{1,4})"
+_REPLY = r"(?ai:yes|no|[acdiknqruy]|[0-9]{1,4})"
 _LINE = re.compile(rf"({_REPLY}(?:[ \t]+{_REPLY})*+)[ \t]*(?:;.*)?$", re.MULTILINE)
 _DENIES_OR_LOADS = r"~|\b(?i:nor|nand|xor|andor|thresh|nexists|load|demo)\b"
 

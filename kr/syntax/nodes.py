@@ -8,14 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from kr.errors import Position as Position
 from kr.records import NamedTuple
-
-
-class Position(NamedTuple):
-    """Lines and columns count from 1. An end is just past the last character."""
-
-    line: int
-    column: int
 
 
 class Word(NamedTuple):

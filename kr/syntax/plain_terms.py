@@ -42,7 +42,7 @@ from kr.terms import (
 )
 
 # A name takes the bracket after it. `-` and `/` take a space, or they might be part of a name.
-_TOKEN = re.compile(
+_TOKEN = (
     r"\s*+([(),]|[&v\d]?=>|(?:\?\w|[^\W\d])\w*+(?:-\w++)*+[({]?+"
     rf"|-?\d\w*+(?:\.\d\w*+)?+|{pattern('STRING')}|[;\"].*|<=>|[<>!:]=|[-/] |\S)"
 )
@@ -167,7 +167,7 @@ class PlainReader:
             text = text.replace("(", "( ").replace(")", " ) ").replace(",", " , ")
             tokens = text.replace("{", "{ ").replace("}", " } ").replace("~", " ~ ").split()
         else:
-            tokens = [token for token in _TOKEN.findall(text.rstrip()) if token[0] != ";"]
+            tokens = [token for token in re.findall(_TOKEN, text.rstrip()) if token[0] != ";"]
         if len(tokens) >= self._nesting and _most_depth(tokens) >= self._nesting:
             raise UnusualError
         tokens += _ENDS

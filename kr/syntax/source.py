@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
-from kr.errors import LimitError, ParseError, Place
+from kr.errors import LimitError, ParseError, Place, Position
 from kr.limits import Limits, how_to_raise
 from kr.syntax.lexicon import pattern
-from kr.syntax.nodes import Node, Position, Word
 from kr.syntax.text import normalise
+
+if TYPE_CHECKING:
+    from kr.syntax.nodes import Node, Word
 
 _GAP = re.compile(rf"(?:\s+|{pattern('COMMENT')})*+")
 # Twice as quick as a NamedTuple's constructor, for what every token or fact needs.

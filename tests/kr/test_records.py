@@ -25,6 +25,7 @@ def shapes(library):
     class Derived(Base):
         parts: list[int] = library.field(default_factory=list)
         colour: str | None = None
+        memo: int = library.field(default=0, init=False)
 
         def __post_init__(self):
             self.note = self.note or "none"
@@ -33,6 +34,7 @@ def shapes(library):
     class Fixed:
         size: int
         depth: int = 2
+        memo: int = library.field(default=0, compare=False, repr=False)
 
     return Base, Derived, Fixed
 
@@ -52,6 +54,7 @@ def attempt(work, *arguments):
         lambda kind: kind(1, 2, 3, 4),
         lambda kind: dataclasses.astuple(kind(1, note="n")),
         lambda kind: (kind(1) == kind(1), kind(1) != kind(2), kind(1) == (1,)),
+        lambda kind: kind(1, memo=1) == kind(1, memo=2),
         lambda kind: len({kind(1), kind(1), kind(2)}),
         lambda kind: setattr(kind(1), "size", 2),
         lambda kind: delattr(kind(1), "size"),
@@ -66,6 +69,12 @@ def attempt(work, *arguments):
 def test_a_dataclass_behaves_as_a_standard_one(use):
     ours, theirs = ([attempt(use, kind) for kind in shapes(of)] for of in (records, dataclasses))
     assert ours == theirs
+
+
+def test_replace_gives_what_the_standard_one_does():
+    for kind in shapes(records):
+        ours, theirs = (of.replace(kind(1), size=2) for of in (records, dataclasses))
+        assert dataclasses.astuple(ours) == dataclasses.astuple(theirs)
 
 
 def test_a_named_tuple_behaves_as_a_standard_one():
