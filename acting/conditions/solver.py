@@ -8,7 +8,6 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from acting.conditions.aggregates import Aggregate, own_variables
-from acting.conditions.calls import after_answer, caller
 from acting.conditions.chances import Chances
 from acting.conditions.lexicon import Lexicon
 from acting.form import Form, Forms, Slot
@@ -166,6 +165,8 @@ class Conditions(Lexicon):
     def _way_of_named(self, key: Compound) -> Callable[..., Iterable[Bindings]]:
         if key in self.analysis().tabled:
             return self._solve_tabled
+        from acting.conditions.calls import caller
+
         return caller(self.solve, self.named[key])
 
     def _solve_form(
@@ -418,6 +419,8 @@ class Conditions(Lexicon):
         return Tabling(self, self.analysis()).solve(condition, bindings)
 
     def _solve_attached(self, call: Compound, bindings: Bindings) -> Iterator[Bindings]:
+        from acting.conditions.calls import after_answer
+
         arguments = tuple([substitute(argument, bindings) for argument in call[1:]])
         for row in self.attached[call[0]](self, arguments):
             yield from after_answer((GROUP, *arguments), (GROUP, *row), bindings)

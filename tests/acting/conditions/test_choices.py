@@ -113,3 +113,17 @@ def test_too_many_answers_are_refused_though_the_first_few_can_be_had():
             mind.tell(statement)
     first = ["T(0) and T(0) and T(0) and T(0)", "T(0) and T(0) and T(0) and T(1)"]
     assert answers(mind, f"{question}?(2)") == (first, True)
+
+
+@pytest.mark.parametrize(("act", "read"), [("noop()", [1]), ("say(?n)", [1, 2, 3])])
+def test_a_branch_reads_one_solution_if_its_act_uses_none(act, read):
+    mind, given = Mind(), []
+
+    @mind.predicate("Number")
+    def number(_n):
+        for each in (1, 2, 3):
+            given.append(each)
+            yield each
+
+    mind.perform(f"first(if(Number(?n), {act}))")
+    assert given == read
