@@ -262,6 +262,10 @@ class Listeners:
     ) -> None:
         self._callbacks, self._wanted = callbacks, {}
 
+    @property
+    def are_none(self) -> bool:
+        return not self._callbacks
+
     def want(self, kind: type[Event]) -> bool:
         if kind not in self._wanted:
             self._wanted[kind] = any(issubclass(kind, kinds) for _, kinds in self._callbacks)

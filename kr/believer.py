@@ -346,7 +346,7 @@ class Believer:
         hypotheses = []
         for formula in formulas:
             for part in conjuncts(formula):
-                is_flat = _NESTED.isdisjoint(map(type, parts_of(part)))
+                is_flat = _NESTED.isdisjoint(map(type, parts_of(split_sign(part)[0])))
                 if not is_flat and is_too_big(part, 2 * depth):
                     message = f"a belief nests more than {depth} deep; {how_to_raise('term_depth')}"
                     raise LimitError(message)

@@ -113,7 +113,7 @@ class Loading:
         runtime, files = interpreter.runtime, interpreter.loader.files
         tables = interpreter.conditions.attached, interpreter.executive.repertoire.defined
         changed = (state for layer in self._journal.layers for state in layer)
-        if runtime.listeners._callbacks or files.sources or set(changed) - set(tables):
+        if not runtime.listeners.are_none or files.sources or set(changed) - set(tables):
             return None
         given = tuple(files.library), runtime.narration.value, runtime.kb.occasion.value
         return _Setting(runtime.limits, *given, tuple(tables[0]), tuple(tables[1]))

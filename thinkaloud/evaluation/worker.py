@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import math
 import os
 import pickle
@@ -81,6 +82,8 @@ def _serve() -> None:
                     faulthandler.cancel_dump_traceback_later()
                 pickle.dump(result, results)
                 results.flush()
+                # A finished mind is cheapest to collect while it is in the processor's cache.
+                gc.collect(1)
             except (EOFError, OSError, pickle.UnpicklingError):
                 os._exit(0)
 

@@ -6,6 +6,8 @@ import gc
 # Python's usual few hundred would have it scan a growing network over and over, to find nothing.
 _NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _BACK_OFF = 5
+# The threshold is a C int.
+_LONGEST_WAIT = 2**31 - 1
 
 
 def tune_collector(skip_last: bool = False) -> None:
@@ -25,4 +27,5 @@ def _pace(phase: str, info: dict[str, int]) -> None:
     if phase == "stop" and info["generation"] == 0:
         waited = gc.get_threshold()[0]
         was_in_vain = info["collected"] < waited // 10
-        gc.set_threshold(waited * _BACK_OFF if was_in_vain else _NEW_OBJECTS_BETWEEN_COLLECTIONS)
+        longer = min(waited * _BACK_OFF, _LONGEST_WAIT)
+        gc.set_threshold(longer if was_in_vain else _NEW_OBJECTS_BETWEEN_COLLECTIONS)

@@ -80,3 +80,14 @@ for _ in range(400_000):
 print(patient, gc.get_threshold()[0])
 """
     assert spawn("", python=("-c", program)).communicate(timeout=60)[0] == "250000 50000\n"
+
+
+def test_the_tuned_collector_can_be_run_in_vain_any_number_of_times(spawn):
+    program = """
+import gc
+from thinkaloud.process.collector import tune_collector
+tune_collector()
+for _ in range(20):
+    gc.collect(0)
+"""
+    assert not any(spawn("", python=("-c", program)).communicate(timeout=60))
