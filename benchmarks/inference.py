@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.table import Figures
 from benchmarks.timing import require, timed
-from thinkaloud import Mind
+from thinkaloud import Mind, Truth
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 RULE = "all(x)(Owl(x) => Hunts(x))."
@@ -34,12 +34,23 @@ def answering(lines: Iterable[str], question: str, expected: int) -> Figures:
         return timed(work)
 
 
-def _owls(size: int) -> list[str]:
-    return [RULE, *(f"Owl(o{n})." for n in range(size))]
+def _owls(size: int, kept_as: str) -> list[str]:
+    """One denial is enough to make a mind keep a "network", and not "rows"."""
+    denials = {"rows": [], "network": ["~Hunts(lamb)."]}[kept_as]
+    return [RULE, *denials, *(f"Owl(o{n})." for n in range(size))]
 
 
-def facts(size: int) -> Figures:
-    return answering(_owls(size), "Hunts(?x)", size)
+def facts(size: int, kept_as: str = "rows") -> Figures:
+    return answering(_owls(size, kept_as), "Hunts(?x)", size)
+
+
+def late_denial(size: int) -> Figures:
+    """The pause in which the network is built."""
+    warm_up()
+    mind = Mind("\n".join(_owls(size, "rows")))
+    figures = timed(lambda: mind.tell("~Hunts(lamb)."))
+    require(mind.ask("Owl(lamb)").truth, Truth.FALSE)
+    return figures
 
 
 def weddings(size: int) -> Figures:
@@ -73,16 +84,16 @@ def puzzle(name: str) -> Figures:
     return timed(lambda: Mind().load(EXAMPLES / f"{name}.snlog"))
 
 
-def retract(size: int) -> Figures:
-    mind = Mind("\n".join(_owls(size)))
+def retract(size: int, kept_as: str) -> Figures:
+    mind = Mind("\n".join(_owls(size, kept_as)))
     names = [f"o{n}" for n in range(0, size, size // 500)]
     figures = timed(lambda: [mind.disbelieve("Owl(?x)", x=name) for name in names], len(names))
     require(len(mind.ask("Hunts(?x)")), size - len(names))
     return figures
 
 
-def why(size: int) -> Figures:
-    mind = Mind("\n".join(_owls(size)))
+def why(size: int, kept_as: str) -> Figures:
+    mind = Mind("\n".join(_owls(size, kept_as)))
     names = [f"o{n}" for n in range(0, size, size // 500)]
     require("Owl(o0)" in str(mind.why("Hunts(o0)")), True)
     return timed(lambda: [str(mind.why("Hunts(?x)", x=name)) for name in names], len(names))

@@ -47,6 +47,20 @@ def _against_release(agent: str) -> Row:
     return Row(title, f"games whole {agent}", f"games released {agent}", "released", 0.5)
 
 
+def _among(title: str, function: str) -> list[Row]:
+    work = f"inference {function}"
+    return [
+        Row(
+            f"{title} among 100,000, {words}",
+            f"{work} 100000 {way}",
+            f"{work} 1000 {way}",
+            "1,000",
+            2,
+        )
+        for way, words in (("rows", "as rows"), ("network", "in the network"))
+    ]
+
+
 def _flat(title: str, work: str, early: str) -> list[Row]:
     return [
         Row(f"{title}: time", work, None, early, 1.5),
@@ -72,6 +86,20 @@ ROWS = [
         "100,000",
         12,
         (("megabytes", 1500),),
+    ),
+    Row(
+        "100,000 facts and a denial",
+        "inference facts 100000 network",
+        "inference facts 100000",
+        "no denial",
+        None,
+        (("seconds", 15), ("megabytes", 1000)),
+    ),
+    Row(
+        "The first denial after 100,000 facts",
+        "inference late_denial 100000",
+        "inference facts 100000",
+        "the facts",
     ),
     Row(
         "100,000 facts, with Python's default collector",
@@ -135,8 +163,8 @@ ROWS = [
         None,
         (("seconds", 1),),
     ),
-    Row("Retract among 100,000", "inference retract 100000", "inference retract 1000", "1,000", 2),
-    Row("`why` among 100,000", "inference why 100000", "inference why 1000", "1,000", 2),
+    *_among("Retract", "retract"),
+    *_among("`why`", "why"),
     Row("`run` of three lines", "start_up run", "start_up imports", "`import clingo`", 2),
     _growth("a rule that joins inside {} compounds", "compound_rule", 10_000),
     _growth("a condition that joins inside {} compounds", "compound_condition", 10_000),

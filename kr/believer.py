@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from kr.chance.priors import Priors
 from kr.contexts import Contexts
@@ -20,6 +20,7 @@ from kr.journal import Cell, Journal, Scratch, Table
 from kr.limits import Limits, how_to_raise
 from kr.matching import is_ground, is_too_big
 from kr.own_names import OwnNames
+from kr.records import NamedTuple
 from kr.revision.orders import ORDERS
 from kr.revision.revise import Loss
 from kr.revision.reviser import Arbiter, Reviser

@@ -12,11 +12,11 @@ import unicodedata
 from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
 from kr.arithmetic import NUMBERS
 from kr.errors import LimitError
 from kr.lists import list_of
+from kr.records import NamedTuple
 from kr.syntax import show
 from kr.terms import EMPTY, Compound, Number, Term, TermList, number, sort_key
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.reasoner import Reasoner
 from kr.errors import InputError, Place
 from kr.formulas import key_of
 from kr.journal import Table
+from kr.records import NamedTuple
 from kr.schemas import split_schemas
 from kr.syntax import show
 from kr.terms import Term

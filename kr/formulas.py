@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kr.arithmetic import ARITHMETIC, is_arithmetic
 from kr.computed import flow_of
 from kr.matching import bindable_variables, canonical, is_ground, matches, substitute
+from kr.records import NamedTuple
 from kr.terms import (
     ALL,
     ANDOR,

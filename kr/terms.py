@@ -20,12 +20,12 @@ A list without variables is a `TermList`, which is a constant to all that walks 
 
 from __future__ import annotations
 
+from _thread import RLock, allocate_lock
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from functools import reduce, total_ordering
 from operator import itemgetter
-from threading import Lock, RLock
 from typing import Any, ClassVar, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -86,7 +86,7 @@ class Var:
     __slots__ = ("__weakref__", "name")
     _named: ClassVar[WeakValueDictionary[str, Var]] = WeakValueDictionary()
     # Minds in two threads must not each make their own.
-    _naming = Lock()
+    _naming = allocate_lock()
     name: str
 
     def __new__(cls, name: str) -> Var:

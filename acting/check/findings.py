@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from kr.errors import Place
+from kr.records import NamedTuple
 
 #: That of a bare symbol is None.
 Arity: TypeAlias = int | None

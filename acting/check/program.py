@@ -18,7 +18,7 @@ from kr.errors import InputError, ThinkaloudError
 from kr.knowledge import KnowledgeBase
 from kr.limits import USUAL_LIMITS, Limits
 from kr.statements import Clear, Load, LoadTable, Statement
-from kr.syntax import Document
+from kr.syntax.document import Document
 
 _VOUCHING = re.compile(r"(?m)^[^\S\n]*;+ *check +--given[ =](.*)")
 

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeGuard, cast
+from typing import Protocol, TypeGuard, cast
 
 from acting.check.findings import Finding
 from acting.check.program import Rehearsal, Unreasoning
@@ -27,6 +27,7 @@ from kr.formulas import atoms_in
 from kr.journal import Journal
 from kr.knowledge import Hypothesis
 from kr.limits import Limits
+from kr.records import NamedTuple
 from kr.statements import (
     AskPlan,
     ChangeContext,
@@ -144,7 +145,7 @@ class DraftLoader(Loader):
 
     def locate(self, name: str, naming_file: str, suffix: str = ".snlog") -> Path:
         # An editor can hold characters that no path can.
-        path = self._find(re.sub("[\0\ud800-\udbff]", "?", name), naming_file, suffix)
+        path = Path(self._find(re.sub("[\0\ud800-\udbff]", "?", name), naming_file, suffix))
         longer = Path(f"{path}{suffix}")
         return longer if not os.path.isfile(path) and self._drafts.has(longer) else path
 

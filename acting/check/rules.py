@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import filterfalse
 from math import prod
-from typing import NamedTuple
 
 from acting.check.findings import Finding
 from acting.check.sites import Site
@@ -15,6 +14,7 @@ from kr.errors import InputError
 from kr.formulas import bound_through
 from kr.knowledge import Rule, compile_formula, is_on_demand
 from kr.matching import bindable_variables, is_ground, matches
+from kr.records import NamedTuple
 from kr.schemas import ABOUT_ACTS, split_schemas
 from kr.statements import Normally, Tell
 from kr.syntax import show

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from acting.check.findings import Finding
 from kr.statements import Statement
-from kr.syntax import Document
+from kr.syntax.document import Document
 from kr.syntax.nodes import Application, Node, Set, Symbol, Word
 from kr.syntax.passages import moved
 from kr.terms import Term, functor_of, parts_of

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from enum import IntEnum, auto
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from acting.check.sites import Site
+from kr.records import NamedTuple
 from kr.terms import Term
 
 Signs: TypeAlias = tuple[bool, ...]

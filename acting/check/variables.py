@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from acting.check.findings import Finding
 from acting.check.sites import Site
 from acting.statements.lookalikes import lookalikes, mock_defaults
 from kr.lists import is_list, spread
+from kr.records import NamedTuple
 from kr.statements import (
     Ask,
     NamedCondition,

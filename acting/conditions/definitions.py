@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
 from acting.conditions.goals import (
     AllOf,
@@ -25,6 +24,7 @@ from acting.conditions.lexicon import Lexicon
 from kr.formulas import arithmetic_in, atoms_in
 from kr.lists import is_list
 from kr.matching import bindable_variables, is_ground
+from kr.records import NamedTuple
 from kr.schemas import is_about_acts
 from kr.statements import NamedCondition
 from kr.terms import Compound, Term, TermSet, Var, free_variables, parts_of, row_of

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import count
-from typing import NamedTuple
 
 from acting.conditions.aggregates import Aggregate, own_variables
 from acting.conditions.definitions import DEEPEST_DIRECT
 from acting.conditions.solver import Conditions
 from acting.form import Slot
 from kr.matching import bindable_variables
+from kr.records import NamedTuple
 from kr.schemas import is_about_acts
 from kr.terms import (
     TESTS,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from acting.conditions.aggregates import Aggregate, own_variables
 from acting.conditions.lexicon import Lexicon
@@ -11,6 +10,7 @@ from acting.conditions.unifying import is_pattern
 from acting.form import Form
 from kr.formulas import atoms_in
 from kr.matching import bindable_variables
+from kr.records import dataclass
 from kr.schemas import is_about_acts
 from kr.terms import (
     ANDOR,

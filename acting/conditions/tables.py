@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from acting.conditions.definitions import CompiledClause
 from acting.conditions.goals import Goal, Probe
+from kr.records import dataclass
 from kr.terms import Bindings, Compound, Term
 
 #: What is left to do: the members of the innermost conjunction, and then what follows that.

@@ -9,7 +9,6 @@ producers in between become one, and the call is suspended until there is anothe
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 from acting.conditions.aggregates import Aggregate, without
@@ -55,6 +54,7 @@ from kr.knowledge import KnowledgeBase
 from kr.limits import how_to_raise
 from kr.lists import is_list
 from kr.matching import is_ground, matches, solve_test, substitute
+from kr.records import dataclass
 from kr.syntax import show
 from kr.terms import (
     GROUP,

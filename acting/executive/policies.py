@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import insort
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.executive.triggers import Policy, TriggerIndex
@@ -12,6 +11,7 @@ from kr.errors import InputError
 from kr.journal import Cell, Journal, Scratch, Table
 from kr.knowledge import Change, Hypothesis
 from kr.matching import substitute
+from kr.records import NamedTuple
 from kr.schema_index import HeldSchema
 from kr.schemas import POLICIES
 from kr.terms import Bindings, Term, sort_key

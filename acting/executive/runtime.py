@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import NamedTuple
 
 from acting.causes import ActFailedError, Cause
 from acting.conditions.choices import Choices
@@ -16,6 +15,7 @@ from acting.plans.library import PlanLibrary
 from kr.errors import Place
 from kr.journal import Cell, Fixture, Journal, Log, Scratch
 from kr.knowledge import Hypothesis, IncredibleError
+from kr.records import NamedTuple
 from kr.terms import Bindings, Term
 
 _LINES_REMEMBERED = 100_000

@@ -5,7 +5,6 @@ from __future__ import annotations
 from acting.causes import Cause
 from acting.events import Json
 from acting.executive.runtime import Runtime
-from acting.explaining.plans import is_plain_need, needed_by
 from kr.excerpts import shortened
 from kr.explanation.english import English
 from kr.explanation.prover import Prover
@@ -68,6 +67,8 @@ class ActAccount:
                 return f"to meet the precondition that {english.clause(link.term)}"
             case "step":
                 _, need, *later = row_of(link.term)
+                from acting.explaining.plans import is_plain_need, needed_by
+
                 if later and is_plain_need(need):
                     return f"so that {english.clause(need)}, {needed_by(later[0], english)}"
                 user = english.name(later[0]) if later else "my goal"

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from pathlib import Path
 from string import ascii_uppercase
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from acting.conditions.solver import Conditions
 from acting.explaining.conditions import ConditionEnglish, prover_of
@@ -19,6 +18,9 @@ from kr.figures import figure, significant, span
 from kr.formulas import has_quantifier
 from kr.syntax import show
 from kr.terms import Term, negate, row_of, split_given, split_sign
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 T = TypeVar("T")
 

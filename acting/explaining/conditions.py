@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from pathlib import Path
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from acting.conditions.aggregates import Aggregate
 from acting.conditions.solver import Conditions
-from acting.explaining.derivations import Derivations
 from acting.explaining.solutions import solution_clause
 from kr.errors import InputError
 from kr.explanation.english import English, listed
@@ -37,6 +36,11 @@ from kr.terms import (
     split_sign,
 )
 
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from acting.explaining.derivations import Derivations
+
 _ANY = Var("any")
 _FEWEST_OF_A_TYPE = 3
 
@@ -62,7 +66,12 @@ def tutor_of(conditions: Conditions, steps: Mapping[Term, Step], english: Englis
 class _ConditionProofs:
     def __init__(self, conditions: Conditions) -> None:
         self._conditions = conditions
-        self._derivations = Derivations(conditions)
+
+    @cached_property
+    def _derivations(self) -> Derivations:
+        from acting.explaining.derivations import Derivations
+
+        return Derivations(self._conditions)
 
     def holds(self, formula: Term) -> bool:
         try:
@@ -90,7 +99,10 @@ class _ConditionProofs:
         return None
 
     def _as_tabled(self, call: Term) -> Step | None:
-        row, derivations = row_of(call), self._derivations
+        row = row_of(call)
+        if not self._conditions.named:
+            return None
+        derivations = self._derivations
         if not derivations.has(call):
             if (row[0], len(row)) not in self._conditions.analysis().tabled:
                 return None

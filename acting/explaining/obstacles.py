@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import chain
 
 from acting.conditions.aggregates import Aggregate
-from acting.conditions.sharing import SharedTables
 from acting.conditions.solver import Conditions
 from acting.events import Json
 from acting.explaining.solutions import why_no_solution
@@ -48,6 +47,8 @@ class Obstacles:
     def __init__(
         self, conditions: Conditions, prover: Prover, english: English, goal: Term
     ) -> None:
+        from acting.conditions.sharing import SharedTables
+
         self._conditions = conditions
         self._tables = SharedTables(conditions)
         self._prover = prover

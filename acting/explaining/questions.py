@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from acting.answers import Explanation, Truth, WhyNot
 from acting.conditions.ordering import in_order
@@ -15,7 +14,6 @@ from acting.explaining.beliefs import BeliefAccount, notes
 from acting.explaining.conditions import ConditionEnglish, prover_of
 from acting.explaining.obstacles import Obstacles
 from kr.errors import InputError
-from kr.explanation.graphs import Graph, graph_of, network
 from kr.explanation.normality import sides
 from kr.explanation.outline import proof_as_json
 from kr.explanation.short import laid_out
@@ -24,6 +22,11 @@ from kr.formulas import key_of
 from kr.matching import is_ground, substitute
 from kr.syntax import show
 from kr.terms import Term, Var, functor_of, negate, split_sign
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from kr.explanation.graphs import Graph
 
 E = TypeVar("E", bound=Explanation)
 
@@ -76,10 +79,14 @@ class Inquiry:
         return answer
 
     def draw_network(self, about: Sequence[Term]) -> Graph:
+        from kr.explanation.graphs import network
+
         return network(self._prover, self._english, about)
 
     def draw_proof(self, questions: Sequence[Term]) -> Graph:
         """The proofs of some formulas or their negations, or else the grounds of the last act."""
+        from kr.explanation.graphs import graph_of
+
         if not questions:
             if (cause := recalled(self._runtime, None)) is None:
                 raise InputError("I have not done anything yet; name a belief, as in `show why P`")

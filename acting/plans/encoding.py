@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from itertools import combinations, product, starmap
 from math import lcm
-from typing import NamedTuple
 
 from acting.plans.facts import ALWAYS, FactTable, Guard
 from acting.plans.grounding import GroundAct, Grounding, blocked, is_belief
@@ -18,6 +17,7 @@ from acting.plans.steps import Failure, PlanStep, as_cost
 from acting.plans.task import Facts, Operator, Outcome, Task
 from acting.plans.translating import Disjunct, Terms
 from kr.formulas import AtMost
+from kr.records import NamedTuple
 from kr.terms import Number, Term, negate
 
 # A longer tuple of deletes is shared, not copied.

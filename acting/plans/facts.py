@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from acting.plans.grounding import Grounding
 from acting.plans.propagation import Propagation, is_pairwise
 from acting.plans.task import Axiom, Facts
 from acting.plans.translating import Disjunct, UnmodelledError
 from kr.formulas import AtMost
+from kr.records import NamedTuple
 from kr.terms import Term, functor_of, negate, split_sign
 
 _DEEPEST_INLINED = 4

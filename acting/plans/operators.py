@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.plans.translating import members
 from kr.errors import InputError
 from kr.formulas import bound_through
 from kr.matching import bindable_variables, is_ground, matches
+from kr.records import NamedTuple
 from kr.schema_index import HeldSchema
 from kr.syntax import show
 from kr.terms import (

@@ -10,7 +10,6 @@ from collections.abc import Collection, Container
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.plans.encoding import Encoding
@@ -24,6 +23,7 @@ from acting.plans.task import Effort, GaveUpError
 from acting.plans.translating import UnmodelledError, members
 from kr.errors import InputError
 from kr.matching import is_ground, matches
+from kr.records import NamedTuple
 from kr.terms import Number, Term, free_variables, replaced, split_sign
 
 # The share of the limit for a search that another can stand in for.

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from operator import itemgetter
-from typing import NamedTuple
 
 from kr.arithmetic import CalculationError, is_arithmetic
 from kr.matching import is_ground, matches, substitute
+from kr.records import NamedTuple
 from kr.terms import (
     GROUP,
     NOT,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.plans.library import PlanLibrary
@@ -14,6 +13,7 @@ from acting.plans.translating import members
 from kr.errors import InputError
 from kr.knowledge import IncredibleError
 from kr.matching import is_ground, substitute
+from kr.records import NamedTuple
 from kr.terms import Bindings, Number, Term, conjunction, negate, split_sign
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from kr.errors import InputError
+from kr.records import NamedTuple
 from kr.syntax import show
 from kr.terms import Number, Term
 

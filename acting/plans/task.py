@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from kr.errors import LimitError
 from kr.limits import Limits, how_to_raise
+from kr.records import NamedTuple
 
 Facts = tuple[int, ...]
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import count
-from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.plans.reachability import Fixed, Item, Join, Reachability, Reached, builder
@@ -17,6 +16,7 @@ from kr.arithmetic import CalculationError, is_arithmetic
 from kr.excerpts import abridged
 from kr.formulas import arithmetic_in, bound_through
 from kr.knowledge import Influence, sort_of
+from kr.records import NamedTuple
 from kr.schemas import is_about_acts
 from kr.terms import (
     ANDOR,

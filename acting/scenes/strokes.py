@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from acting.events import Json
 from acting.scenes.layout import spot_of
 from acting.shapes import COLOURS, FACINGS, MARKS
 from kr.errors import InputError
 from kr.matching import is_ground, substitute
+from kr.records import NamedTuple
 from kr.statements import Draw
 from kr.syntax import show
 from kr.terms import TESTS, Bindings, Term, conjuncts, functor_of, row_of, sort_key

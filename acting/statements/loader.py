@@ -76,7 +76,7 @@ class Loader:
         if files.sealed and files.loads.get((naming_file, name)) not in files.sources:
             raise InputError(f"{name} is not among the files that came with this agent")
         if not files.sealed:
-            path = str(self._find(name, naming_file, suffix))
+            path = self._find(name, naming_file, suffix)
             files.sources[path] = self._unwritten(path) or read_text(path, self._limits, tidy)
             files.loads[naming_file, name] = path
         file = files.loads[naming_file, name]
@@ -85,15 +85,13 @@ class Loader:
     def is_loading(self, file: str) -> bool:
         return os.path.realpath(file) in map(os.path.realpath, self._loading.value)
 
-    def _find(self, name: str, naming_file: str, suffix: str) -> Path:
+    def _find(self, name: str, naming_file: str, suffix: str) -> str:
         """Look beside the naming file, then in the library; the suffix may be left out."""
-        from pathlib import Path
-
         path = beside(name, naming_file)
         places = [path, *(str(folder / name) for folder in self.files.library)]
         candidates = [each for place in places for each in (place, place + suffix)]
         found = (it for it in candidates if self._unwritten(it) or os.path.isfile(it))
-        return Path(next(found, path))
+        return next(found, path)
 
     def _unwritten(self, path: str | Path) -> str | None:
         return (self.files.unwritten or {}).get(os.path.realpath(path))

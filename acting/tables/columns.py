@@ -6,11 +6,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import NoneType
-from typing import NamedTuple
 
 from kr.errors import InputError, LimitError, Place, ThinkaloudError
 from kr.limits import Limits, how_to_raise
 from kr.matching import is_plain, substitute
+from kr.records import NamedTuple
 from kr.spelling import Speller
 from kr.syntax import show
 from kr.terms import Compound, Term, Var, free_variables, parts_of

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
 from acting.tables.columns import Header
 from kr.errors import InputError, Place
+from kr.records import NamedTuple
 from kr.terms import Var
 
 _SEPARATORS = ",;\t"

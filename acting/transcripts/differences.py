@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from acting.events import Json
 from acting.transcripts.format import as_known
 from acting.transcripts.reader import Transcript
+from kr.records import NamedTuple
 
 #: For some kinds of event, the fields to compare.
 Aspect = Mapping[str, Sequence[str]]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from acting.conditions.solver import Conditions
 from acting.events import Json
@@ -17,6 +16,7 @@ from kr.explanation.reasons import Reason
 from kr.explanation.steps import By, Step
 from kr.formulas import key_of
 from kr.knowledge import Hypothesis
+from kr.records import NamedTuple
 from kr.syntax import show
 from kr.terms import Term, sort_key, split_sign
 

@@ -6,12 +6,13 @@ import json
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from acting.events import Json
 from acting.transcripts.format import EVENTS, FORMAT, HEADER, VERSION, misfit
 from kr.errors import InputError, Place
 from kr.limits import Limits
+from kr.records import NamedTuple
 from kr.syntax import read_text
 
 #: For each kind of event that is no longer written, what turns it into one of today's.

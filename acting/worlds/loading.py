@@ -13,7 +13,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from acting.mind import Mind
 from acting.statements.interpreter import Handler, Interpreter
@@ -25,6 +25,7 @@ from kr.errors import InputError, ThinkaloudError
 from kr.journal import Journal
 from kr.knowledge import Occasion
 from kr.limits import Limits
+from kr.records import NamedTuple
 from kr.statements import Save
 from kr.terms import Term
 

@@ -6,9 +6,9 @@ import random
 from abc import ABC, abstractmethod
 from collections import deque
 from itertools import pairwise
-from typing import NamedTuple
 
 from acting.worlds.specs import Observation
+from kr.records import NamedTuple
 
 MEMORY_SIZE = 1_000
 

@@ -19,9 +19,10 @@ from types import (
     ModuleType,
     NoneType,
 )
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakValueDictionary
 
+from kr.records import NamedTuple
 from kr.terms import TermSet
 
 # A function, and its arguments after any object that it is to fill.

@@ -8,12 +8,12 @@ from __future__ import annotations
 import heapq
 from collections.abc import Mapping, Sequence
 from math import log2, prod
-from typing import NamedTuple
 
 from kr.chance.budget import PRODUCTS_A_CASE, CaseBudget
 from kr.chance.ordering import Order, elimination_order
 from kr.chance.tables import ONE, Bound, SumProduct, WeightTable, memory
 from kr.limits import Limits
+from kr.records import NamedTuple
 
 Entries = tuple[tuple[tuple[int, ...], int], ...]
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from kr.chance.catalogue import AnyPrior, Catalogue, Filing
 from kr.chance.distributions import Distribution, distributions_of
 from kr.errors import InputError
 from kr.formulas import Signature, signature, unify
 from kr.matching import is_ground
+from kr.records import NamedTuple
 from kr.statements import Prior, PriorOne
 from kr.syntax import show
 from kr.terms import Bindings, Term

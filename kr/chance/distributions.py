@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from math import lcm
-from typing import NamedTuple
 
 from kr.chance.catalogue import AnyPrior, parents_in
 from kr.errors import InputError
 from kr.formulas import fact_of, has_quantifier
 from kr.matching import substitute
+from kr.records import NamedTuple
 from kr.schemas import POLICIES
 from kr.statements import Prior, PriorOne, PriorTable
 from kr.syntax import show

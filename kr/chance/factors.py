@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import product
 from math import comb, lcm, prod
 from operator import getitem
-from typing import NamedTuple
 
 from kr.chance.counting import Entries, Factor, Summation
 from kr.chance.network import BayesNet, ConditionalTable
@@ -16,6 +15,7 @@ from kr.chance.rows import groups
 from kr.chance.unfolding import Layer
 from kr.chance.variables import MOST_VALUES, RandomVariable
 from kr.engine.problems import Row
+from kr.records import NamedTuple
 
 # A sum over more sets of values than this is tallied instead of tabled.
 _LARGEST_TABLE = 256

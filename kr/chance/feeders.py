@@ -7,7 +7,6 @@ prior speaks of is not. Reading the rules backward from an atom finds the few th
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from kr.chance.coverage import Coverage
 from kr.engine.grounder import Grounder
@@ -15,6 +14,7 @@ from kr.engine.joins import Query
 from kr.engine.recipes import Recipe
 from kr.formulas import Signature, arithmetic_in, signature, unify
 from kr.matching import is_ground, is_too_big, substitute
+from kr.records import NamedTuple
 from kr.terms import Bindings, Term, Var
 
 ANYTHING = Var("#anything")

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
-from typing import NamedTuple
 
 from kr.chance.resolution import eliminate
 from kr.chance.rows import assume, atoms_of, exactly_one, is_plainly_impossible, not_all
@@ -25,6 +24,7 @@ from kr.chance.variables import (
     spelled_out,
 )
 from kr.engine.problems import Row
+from kr.records import NamedTuple
 
 # A table with more rows than this, and than a few for each case, is written as rules instead.
 _LONGEST_TABLE = 2048

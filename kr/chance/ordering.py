@@ -5,7 +5,8 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterable, Sequence
 from math import prod
-from typing import NamedTuple
+
+from kr.records import NamedTuple
 
 # A variable with more neighbours than this waits, unexamined, until it has fewer.
 _HUB = 48

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import filterfalse
@@ -17,6 +16,7 @@ from kr.chance.rows import assume, not_all
 from kr.chance.variables import RandomVariable
 from kr.engine.problems import Row
 from kr.limits import Limits
+from kr.records import replace
 from kr.terms import Term
 
 # A model of the whole part is tried when it may cost this many times the questions so far.

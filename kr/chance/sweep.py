@@ -6,11 +6,11 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
-from typing import NamedTuple
 
 from kr.chance.rows import atoms_of
 from kr.chance.variables import MOST_VALUES, RandomVariable
 from kr.engine.problems import Row
+from kr.records import NamedTuple
 
 _SHORT_ROW = 8
 

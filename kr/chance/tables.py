@@ -8,9 +8,9 @@ a new percept leaves unchanged is not counted again.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple
 
 from kr.chance.budget import PRODUCTS_A_CASE, CaseBudget
+from kr.records import NamedTuple
 
 Weights = dict[int, int]
 

@@ -7,7 +7,7 @@ atoms to come, so two histories that ask the same go on as one.
 from __future__ import annotations
 
 from collections.abc import Collection, Container, Hashable, Iterator, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from kr.chance.budget import CaseBudget
 from kr.chance.residues import Residues
@@ -18,6 +18,7 @@ from kr.chance.truth_tables import TruthTables
 from kr.chance.variables import RandomVariable
 from kr.engine.problems import Row
 from kr.limits import Limits
+from kr.records import NamedTuple
 
 State = TypeVar("State", bound=Hashable)
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from kr.arithmetic import passes
 from kr.chance.rows import at_most, not_all
 from kr.engine.problems import Row
+from kr.records import NamedTuple
 from kr.terms import ANDOR, ENTAILS, NOT, TESTS, Op, Term
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import NamedTuple
 
 from kr.arithmetic import is_too_long
 from kr.engine.hypothesis import Hypothesis
 from kr.errors import Place
+from kr.records import NamedTuple
 from kr.syntax import show
 from kr.terms import Term
 

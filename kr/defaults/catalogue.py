@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from kr.errors import InputError
 from kr.journal import Cell, Journal, Table
 from kr.matching import canonical
+from kr.records import NamedTuple
 from kr.spelling import Speller
 from kr.statements import Normally, Prefer
 from kr.terms import ALL, Bindings, Term, Var, row_of

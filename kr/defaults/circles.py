@@ -11,7 +11,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 from kr.defaults.default import Default, default_of
 from kr.defaults.lookup import InstanceIndex
@@ -19,6 +18,7 @@ from kr.defaults.preferences import Preferences
 from kr.defaults.projection import too_many_conflicts
 from kr.defaults.specificity import constants_of
 from kr.engine.network import Atom, Constraint
+from kr.records import NamedTuple
 
 # The default of the instance that is dropped, and those of the conflict's members.
 _Kind = tuple[Default, tuple[Default, ...]]

@@ -9,7 +9,6 @@ If its antecedents test the beliefs, two more private atoms join it to the tests
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Sequence
-from typing import NamedTuple
 
 from kr.binding_tests import tests_in, with_tests
 from kr.defaults.catalogue import Reading, Tester, opened
@@ -22,6 +21,7 @@ from kr.errors import InputError
 from kr.excerpts import abridged
 from kr.formulas import atoms_in, bound_through, has_quantifier
 from kr.matching import bindable_variables
+from kr.records import NamedTuple
 from kr.statements import Normally
 from kr.syntax import show
 from kr.terms import (

@@ -6,7 +6,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, product
-from typing import NamedTuple
 
 from kr.arithmetic import NUMBERS
 from kr.defaults.chaining import Closure, Rulebook, Stranger, has_stranger, stranger
@@ -17,6 +16,7 @@ from kr.engine.rules import Signed
 from kr.errors import InputError
 from kr.formulas import atoms_in
 from kr.matching import solve_test
+from kr.records import NamedTuple
 from kr.terms import (
     ANDOR,
     GROUP,

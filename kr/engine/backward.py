@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from kr.arithmetic import CalculationError
 from kr.engine.clauses import (
@@ -28,6 +27,7 @@ from kr.errors import LimitError
 from kr.excerpts import abridged
 from kr.limits import how_to_raise
 from kr.matching import is_ground, is_too_big, matches, solve_test, substitute
+from kr.records import NamedTuple
 from kr.terms import (
     GROUP,
     Bindings,

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from math import inf
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from kr.engine.feeding import THINGS, Feeding, Outline
 from kr.matching import is_too_big
+from kr.records import NamedTuple
 from kr.terms import Compound, Term
 
 R = TypeVar("R")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from kr.arithmetic import is_arithmetic
 from kr.engine.demand import is_on_demand
@@ -14,6 +13,7 @@ from kr.engine.rules import Nested, Rule, Signed
 from kr.formulas import Signature, arithmetic_in, signature
 from kr.lists import is_list
 from kr.matching import bindable_variables, is_ground
+from kr.records import NamedTuple
 from kr.terms import (
     Private,
     Term,

@@ -7,7 +7,6 @@ can stand gets an atom of its own, defined in the one direction that is used.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kr.engine.demand import is_on_demand
 from kr.engine.recipes import builds_terms
@@ -23,6 +22,7 @@ from kr.matching import (
     with_sorted_members,
     with_standard_names,
 )
+from kr.records import NamedTuple
 from kr.syntax import show
 from kr.terms import (
     ALL,

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from kr.engine.demand import is_on_demand
 from kr.engine.extents import Extent
@@ -22,6 +22,7 @@ from kr.engine.rules import QUOTED, Rule
 from kr.formulas import Signature
 from kr.limits import Limits
 from kr.matching import matches
+from kr.records import NamedTuple
 from kr.terms import Compound, Term, TermSet, Var, functor_of, parts_of, row_of
 
 # A recipe whose last literal is the head, and the symbols to put in place of its own.

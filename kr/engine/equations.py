@@ -10,11 +10,11 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 from kr.arithmetic import NUMBERS, calculate, is_arithmetic
 from kr.formulas import arithmetic_in, flows_of
 from kr.matching import bindable_variables
+from kr.records import NamedTuple
 from kr.terms import (
     EQUAL,
     GROUP,

@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from kr.arithmetic import is_arithmetic
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.recipes import FEW, INDIVIDUALS, NAMED, PREDICATE, THING, Recipe
 from kr.engine.rules import Counted, Nested, Rule, Signed
 from kr.matching import matches
+from kr.records import NamedTuple
 from kr.terms import (
     EQUAL,
     GROUP,

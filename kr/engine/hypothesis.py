@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from kr.binding_tests import tests_in, with_tests
 from kr.engine.compiler import compile_formula
@@ -15,6 +15,7 @@ from kr.excerpts import abridged
 from kr.formulas import Schema, fact_of
 from kr.limits import how_to_raise
 from kr.matching import canonical
+from kr.records import NamedTuple
 from kr.syntax import show
 from kr.terms import Compound, Term, TermSet, Var, split_sign
 

@@ -7,7 +7,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 from operator import itemgetter
@@ -16,6 +15,7 @@ from typing import Any, Generic, TypeVar
 from kr.arithmetic import CalculationError
 from kr.errors import LimitError
 from kr.matching import is_ground, is_structure, matches, solve_test, substitute
+from kr.records import dataclass
 from kr.terms import Compound, Term, Var, members_of
 
 # An argument, or the path down to a part of one.

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import repeat
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from kr.arithmetic import CalculationError
 from kr.engine.equations import Inverse, flattened, has_value, inverse_of, sides, solvable
@@ -20,6 +20,7 @@ from kr.engine.relations import has_open_set
 from kr.errors import LimitError
 from kr.formulas import Signature, signature
 from kr.matching import is_ground
+from kr.records import NamedTuple
 from kr.terms import (
     EQUAL,
     GROUP,

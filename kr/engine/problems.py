@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+
+from kr.records import NamedTuple
 
 Row = tuple[int, tuple[tuple[int, int], ...]]
 

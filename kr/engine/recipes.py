@@ -15,13 +15,13 @@ Where a rule's own literals are not the right triggers, private atoms stand in:
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kr.engine.equations import flattened
 from kr.engine.rules import QUOTED, Assumed, Counted, Nested, Rule, Signed
 from kr.formulas import arithmetic_in, bound_through, flows_of
 from kr.matching import bindable_variables, is_ground
+from kr.records import dataclass, replace
 from kr.terms import (
     EQUAL,
     GROUP,

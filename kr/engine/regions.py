@@ -11,13 +11,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from kr.engine.network import Atom, Constraint, Literal
 from kr.engine.problems import FEW, Problem, Row
 from kr.engine.solver import SolverLimitError
 from kr.engine.sums import Body, Ceiling, added, worth_adding
 from kr.engine.tallies import Tally, tally_of
+from kr.records import NamedTuple
 
 T = TypeVar("T")
 _atom_of, _is_false = attrgetter("atom"), attrgetter("opposite.forced")

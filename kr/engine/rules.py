@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
+from kr.records import NamedTuple, dataclass, field
 from kr.terms import NOT, Private, Term, Var
 
 # (QUOTED, formula) is the atom that stands for an `all` or `nexists` in an antecedent.

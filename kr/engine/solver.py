@@ -12,7 +12,6 @@ from functools import lru_cache, wraps
 from itertools import pairwise
 from math import ceil, inf, sqrt
 from operator import itemgetter
-from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from kr.engine.problems import Lumped, Problem, alternatives
@@ -165,6 +164,8 @@ class Search:
         The solver's thread must not outlast the call: it would abort the process as Python exits.
         """
         self._allowance.check_time()
+        from threading import Event
+
         control, finished = self.control, Event()
         settings: Any = control.configuration.solve
         settings.solve_limit = str(ceil(min(conflicts, _MOST_CONFLICTS)))

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kr.engine.problems import FEW
+from kr.records import NamedTuple
 
 # Literals of the solver that all hold.
 Body = tuple[int, ...]

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from kr.engine.network import Constraint, Literal
 from kr.engine.reasoner import Reasoner
@@ -18,6 +17,7 @@ from kr.engine.rules import ABSURD
 from kr.explanation.forced import Push, forcing, is_hidden, literal_in, step_by, unfolded
 from kr.explanation.steps import Step
 from kr.formulas import fact_of
+from kr.records import NamedTuple
 from kr.terms import ANDOR, Term, disjunction, negate, parts_of
 
 # A case with no more stages than this can be said in one line.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kr.defaults.catalogue import opened
 from kr.errors import Place
@@ -40,6 +40,9 @@ from kr.terms import (
     split_sign,
     subterms,
 )
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 LONGEST = 1000
 MOST_LISTED = 8
@@ -88,8 +91,11 @@ class English:
 
     def where(self, place: Place | None) -> str:
         """The file and line. A file of the library needs no folder to be found by."""
-        if place and self._library and (path := Path(place.file)).parent in self._library:
-            return f"{path.name}:{place.line}"
+        if place and self._library:
+            from pathlib import Path
+
+            if (path := Path(place.file)).parent in self._library:
+                return f"{path.name}:{place.line}"
         return str(place or "")
 
     def cite(self, place: Place | None) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from kr.engine.hypothesis import Hypothesis
 from kr.engine.individuals import is_of_someone
@@ -11,6 +10,7 @@ from kr.engine.instances import Instance
 from kr.engine.network import Constraint, Literal, premises
 from kr.engine.reasoner import Reasoner
 from kr.explanation.steps import By, Step
+from kr.records import NamedTuple
 from kr.terms import Term, Var
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 import textwrap
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple
 
 from kr.engine.questions import Questions
 from kr.excerpts import shortened
@@ -16,6 +15,7 @@ from kr.explanation.prover import Prover
 from kr.explanation.steps import By, Proof, Step
 from kr.formulas import atoms_in, fact_of
 from kr.matching import matches
+from kr.records import NamedTuple
 from kr.syntax import show
 from kr.terms import Term, negate, subterms
 
@@ -54,7 +54,7 @@ def graph_of(proof: Proof, english: English) -> Graph:
     graph = Graph([], [])
     for number, step in enumerate(proof.steps.values()):
         place = step.place
-        note = f"{Path(place.file).name}:{place.line}" if place else _NOTES.get(step.by, "")
+        note = f"{os.path.basename(place.file)}:{place.line}" if place else _NOTES.get(step.by, "")
         kind = "hypothesis" if step.is_hypothesis or step.by is By.DEFAULT else "derived"
         note = note or "presumed" * (step.formula in proof.presumed)
         graph.nodes.append(_node(step.formula, english, note, kind))

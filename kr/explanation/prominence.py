@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Callable, Container, Iterable, Mapping, MutableMapping
 from enum import IntEnum
-from typing import NamedTuple
 
 from kr.explanation.steps import By, Step
 from kr.formulas import predicate_of
+from kr.records import NamedTuple
 from kr.terms import TESTS, Term, parts_of, split_sign
 
 

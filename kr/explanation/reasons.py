@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kr.errors import Place
+from kr.records import NamedTuple
 from kr.terms import Term
 
 Kind = Literal["belief", "rule", "case", "beaten", "note"]

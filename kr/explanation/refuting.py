@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 from kr.engine.hypothesis import Hypothesis
@@ -21,6 +20,7 @@ from kr.engine.solver import SolverLimitError
 from kr.explanation.forced import Push, forcing, is_hidden, literal_in, step_by, unfolded, values_in
 from kr.explanation.steps import By, Step
 from kr.formulas import atoms_in, fact_of, has_quantifier
+from kr.records import replace
 from kr.revision.conflicts import minimal_conflict
 from kr.terms import ANDOR, Term, functor_of, negate, split_sign
 

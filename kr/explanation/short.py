@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 
 from kr.excerpts import shortened
 from kr.explanation.english import English
 from kr.explanation.reasons import Kind, Reason
+from kr.records import dataclass, field
 from kr.syntax import show
 from kr.terms import Term
 

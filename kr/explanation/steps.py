@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Set
 from enum import Enum
-from typing import NamedTuple
 
 from kr.engine.hypothesis import Hypothesis, Occasion
 from kr.errors import Place
+from kr.records import NamedTuple
 from kr.terms import Term, Var
 
 # The standing of an instance that is against another, and has lost to some third.

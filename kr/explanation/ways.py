@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kr.arithmetic import is_arithmetic
 from kr.matching import is_ground, matches, reductions
+from kr.records import NamedTuple
 from kr.terms import (
     ALL,
     ANDOR,

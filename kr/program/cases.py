@@ -7,9 +7,7 @@ that needs any of that, the reasoner's own instances say which values the variab
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from kr.arithmetic import is_arithmetic
 from kr.engine.compiler import specialise
@@ -21,6 +19,7 @@ from kr.engine.rules import QUOTED, Counted, Rule, Signed
 from kr.errors import InputError
 from kr.matching import is_ground, substitute
 from kr.program.spelling import LARGEST, fits_clingo, is_opaque
+from kr.records import NamedTuple, replace
 from kr.schemas import is_about_acts
 from kr.terms import (
     EQUAL,

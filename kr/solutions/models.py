@@ -10,8 +10,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from copy import copy
-from dataclasses import replace
-from typing import NamedTuple
 
 from kr.engine.demand import is_on_demand
 from kr.engine.hypothesis import Hypothesis, mention
@@ -23,6 +21,7 @@ from kr.engine.recipes import builds_terms
 from kr.engine.rules import QUOTED, Rule
 from kr.formulas import arithmetic_in, atoms_in, bound_through, signature
 from kr.matching import bindable_variables, matches, substitute
+from kr.records import NamedTuple, replace
 from kr.revision.conflicts import minimal_conflict
 from kr.solutions.costs import NoModelError
 from kr.terms import (

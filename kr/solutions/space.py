@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from math import gcd, lcm
-from typing import NamedTuple
 
 from kr.engine.network import Atom
 from kr.engine.problems import Problem
@@ -15,6 +14,7 @@ from kr.engine.solver import MOST_WEIGHT
 from kr.errors import InputError, LimitError
 from kr.limits import how_to_raise
 from kr.matching import substitute
+from kr.records import NamedTuple
 from kr.solutions.costs import Solve, amount_for, narrowings
 from kr.solutions.models import Match, Models, is_one_atom
 from kr.solutions.searches import Optimiser, minimal_models

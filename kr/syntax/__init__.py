@@ -4,7 +4,6 @@
 'all(x)(Owl(x) => Hunts(x))'
 """
 
-from kr.syntax.document import Document as Document
 from kr.syntax.lexicon import COMMANDS as COMMANDS
 from kr.syntax.lexicon import KEYWORDS as KEYWORDS
 from kr.syntax.lexicon import pattern as pattern

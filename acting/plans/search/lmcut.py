@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
-from typing import NamedTuple
 
 from acting.plans.search.meter import Meter
 from acting.plans.search.relaxation import Relaxation
+from kr.records import NamedTuple
 
 _UNREACHED = -1
 

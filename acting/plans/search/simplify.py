@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from acting.plans.search.relaxation import effects, reachable
 from acting.plans.task import Axiom, Facts, Operator, Outcome, Task
+from kr.records import NamedTuple
 
 _ROUNDS = 4
 

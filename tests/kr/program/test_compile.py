@@ -9,6 +9,7 @@ import sys
 import clingo
 import pytest
 
+from kr.engine.questions import Questions
 from kr.formulas import fact_of
 from kr.program import ClingoProgram
 from kr.syntax import parse_term, show
@@ -68,7 +69,7 @@ def test_cautious_consequences_are_the_beliefs(seed, uvbr):
     rng, mind = random.Random(seed), Mind(f"uvbr {uvbr}")
     for _ in range(10):
         change(mind, rng)
-        program, believes = compiled(mind), kb_of(mind)._questions.believes
+        program, believes = compiled(mind), Questions(reasoner_of(mind)).believes
         true = symbols(program, filter(believes, [*generate.ATOMS, *generate.CAST]))
         false = symbols(program, filter(believes, map(negate, generate.ATOMS)))
         assert cautious(program.text) == true | false
@@ -83,12 +84,10 @@ def test_whole_programs_give_their_forced_beliefs(path):
     relations = reasoner_of(mind).ground.relations.values()
     atoms = [atom.term for each in relations if not each.private for atom in each.atoms.values()]
     atoms = [atom for atom in atoms if fact_of(atom)][:400]
-    shown = cautious(program.text)
+    shown, believes = cautious(program.text), Questions(reasoner_of(mind)).believes
     for atom in atoms:
         if atom[0] not in ("ActPlan", "GoalPlan", "Precondition", "Effect"):
-            assert (symbols(program, [atom]) <= shown) == kb_of(mind)._questions.believes(atom), (
-                atom
-            )
+            assert (symbols(program, [atom]) <= shown) == believes(atom), atom
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,22 @@ def test_a_mind_starts_without_the_libraries_that_are_slow_to_import(spawn):
     assert spawn("", python=("-c", program)).communicate(timeout=60)[0] == "set()\n"
 
 
+def test_a_small_program_loads_neither_the_grammar_nor_the_slower_standard_modules(spawn, tmp_path):
+    file = tmp_path / "owls.snlog"
+    file.write_text(
+        'all(x)(Owl(x) => Hunts(x)).\ngloss Owl(x) "{x} is an owl"\n'
+        "all(x)(whendo(Hunts(x), say(x))).\nperform believe(Owl(hoot))\nwhy Hunts(hoot)\n"
+    )
+    slow = {"kr.syntax.scanner", "dataclasses", "inspect", "json", "pathlib"}
+    program = (
+        "import sys; before = {*sys.modules}; from thinkaloud.views.running import *; "
+        f"run_files([{str(file)!r}], False, 0, Limits()); print({slow} & {{*sys.modules}} - before)"
+    )
+    output = spawn("", python=("-c", program)).communicate(timeout=60)[0]
+    assert "hoot is an owl" in output
+    assert output.endswith("set()\n")
+
+
 def test_the_tuned_collector_still_collects(spawn):
     program = """
 import gc
