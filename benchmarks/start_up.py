@@ -1,4 +1,4 @@
-"""Whole processes, with their bytecode and the parser's tables already cached."""
+"""Whole processes, with their bytecode already cached."""
 
 from __future__ import annotations
 
