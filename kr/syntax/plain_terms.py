@@ -73,6 +73,7 @@ _LEVELS_A_BRACKET = 4
 _DEEPEST = 100
 # The scanner refuses what is too deep without reading it to its end.
 _LONGEST = 1_000_000
+_DEEPENING = "({[~>+*/"
 
 
 class UnusualError(Exception):
@@ -161,7 +162,7 @@ class PlainReader:
         return term, [re.sub(HOLE, r"{\1}", each) for each in texts]
 
     def _begin(self, text: str) -> None:
-        if len(text) > _LONGEST:
+        if len(text) > _LONGEST and sum(map(text.count, _DEEPENING)) >= self._nesting:
             raise UnusualError
         if _SPACED.fullmatch(text):
             text = text.replace("(", "( ").replace(")", " ) ").replace(",", " , ")

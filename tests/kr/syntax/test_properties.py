@@ -18,7 +18,7 @@ from kr.lists import list_of
 from kr.statements import Tell
 from kr.syntax import COMMANDS, decode, parse_program, parse_term, show, show_statement
 from kr.syntax.lalr import Stuck, parse
-from kr.syntax.plain_terms import UnusualError
+from kr.syntax.plain_terms import PlainReader, UnusualError
 from kr.syntax.tables import parse_table
 from kr.syntax.text import normalise
 from kr.syntax.unfinished import is_complete
@@ -253,3 +253,8 @@ def test_the_tables_give_the_trees_and_the_expectations_that_lark_does():
                 parse(parse_table(), "statement", terminals, tokens, lark.Tree) == parser.feed_eof()
             )
     assert whole > 40
+
+
+def test_a_very_long_flat_list_takes_the_short_cut():
+    items = ", ".join(f"item{n:016}" for n in range(50_000))
+    assert PlainReader(nesting=100).whole_term(f"Items([{items}])")[1].length == 50_000
