@@ -140,13 +140,10 @@ def tests_in(formula: Term) -> frozenset[Term]:
     return frozenset(functor_of(atom) for atom in atoms_in(formula) if is_test(atom))
 
 
-def stated_atoms(formula: Term) -> Iterator[Term]:
+def stated_atoms(formula: Term) -> list[Term]:
     """The atoms of a formula that are in no antecedent, and so are told rather than tested."""
-    functor, parts = functor_of(formula), parts_of(formula)
-    if functor in (ENTAILS, NEXISTS, ALL):
-        yield from stated_atoms(parts[-1])
-    elif functor in CONNECTIVES or functor is GROUP:
-        for part in parts[1:]:
-            yield from stated_atoms(part)
-    elif type(formula) in (tuple, str, Var):
-        yield formula
+    while type(formula) is tuple and formula[0] in (ENTAILS, NEXISTS, ALL):
+        formula = formula[-1]
+    if type(formula) is tuple and (formula[0] in CONNECTIVES or formula[0] is GROUP):
+        return [atom for part in formula[1:] for atom in stated_atoms(part)]
+    return [formula] if type(formula) in (tuple, str, Var) else []

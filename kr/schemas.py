@@ -111,22 +111,23 @@ def _would_range(atom: Compound, conditions: tuple[Term, ...]) -> bool:
 
 
 def _split(formula: Term, conditions: tuple[Term, ...], kept: _Kept) -> Term | None:
-    if type(formula) is not tuple:
+    if type(formula) is not tuple or formula[0] not in _MAY_HOLD_SCHEMAS:
         return formula
-    if is_about_acts(formula) or is_for_planning(formula):
-        return kept(formula, conditions)
     if formula[0] is ALL:
         body = _split(formula[2], conditions, kept)
         return None if body is None else (ALL, formula[1], body)
     if formula[0] is ENTAILS:
         _, needed, (_, *antecedents), (_, *consequents) = formula
+        if _MAY_HOLD_SCHEMAS.isdisjoint(map(functor_of, consequents)):
+            return formula
         conditions += tuple(conjuncts((ANDOR, needed, len(antecedents), *antecedents)))
         left = _split_each(consequents, conditions, kept)
         return (*formula[:3], (GROUP, *left)) if left else None
     if formula[0] is ANDOR and formula[1] == len(formula) - 3:
         left = _split_each(list(formula[3:]), conditions, kept)
         return conjunction(left) if left else None
-    return formula
+    is_schema = is_about_acts(formula) or is_for_planning(formula)
+    return kept(formula, conditions) if is_schema else formula
 
 
 def _split_each(formulas: list[Term], conditions: tuple[Term, ...], kept: _Kept) -> list[Term]:

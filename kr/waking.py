@@ -39,7 +39,9 @@ def _named_in(term: Term) -> list[Term]:
 def _read_by(rules: tuple[Rule, ...], schemas: tuple[Schema, ...]) -> list[Term]:
     names = [e for head, conditions in schemas for e in _named_in((GROUP, *head[1:], *conditions))]
     for rule in rules:
-        for atom, _ in (e for e in rule.literals if e.positive or e in rule.antecedents):
+        for atom, positive in rule.literals:
+            if not positive and (atom, positive) not in rule.antecedents:
+                continue
             names += FOR_PLANNING if type(atom) is Var else _named_in(atom)
             if is_about_acts(atom) and functor_of(atom) not in POLICIES:
                 names.append(functor_of(atom))
@@ -69,8 +71,9 @@ class Waking:
 
     def note(self, hypothesis: Hypothesis) -> None:
         """Wake what a hypothesis reads, or could be contradicted by."""
-        if hypothesis.rules or hypothesis.schemas:
-            self.wake(_read_by(hypothesis.rules, hypothesis.schemas))
+        rules, schemas = hypothesis.rules, hypothesis.schemas
+        if (rules or schemas) and (names := _read_by(rules, schemas)):
+            self.wake(names)
         if (fact := hypothesis.fact) and not fact[1] and is_for_planning(fact[0]):
             self.read(fact[0])
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from itertools import count
 from typing import Any
 
 from kr.arithmetic import ARITHMETIC
@@ -20,6 +19,7 @@ from kr.terms import BINDING_FORMS, Compound, Term, TermList, TermSet, functor_o
 _MEANINGFUL = ARITHMETIC | BINDING_FORMS | frozenset(TEST_NAMES)
 _HIDING_SYMBOLS = frozenset({TermSet, TermList})
 _LARGEST = 200
+_RANKS = [*map(str, range(_LARGEST))]
 
 
 class _Exemplar:
@@ -44,17 +44,23 @@ class _Exemplar:
 
 def compiled_by_shape(formula: Compound) -> tuple[Term, tuple[Rule, ...]] | None:
     """Its canonical form and its rules. None if its symbols could bear on how it is compiled."""
-    parts: list[Any] = [formula]
-    for part in parts:
-        if type(part) is tuple:
-            parts += part
-    symbols = sorted({part for part in parts if type(part) is str})
-    is_plain = _MEANINGFUL.isdisjoint(symbols) and _HIDING_SYMBOLS.isdisjoint(map(type, parts))
-    if not is_plain or len(parts) > _LARGEST:
+    wholes, sizes = [formula], []
+    leaves: list[Any] = []
+    for whole in wholes:
+        sizes.append(len(whole))
+        for part in whole:
+            if type(part) is tuple:
+                wholes.append(part)
+                leaves.append(None)
+            else:
+                leaves.append(part)
+    symbols = sorted({part for part in leaves if type(part) is str})
+    is_plain = _MEANINGFUL.isdisjoint(symbols) and _HIDING_SYMBOLS.isdisjoint(map(type, leaves))
+    if not is_plain or len(leaves) > _LARGEST:
         return None
     # A canonical form sorts its members, so the order of the symbols is part of the shape.
-    rank = dict(zip(symbols, map(str, count()), strict=False)).get
-    found = _exemplars(tuple([(len(p),) if type(p) is tuple else rank(p, p) for p in parts]))
+    rank = dict(zip(symbols, _RANKS, strict=False)).get
+    found = _exemplars((tuple(sizes), *map(rank, leaves, leaves)))
     if found:
         return found[0].with_symbols(symbols)
     key, rules = canonical(formula), compile_formula(formula)
