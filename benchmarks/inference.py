@@ -63,9 +63,12 @@ def one_set(size: int) -> Figures:
     return answering([RULE, f"Owl({{{members}}})."], "Hunts(?x)", size)
 
 
-def chain() -> Figures:
-    rules = (f"all(x)(P{n}(x) => P{n + 1}(x))." for n in range(1000))
-    return answering(["P0(a).", *rules], "P1000(?x)", 1)
+def chain(kind: str = "alike") -> Figures:
+    """Rules with their own variables are "unlike" in shape. A "denial" needs the network."""
+    names = [f"x{n}" if kind == "unlike" else "x" for n in range(1000)]
+    rules = (f"all({x})(P{n}({x}) => P{n + 1}({x}))." for n, x in enumerate(names))
+    denials = ["~P0(b)."] if kind == "denial" else []
+    return answering(["P0(a).", *denials, *rules], "P1000(?x)", 1)
 
 
 def closure() -> Figures:

@@ -114,6 +114,10 @@ ROWS = [
     _scaling("100,000 symmetric facts", "inference weddings", 10_000),
     _scaling("A set of 10,000", "inference one_set", 1000),
     Row("A chain of 1,000 rules", "inference chain", "peers.asp chain", "clingo", 4),
+    Row(
+        "The chain, with no two rules alike", "inference chain unlike", "peers.asp chain", "clingo"
+    ),
+    Row("The chain and a denial", "inference chain denial", "peers.asp chain", "clingo"),
     Row("Transitive closure", "inference closure", "peers.asp closure", "clingo", 1.2),
     Row("Zebra", "inference puzzle zebra", "peers.asp zebra", "clingo", 4),
     Row("Sudoku", "inference puzzle sudoku", "peers.asp sudoku", "clingo", 4),
