@@ -222,7 +222,7 @@ def measure(row: Row, repeat: int) -> str:
         f"{row.baseline}: {_SHOW[row.figure](theirs)}",
         f"{ours / theirs:.3g}",
         ", ".join(targets),
-        "yes" if met else "**no**",
+        ("yes" if met else "**no**") if targets else "",
     ]
     return f"| {' | '.join(cells)} |"
 
